@@ -1,0 +1,1 @@
+"""The accuracy report for differentially private data releases."""

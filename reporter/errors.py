@@ -1,0 +1,13 @@
+"""The two ways in which reporter stops on purpose."""
+
+
+class ReporterError(Exception):
+    """A fault with a message that names the place and the remedy."""
+
+
+class InputError(ReporterError, ValueError):
+    """Bad input, configuration or usage. Nothing was written."""
+
+
+class UnfinishedError(ReporterError):
+    """The input was fine but the machine was not: no Pango, no Java, a full disk."""
