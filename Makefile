@@ -1,0 +1,53 @@
+BIN := .venv/bin
+UV ?= uv
+AXE_VERSION := 4.14.1
+VERAPDF_VERSION := 1.31.79
+
+.PHONY: demo test lint example benchmark tools lock pango
+
+# Build the sample report in output/demo.
+demo: .venv/runtime.installed pango
+	$(BIN)/reporter build sample_inputs/adult_evaluation.csv.gz -o output/demo
+
+# Tests that need a program which is missing here are skipped; see `make tools`.
+test: .venv/dev.installed pango
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Rebuild the committed reports in output/example.
+example: .venv/runtime.installed pango
+	$(BIN)/python scripts/make_example.py
+
+# For some cases only: make benchmark ARGS="csv-150k --rounds 3"
+benchmark: .venv/dev.installed pango
+	$(BIN)/python -m benchmarks.run $(ARGS)
+
+# Install axe-core and veraPDF where the tests look for them. Needs npm and micromamba.
+tools:
+	npm install --no-save --no-audit --no-fund --prefix .tools axe-core@$(AXE_VERSION)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/verapdf" \
+		--override-channels --channel conda-forge verapdf=$(VERAPDF_VERSION)
+
+# Bring the pins in line with pyproject.toml; ARGS=--upgrade also renews them. Needs uv.
+LOCK = $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-annotate --custom-compile-command "make lock"
+lock:
+	$(LOCK) $(ARGS) --all-extras --group dev --output-file requirements/dev.txt
+	$(LOCK) --constraints requirements/dev.txt --output-file requirements/runtime.txt
+
+pango: .venv/runtime.installed
+	@sh scripts/setup.sh pango
+
+.venv/dev.installed: .venv/runtime.installed
+.venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-deps --requirement requirements/$*.txt --editable .
+	$(BIN)/pip check
+	@touch $@
+
+$(BIN)/pip:
+	@sh scripts/setup.sh venv
