@@ -1,0 +1,104 @@
+"""Generated inputs, each one SQL query over row numbers.
+
+Random values are hashes of the row number, so a file is the same on any number of threads.
+"""
+
+import math
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+ALGORITHMS = ("Identity", "Tree", "Wavelet", "Grid", "Partition")
+SCALES = (1_000, 10_000, 100_000, 1_000_000)
+TRIALS = 10
+LARGEST_GROUP = 1_000
+
+MACROS = """
+CREATE MACRO uniform(n, seed) AS ((hash(hash(n), seed) >> 12) + 0.5) / 2 ** 52;
+CREATE MACRO laplace(n, seed) AS
+    sign(uniform(n, seed) - 0.5) * -ln(1 - 2 * abs(uniform(n, seed) - 0.5));
+"""
+
+
+@dataclass(frozen=True)
+class Input:
+    sql: str
+    suffix: str
+
+    def file_in(self, folder: Path) -> Path:
+        """The input's file, written unless an earlier run left it in `folder`."""
+        digest = sha256((MACROS + self.sql).encode()).hexdigest()[:12]
+        path = folder / f"{digest}.{self.suffix}"
+        if not path.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            # A child inherits its parent's peak memory, so the measuring process stays small.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(self._write, path).result()
+        return path
+
+    def _write(self, path: Path) -> None:
+        import duckdb
+
+        unfinished = path.with_suffix(".unfinished")
+        with duckdb.connect(config={"temp_directory": str(path.parent / "spill")}) as connection:
+            connection.execute(MACROS)
+            copy = f"COPY ({self.sql}) TO ? (FORMAT {self.suffix})"
+            connection.execute(copy, [str(unfinished)])
+        unfinished.rename(path)
+
+
+def answers(
+    rows: int,
+    suffix: str,
+    *,
+    datasets: int = 2,
+    epsilons: tuple[float, ...] = (0.01, 0.1, 1.0),
+    shuffled: bool = False,
+) -> Input:
+    """An evaluation with Laplace noise, of `rows` rounded up to whole trials.
+
+    True answers are spread evenly over the orders of magnitude up to the scale.
+    """
+    sizes = {
+        "algorithm": len(ALGORITHMS),
+        "dataset": datasets,
+        "scale": len(SCALES),
+        "epsilon": len(epsilons),
+        "trial": TRIALS,
+    }
+    sizes["query"] = math.ceil(rows / math.prod(sizes.values()))
+    # The row number's digits, in a mixed radix, are its place in the grid.
+    digits = []
+    stride = total = math.prod(sizes.values())
+    for name, size in sizes.items():
+        stride //= size
+        digits.append(f"n // {stride} % {size} AS {name}_index")
+    sql = f"""
+        SELECT
+            {list(ALGORITHMS)}[algorithm_index + 1] AS algorithm,
+            'Dataset ' || (dataset_index + 1) AS dataset,
+            {list(SCALES)}[scale_index + 1] AS scale,
+            {list(epsilons)}[epsilon_index + 1]::DOUBLE AS epsilon,
+            trial_index AS trial,
+            query_index AS query,
+            floor(scale ** uniform(query_index, dataset_index))::BIGINT - 1 AS true_answer,
+            true_answer + laplace(n, -1) * 1.5 ** algorithm_index / epsilon AS noisy_answer
+        FROM (SELECT n, {", ".join(digits)} FROM range({total}) AS numbers(n))
+        {"ORDER BY hash(n)" if shuffled else ""}
+    """
+    return Input(sql, suffix)
+
+
+def release_and_truth(rows: int) -> tuple[Input, Input]:
+    """A release at ε = 1 by block and age, and its truth, which has 2% more groups."""
+
+    def counts(groups: int, noise: str) -> Input:
+        sql = f"""
+            SELECT n // 100 AS block, n % 100 AS age,
+                (floor({LARGEST_GROUP} ** uniform(n, 0)) + {noise})::BIGINT AS count
+            FROM range({groups}) AS numbers(n)
+        """
+        return Input(sql, "parquet")
+
+    return counts(rows, "laplace(n, -1)"), counts(rows + rows // 50, "0")
