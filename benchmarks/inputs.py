@@ -7,6 +7,7 @@ import math
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from hashlib import sha256
+from multiprocessing import get_context
 from pathlib import Path
 
 ALGORITHMS = ("Identity", "Tree", "Wavelet", "Grid", "Partition")
@@ -33,7 +34,7 @@ class Input:
         if not path.exists():
             folder.mkdir(parents=True, exist_ok=True)
             # A child inherits its parent's peak memory, so the measuring process stays small.
-            with ProcessPoolExecutor(1) as pool:
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 pool.submit(self._write, path).result()
         return path
 
