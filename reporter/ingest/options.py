@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 
 class InputOptions(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings")
 
     scale: Annotated[int, Field(gt=0)] | Literal["sum"] | None = None
     epsilon: Annotated[float, Field(gt=0)] | None = None

@@ -1,0 +1,1 @@
+"""DuckDB and Spark behind one interface, so that both run the same SQL."""

@@ -1,0 +1,159 @@
+"""DuckDB, kept off the network, within a memory limit and open to Ctrl-C."""
+
+import itertools
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import duckdb
+from numpy.typing import NDArray
+
+from reporter.errors import InputError, UnfinishedError
+from reporter.ingest import limits
+from reporter.ingest.engines.engine import Engine, MalformedTextError
+from reporter.ingest.table import ArrowData, CsvFile, ParquetFile, Table
+from reporter.ingest.wording import first_line
+from reporter.ingest.workspace import Workspace
+
+Result = TypeVar("Result")
+
+MOST_THREADS = 8
+MEGABYTES_PER_THREAD = 160
+MEGABYTES = 512
+MEGABYTES_FOR_JOIN = 1100
+CSV_TYPES = {"integer": "BIGINT", "float": "DOUBLE", "boolean": "BOOLEAN"}
+
+
+class DamagedFileError(InputError):
+    """DuckDB could not decode a file. It does not always say which."""
+
+
+@contextmanager
+def duck(space: Workspace, *, joins: bool) -> Iterator["Duck"]:
+    threads = min(_cores(), MOST_THREADS)
+    megabytes = max(MEGABYTES_FOR_JOIN if joins else MEGABYTES, threads * MEGABYTES_PER_THREAD)
+    config: dict[str, Any] = {
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+        "enable_external_file_cache": False,
+        "python_enable_replacements": False,
+        "memory_limit": f"{megabytes}MB",
+        "temp_directory": str(space.new_path()),
+        "threads": threads,
+    }
+    with duckdb.connect(config=config) as connection, ThreadPoolExecutor(1) as worker:
+        connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+        yield Duck(connection, worker)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Duck(Engine):
+    name = "DuckDB"
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, worker: ThreadPoolExecutor) -> None:
+        self._connection = connection
+        self._worker = worker
+        self._names = (f"kept{number}" for number in itertools.count())
+
+    def scan(self, tables: Sequence[Table]) -> str:
+        storage, columns = tables[0].storage, tables[0].columns
+        cells = [f"c{column.index}" for column in columns]
+        if isinstance(storage, ArrowData):
+            name = next(self._names)
+            self._run(lambda: self._connection.register(name, storage.table))
+            return f"SELECT *, 0 AS file FROM {name}"
+        files = [t.storage for t in tables if isinstance(t.storage, CsvFile | ParquetFile)]
+        paths = ", ".join(self.text(str(file.path)) for file in files)
+        select = f"SELECT *, {'CAST(file_index AS INTEGER)' if len(files) > 1 else '0'} AS file"
+        if not isinstance(storage, CsvFile):
+            reader = f"read_parquet([{paths}], hive_partitioning = false)"
+            return f"{select} FROM {reader} AS stored({', '.join(cells)})"
+        types = ", ".join(f"c{c.index}: '{CSV_TYPES.get(c.kind, 'VARCHAR')}'" for c in columns)
+        # Rewriting can double a line's quotes. A file read as it lies gets smaller buffers.
+        longest = 2 * limits.LINE_BYTES + len(cells) if storage.staged else 2 * limits.MEGABYTE
+        query = f"""{select} FROM read_csv(
+            [{paths}], auto_detect = false, hive_partitioning = false, compression = 'none',
+            header = {storage.has_header}, delim = {self.text(storage.delimiter)},
+            quote = '"', escape = '"', comment = '', strict_mode = true, columns = {{{types}}},
+            max_line_size = {longest}, buffer_size = {4 * longest})"""
+        return query if storage.staged else f"{query} WHERE {self.is_filled(cells)}"
+
+    def rows(self, query: str) -> list[tuple[Any, ...]]:
+        return self._run(lambda: self._connection.execute(query).fetchall())
+
+    def arrays(self, query: str) -> dict[str, NDArray[Any]]:
+        columns: dict[str, Any] = self._run(lambda: self._connection.execute(query).fetchnumpy())
+        return columns
+
+    def arrow(self, query: str) -> Any:
+        return self._run(lambda: self._connection.sql(query).to_arrow_table())
+
+    def keep(self, query: str) -> str:
+        name = next(self._names)
+        self.rows(f"CREATE TEMPORARY TABLE {name} AS {query}")
+        return name
+
+    def _run(self, work: Callable[[], Result]) -> Result:
+        # On a thread of its own, so that a signal's exception reaches the caller as it is.
+        running = self._worker.submit(work)
+        try:
+            return running.result()
+        except duckdb.Error as error:
+            raise _explained(error) from error
+        except UnicodeDecodeError as error:  # DuckDB's message quoted bytes of the file
+            raise _explained(duckdb.Error(error.object.decode(errors="replace"))) from error
+        finally:
+            while not running.done():
+                self._connection.interrupt()
+                wait([running], timeout=0.05)
+
+    def text(self, value: str) -> str:
+        escaped = value.encode(errors="replace").decode().replace("'", "''")
+        return "('" + escaped.replace("\0", "' || chr(0) || '") + "')"
+
+    def tidy(self, text: str) -> str:
+        return f"nfc_normalize(trim({text}))"
+
+    def plain_number(self, text: str) -> str:
+        return f"TRY_CAST({text} AS DOUBLE)"
+
+    def matches(self, text: str, pattern: str) -> str:
+        return f"regexp_matches({text}, {self.text(pattern)})"
+
+    def without(self, text: str, pattern: str) -> str:
+        return f"regexp_replace({text}, {self.text(pattern)}, '', 'g')"
+
+    def pick(self, values: Sequence[str], index: str) -> str:
+        return f"[{', '.join(values)}][{index} + 1]"
+
+    def hash(self, columns: Sequence[str]) -> str:
+        # Hashed twice: DuckDB combines columns so simply that sums of the result can coincide.
+        return f"CAST(hash(hash({', '.join(columns)})) >> 1 AS BIGINT)"
+
+    def exact_sum(self, integer: str) -> str:
+        return f"sum({integer})"
+
+
+def _explained(error: duckdb.Error) -> Exception:
+    message = str(error)
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return UnfinishedError(
+            "Ran out of memory or of temporary space while reading the input. "
+            "Set TMPDIR to a larger disk, or use --spark."
+        )
+    if isinstance(error, duckdb.IOException) and any(
+        words in message.lower() for words in ("could not write", "no space left", "quota")
+    ):
+        return UnfinishedError(
+            "The disk for temporary files is full. Free some space, or set TMPDIR to another disk."
+        )
+    if isinstance(error, duckdb.ParserException | duckdb.BinderException | duckdb.CatalogException):
+        return error
+    if "CSV" in message:
+        return MalformedTextError(first_line(error))
+    return DamagedFileError(first_line(error))

@@ -1,0 +1,95 @@
+"""What the SQL needs from an engine: a way to run it, and the few words that differ."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from reporter.ingest.table import Table
+
+
+class MalformedTextError(Exception):
+    """A text file that began cleanly is not clean throughout, and has to be rewritten."""
+
+
+class Engine(ABC):
+    name: Literal["DuckDB", "Spark"]
+
+    @abstractmethod
+    def scan(self, tables: Sequence[Table]) -> str:
+        """A query for tables stored alike: their cells as c0, c1, ... and `file`, the index."""
+
+    @abstractmethod
+    def rows(self, query: str) -> list[tuple[Any, ...]]: ...
+
+    @abstractmethod
+    def arrays(self, query: str) -> dict[str, NDArray[Any]]:
+        """The result by column. It must be all numbers, and none of them null."""
+
+    @abstractmethod
+    def keep(self, query: str) -> str:
+        """Stores the result inside the engine, and returns its name."""
+
+    @abstractmethod
+    def text(self, value: str) -> str:
+        """A string literal."""
+
+    @abstractmethod
+    def tidy(self, text: str) -> str:
+        """The text without spaces around it, and with its accents composed."""
+
+    @abstractmethod
+    def plain_number(self, text: str) -> str:
+        """The number as programs write it, or null."""
+
+    @abstractmethod
+    def matches(self, text: str, pattern: str) -> str: ...
+
+    @abstractmethod
+    def without(self, text: str, pattern: str) -> str:
+        """The text with every match removed."""
+
+    @abstractmethod
+    def pick(self, values: Sequence[str], index: str) -> str:
+        """The value at an index that counts from 0."""
+
+    @abstractmethod
+    def hash(self, columns: Sequence[str]) -> str:
+        """A 64-bit hash."""
+
+    @abstractmethod
+    def exact_sum(self, integer: str) -> str:
+        """A sum of 64-bit integers that cannot overflow."""
+
+    def literal(self, value: object) -> str:
+        if value is None:
+            return "NULL"
+        if isinstance(value, float):
+            return f"{value:.17e}" if math.isfinite(value) else f"CAST('{value}' AS DOUBLE)"
+        return str(value) if isinstance(value, int) else self.text(str(value))
+
+    def has_values(self, values: Mapping[str, object]) -> str:
+        tests = (
+            f"{name} IS NOT DISTINCT FROM {self.literal(value)}" for name, value in values.items()
+        )
+        return " AND ".join(tests) or "TRUE"
+
+    def is_filled(self, cells: Sequence[str]) -> str:
+        """False for a row of bare separators. The first test spares most rows the second."""
+        return f"{cells[0]} > '!' OR trim(concat_ws('', {', '.join(cells)})) <> ''"
+
+
+def same(left: str, right: str, columns: Sequence[str]) -> str:
+    """A join condition under which null equals null."""
+    tests = (f"{left}.{name} IS NOT DISTINCT FROM {right}.{name}" for name in columns)
+    return " AND ".join(tests) or "TRUE"
+
+
+def union(queries: Sequence[str]) -> str:
+    """Nested as a balanced tree, since engines limit the depth of a query."""
+    if len(queries) == 1:
+        return queries[0]
+    half = len(queries) // 2
+    return f"({union(queries[:half])}) UNION ALL ({union(queries[half:])})"

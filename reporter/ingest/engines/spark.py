@@ -1,0 +1,205 @@
+"""Spark, for results that already live on a cluster. Only imported when it is asked for."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reporter.errors import InputError, UnfinishedError
+from reporter.ingest.engines.duck import DamagedFileError, Duck
+from reporter.ingest.engines.engine import Engine, MalformedTextError
+from reporter.ingest.formats.delimited import stated_delimiter
+from reporter.ingest.options import InputOptions
+from reporter.ingest.table import CsvFile, ParquetFile, SparkData, Table
+from reporter.ingest.wording import first_line
+
+# Java also reads "1d" and "0x1p3" as numbers.
+PLAIN_NUMBER = r"(?i)^\s*[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity|nan)\s*$"
+SPACES = " \u00a0\u2007\u2009\u202f\u3000"
+
+
+@contextmanager
+def spark(master: str | None, frames: Sequence[Any], local: Duck) -> Iterator["Spark"]:
+    """Uses the frames' session or the running one. A session that it starts, it also stops."""
+    session, is_ours = (frames[0].sparkSession, False) if frames else _session(master)
+    engine = Spark(session, local)
+    try:
+        yield engine
+    finally:
+        if is_ours:
+            session.stop()
+        else:
+            engine.drop_views()
+
+
+def _session(master: str | None) -> tuple[Any, bool]:
+    try:
+        from pyspark.sql import SparkSession
+    except ImportError:
+        raise UnfinishedError(
+            "--spark needs PySpark. Install it with: pip install 'scaled-error-reporter[spark]'"
+        ) from None
+    if running := SparkSession.getActiveSession():
+        return running, False
+    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
+        raise UnfinishedError("Spark needs Java 17 or later. Install it, or set JAVA_HOME.")
+    builder = SparkSession.Builder().appName("reporter").master(str(master))
+    builder.config("spark.ui.showConsoleProgress", "false").config("spark.log.level", "OFF")
+    if str(master).startswith("local"):
+        builder.config("spark.ui.enabled", "false").config("spark.sql.shuffle.partitions", "8")
+        for address in ("spark.driver.bindAddress", "spark.driver.host"):
+            builder.config(address, "127.0.0.1")
+    try:
+        return builder.getOrCreate(), True
+    except Exception as error:
+        raise UnfinishedError(
+            f"Spark did not start on {master}: {_cause(error)} "
+            "Check the master's URL, and that Java is version 17 or later."
+        ) from error
+
+
+class Spark(Engine):
+    name = "Spark"
+
+    def __init__(self, session: Any, local: Duck) -> None:
+        self._session = session
+        self._local = local
+        self._views: list[str] = []
+        self._scans: dict[tuple[Table, ...], str] = {}
+
+    def open_url(self, url: str, options: InputOptions) -> Any:
+        reader, encoding = self._session.read, options.encoding
+        delimiter = stated_delimiter(options.delimiter)
+        name = url.lower().rstrip("/").removesuffix(".gz")
+        try:
+            if name.endswith(("csv", "tsv")):
+                usual = "\t" if name.endswith("tsv") else ","
+                reader = self._strict_csv(delimiter or usual, has_header=True)
+                return reader.csv(url, encoding=encoding)
+            if name.endswith(("json", "jsonl")):
+                return reader.json(url, mode="FAILFAST", encoding=encoding)
+            return reader.parquet(url)
+        except Exception as error:
+            raise InputError(f"Spark cannot read {url}: {_cause(error)}") from error
+
+    def scan(self, tables: Sequence[Table]) -> str:
+        key = tuple(tables)
+        if key not in self._scans:
+            self._scans[key] = self._view(self._frame(tables))
+        return f"SELECT * FROM {self._scans[key]}"
+
+    def _frame(self, tables: Sequence[Table]) -> Any:
+        storage = tables[0].storage
+        if isinstance(storage, SparkData):
+            return storage.frame.selectExpr("*", "0 AS file")
+        cells = [f"c{column.index}" for column in tables[0].columns]
+        paths = [t.storage.path for t in tables if isinstance(t.storage, CsvFile | ParquetFile)]
+        if isinstance(storage, ParquetFile):
+            return self._numbered(self._session.read.parquet(*map(str, paths)), cells, paths)
+        if isinstance(storage, CsvFile) and not storage.staged:
+            reader = self._strict_csv(storage.delimiter, has_header=storage.has_header)
+            frame = reader.csv(list(map(str, paths)), ", ".join(f"{c} STRING" for c in cells))
+            return self._numbered(frame, cells, paths).where(self.is_filled(cells))
+        # What was decoded on this machine is out of the executors' reach, so it is sent to them.
+        signed = ", ".join(
+            f"CAST(c{c.index} AS {'BIGINT' if c.kind == 'integer' else 'STRING'}) AS c{c.index}"
+            if c.kind in ("integer", "text", "other")
+            else f"c{c.index}"
+            for c in tables[0].columns
+        )
+        query = f"SELECT {signed}, file FROM ({self._local.scan(tables)})"
+        return self._session.createDataFrame(self._local.arrow(query))
+
+    def _strict_csv(self, delimiter: str, *, has_header: bool) -> Any:
+        return self._session.read.options(
+            sep=delimiter, header=has_header, escape='"', mode="FAILFAST", columnPruning=False
+        )
+
+    def _numbered(self, frame: Any, cells: list[str], paths: list[Path]) -> Any:
+        stored = ["`" + name.replace("`", "``") + "`" for name in frame.columns]
+        named = [f"{name} AS {cell}" for name, cell in zip(stored, cells, strict=False)]
+        if len(paths) == 1:
+            return frame.selectExpr(*named, "0 AS file")
+        path = "substring_index(url_decode(replace(_metadata.file_path, '+', '%2B')), ':', -1)"
+        files = ", ".join(
+            f"({self.text(path.as_posix()[len(path.drive) :].lstrip('/'))}, {number})"
+            for number, path in enumerate(paths)
+        )
+        numbers = self._session.sql(f"SELECT * FROM VALUES {files} AS files(path, file)")
+        frame = frame.selectExpr(*named, f"ltrim('/', {path}) AS path")
+        known = "CAST(coalesce(file, raise_error('unlisted file')) AS INT) AS file"
+        return frame.join(numbers.hint("broadcast"), "path", "left").selectExpr(*cells, known)
+
+    def _view(self, frame: Any) -> str:
+        name = f"reporter_{uuid.uuid4().hex}"
+        frame.createTempView(name)
+        self._views.append(name)
+        return name
+
+    def drop_views(self) -> None:
+        for name in reversed(self._views):
+            self._session.catalog.dropTempView(name)
+
+    def rows(self, query: str) -> list[tuple[Any, ...]]:
+        with spark_errors():
+            return [tuple(row) for row in self._session.sql(query).collect()]
+
+    def arrays(self, query: str) -> dict[str, NDArray[Any]]:
+        with spark_errors():
+            table = self._session.sql(query).toArrow()
+        return {name: np.asarray(table[name]) for name in table.column_names}
+
+    def keep(self, query: str) -> str:
+        with spark_errors():
+            return self._view(self._session.sql(query).persist())
+
+    def text(self, value: str) -> str:
+        # As bytes, since escapes and ${variables} in a literal depend on the session's settings.
+        return f"CAST(X'{value.encode(errors='replace').hex()}' AS STRING)"
+
+    def tidy(self, text: str) -> str:
+        return f"btrim({text}, {self.text(SPACES)})"
+
+    def plain_number(self, text: str) -> str:
+        return f"CASE WHEN {self.matches(text, PLAIN_NUMBER)} THEN TRY_CAST({text} AS DOUBLE) END"
+
+    def matches(self, text: str, pattern: str) -> str:
+        return f"regexp_like({text}, {self.text(pattern)})"
+
+    def without(self, text: str, pattern: str) -> str:
+        return f"regexp_replace({text}, {self.text(pattern)}, '')"
+
+    def pick(self, values: Sequence[str], index: str) -> str:
+        return f"array({', '.join(values)})[{index}]"
+
+    def hash(self, columns: Sequence[str]) -> str:
+        # A null leaves Spark's hash as it was, so (null, 1) would equal (1, null).
+        return f"xxhash64({', '.join(f'{name}, isnull({name})' for name in columns)})"
+
+    def exact_sum(self, integer: str) -> str:
+        return f"sum(CAST({integer} AS DECIMAL(38, 0)))"
+
+
+@contextmanager
+def spark_errors() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not type(error).__module__.startswith(("pyspark", "py4j")):
+            raise
+        if "MALFORMED_RECORD" in str(error) or "MALFORMED_CSV" in str(error):
+            raise MalformedTextError(_cause(error)) from error
+        if "FAILED_READ_FILE" in str(error):
+            raise DamagedFileError(_cause(error)) from error
+        raise UnfinishedError(f"Spark could not finish: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    """Java's own words, which follow the bridge's "An error occurred while calling"."""
+    return first_line(Exception(str(error).split("\n: ", 1)[-1]))

@@ -1,0 +1,27 @@
+"""The sizes beyond which an input is refused. docs/inputs.md states them."""
+
+from reporter.errors import InputError
+
+MEGABYTE = 1_000_000
+
+SETTINGS = 100_000
+WHOLE_FILE_BYTES = 500 * MEGABYTE
+LINE_BYTES = 10 * MEGABYTE
+JSON_DEPTH = 64
+COLUMNS = 100_000
+
+
+def check_whole_size(shown: str, size: int) -> None:
+    if size > WHOLE_FILE_BYTES:
+        raise InputError(
+            f"{shown} holds more than {WHOLE_FILE_BYTES // MEGABYTE} MB once unpacked, the limit "
+            "for a format that must be read whole. Save it as Parquet, CSV or JSON Lines."
+        )
+
+
+def check_settings(count: int) -> None:
+    if count > SETTINGS:
+        raise InputError(
+            f"The input has more than {SETTINGS:,} settings, which is the limit. Split it, or "
+            "check that no column that changes on every row is read as a setting or given to --by."
+        )

@@ -1,0 +1,1 @@
+"""Decides what each column of a table means, before any row is reduced."""

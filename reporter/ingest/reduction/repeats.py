@@ -1,0 +1,90 @@
+"""Finds a query that stands twice in one trial, which would pass for two answers."""
+
+from itertools import islice
+
+from reporter.errors import InputError
+from reporter.ingest.engines.engine import same
+from reporter.ingest.reduction.rows import Found, Rows
+from reporter.ingest.wording import argument, listed, quoted
+
+FINGERPRINT_MODULUS = 2**61 - 1
+WITNESS_TRIALS = 20  # enough rows to meet every key, even when they are shuffled
+WITNESS_ROWS = 2_000_000
+MOST_SUSPECTS = 100
+
+
+def fingerprint(hashes: str) -> str:
+    return f"CAST({hashes} % {FINGERPRINT_MODULUS} AS BIGINT)"
+
+
+def screen_for_repeats(rows: Rows, trials: str) -> None:
+    """Searches only the trials that their fingerprints cannot clear.
+
+    Trials with the same count and sum of key hashes hold the same keys, so one stands for all.
+    And if the distinct keys of the first rows have that fingerprint too, none of them repeats.
+    """
+    engine = rows.job.engine
+    [(largest,)] = engine.rows(f"SELECT max(answers) FROM {trials}")
+    if not rows.keys or largest == 1:
+        return
+    keys = ", ".join(rows.keys)
+    first = f"SELECT {keys} FROM ({rows.sql()}) LIMIT {min(WITNESS_TRIALS * largest, WITNESS_ROWS)}"
+    [(count, hashes)] = engine.rows(
+        f"""SELECT count(*), {fingerprint(engine.exact_sum(engine.hash(rows.keys)))}
+        FROM (SELECT DISTINCT {keys} FROM ({first}))"""
+    )
+    suspects = f"""
+        SELECT * FROM (
+            SELECT *, row_number() OVER (PARTITION BY answers, hashes ORDER BY setting, trial) AS nth
+            FROM {trials} WHERE answers > 1 AND (answers <> {count} OR hashes <> {hashes})
+        ) WHERE nth = 1"""
+    if engine.rows(f"SELECT 1 FROM ({suspects}) LIMIT 1"):
+        condition = same("r", "s", [*rows.fields, "trial"])
+        search(rows, f"SELECT r.* FROM ({rows.sql()}) r JOIN ({suspects}) s ON {condition}")
+
+
+def search(rows: Rows, among: str) -> None:
+    """Groups by a hash, which takes little memory, and then confirms on the values."""
+    engine = rows.job.engine
+    names = [*rows.fields, "trial", *rows.keys]
+    hashed = engine.hash(names)
+    suspects = engine.rows(
+        f"""SELECT {hashed} AS row_hash FROM ({among})
+        GROUP BY 1 HAVING count(*) > 1 ORDER BY 1 LIMIT {MOST_SUSPECTS}"""
+    )
+    if not suspects:
+        return
+    columns = ", ".join(names)
+    repeats = engine.rows(
+        f"""SELECT {columns} FROM ({among})
+        WHERE {hashed} IN ({", ".join(str(value) for (value,) in suspects)})
+        GROUP BY {columns} HAVING count(*) > 1 ORDER BY {columns} LIMIT 1"""
+    )
+    for repeat in repeats:
+        values = dict(zip(names, repeat, strict=True))
+        found = list(islice(rows.find(values), 2))
+        # Rows of a file without keys are queries of their own, though other files have keys.
+        if found[0].plan.keys or found[0].plan.shape in ("release", "truth"):
+            raise _repeated(found, [values[key] for key in rows.keys])
+
+
+def _repeated(found: list[Found], key: list[object]) -> InputError:
+    first, second = found[0], found[-1]
+    plan = first.plan
+    key = key[: len(plan.keys)]
+    query = f"the query {listed(quoted('' if part is None else part) for part in key)}"
+    name = argument(plan.free[0].label) if plan.free else "NAME"
+    where = "among the true counts" if plan.shape == "truth" else "in one trial"
+    return InputError(
+        f"{second.place}: {query if key else 'a count'} stands twice {where}{also_at(first, second)}. "
+        f"Name the column that tells the rows apart with --column trial={name}, --key {name} or "
+        f"--by {name}, or remove one."
+    )
+
+
+def also_at(first: Found, second: Found) -> str:
+    if first.place == second.place:
+        return ""
+    if first.table is second.table and first.record is not None:
+        return f" (also {first.table.place(first.record)})"
+    return f" (also {first.place})"

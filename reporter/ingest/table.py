@@ -1,0 +1,91 @@
+"""What every reader returns: named columns, a sample of rows, and where the rest are."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from reporter.ingest.origins import Origin
+from reporter.ingest.reading import Inference
+
+Kind = Literal["text", "integer", "float", "float32", "boolean", "other"]
+NUMBER_KINDS = ("integer", "float", "float32")
+SAMPLE_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind = "text"
+    index: int | None = None  # None: one value for the whole file, in Table.constants
+    element: tuple[int, int] | None = None  # the i-th of n items in a printed tuple
+    taken_from: str = ""  # where a constant was found
+
+    @property
+    def label(self) -> str:
+        return self.name or f"column {(self.index or 0) + 1}"
+
+
+@dataclass(frozen=True)
+class CsvFile:
+    """UTF-8 and RFC 4180. A staged file was written by us, so its structure is known good."""
+
+    path: Path
+    delimiter: str = ","
+    has_header: bool = False
+    staged: bool = True
+
+
+@dataclass(frozen=True)
+class ParquetFile:
+    path: Path
+
+
+@dataclass(frozen=True, eq=False)
+class ArrowData:
+    table: Any  # its columns are named c0, c1, ...
+
+
+@dataclass(frozen=True, eq=False)
+class SparkData:
+    frame: Any  # its columns are named c0, c1, ...
+
+
+Storage = CsvFile | ParquetFile | ArrowData | SparkData
+
+
+def row_place(index: int) -> str:
+    return f"row {index + 1}"
+
+
+@dataclass(eq=False)
+class Table:
+    origin: Origin
+    format: str
+    storage: Storage
+    columns: tuple[Column, ...]
+    load_sample: Callable[[], Sequence[Sequence[object]]]
+    place: Callable[[int], str] = row_place  # of the n-th row, as the user would look it up
+    inferences: list[Inference] = field(default_factory=list)
+    constants: dict[Column, str] = field(default_factory=dict)
+    delimiter: str | None = None  # as the user's file has it
+    has_header: bool = True
+    array_shape: tuple[int, ...] | None = None  # an array, held as one column in row order
+    is_dpbench: bool = False
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        rows = self.load_sample()
+        return [["" if cell is None else str(cell).strip() for cell in row] for row in rows]
+
+    def sample_of(self, column: Column) -> list[str]:
+        """The column's first cells, without the empty ones."""
+        if column.index is None:
+            return [self.constants[column]]
+        return [row[column.index] for row in self.sample if row[column.index]]
+
+
+def numbered(names: Sequence[str], kinds: Sequence[Kind]) -> tuple[Column, ...]:
+    pairs = enumerate(zip(names, kinds, strict=True))
+    return tuple(Column(name.strip(), kind, index) for index, (name, kind) in pairs)

@@ -1,0 +1,33 @@
+"""Quotes what a file holds in a message, without letting it flood or steer the terminal."""
+
+import shlex
+from collections.abc import Iterable
+
+LONGEST_QUOTE = 60
+
+
+def printable(text: str) -> str:
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def _shortened(text: str) -> str:
+    return printable(text[:LONGEST_QUOTE]) + ("…" if len(text) > LONGEST_QUOTE else "")
+
+
+def quoted(value: object) -> str:
+    return f'"{_shortened(str(value))}"'
+
+
+def argument(name: str) -> str:
+    """A column's name as one would type it after an option."""
+    return shlex.quote(_shortened(name))
+
+
+def listed(items: Iterable[str], most: int = 10) -> str:
+    found = list(items)
+    rest = f" and {len(found) - most:,} more" if len(found) > most else ""
+    return ", ".join(found[:most]) + rest
+
+
+def first_line(error: BaseException) -> str:
+    return printable(str(error).strip().split("\n")[0][:200]) or type(error).__name__
