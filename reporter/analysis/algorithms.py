@@ -1,0 +1,58 @@
+"""All that was found about each algorithm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reporter.analysis.comparison import (
+    BaselineLoss,
+    Coverage,
+    Standing,
+    baseline_losses,
+    standings,
+)
+from reporter.analysis.exchangeability import Exchangeability, ExchangeTest, judge_exchangeability
+from reporter.analysis.plateau import Tail, find_plateaus
+from reporter.analysis.setting import Setting, grouped, private_indices
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    algorithm: str | None
+    baseline: bool
+    regret: float | None
+    exchangeability: Exchangeability
+    plateau: bool
+    standing: Standing | None
+    exchange_test: ExchangeTest
+    plateaus: tuple[Tail, ...]
+    baseline_losses: tuple[BaselineLoss, ...]
+
+
+def study_algorithms(
+    settings: Sequence[Setting], baseline_names: Sequence[str]
+) -> tuple[tuple[Algorithm, ...], Coverage]:
+    """The algorithms by rising regret, and what that regret rests on."""
+    groups = grouped(private_indices(settings), lambda index: settings[index].algorithm)
+    wanted = {name.casefold() for name in baseline_names}
+    baselines = {name for name in groups if name and name.casefold() in wanted}
+    standing_of, coverage = standings(settings)
+    losses = baseline_losses(settings, baselines)
+    algorithms = []
+    for name, own in groups.items():
+        test = judge_exchangeability(settings, own)
+        plateaus = find_plateaus(settings, own, exchangeable=test.verdict != "breaks")
+        standing = standing_of.get(name)
+        algorithms.append(
+            Algorithm(
+                algorithm=name,
+                baseline=name in baselines,
+                regret=standing.regret if standing else None,
+                exchangeability=test.verdict,
+                plateau=bool(plateaus),
+                standing=standing,
+                exchange_test=test,
+                plateaus=plateaus,
+                baseline_losses=tuple(losses.get(name, ())),
+            )
+        )
+    return tuple(sorted(algorithms, key=lambda one: one.regret or 0)), coverage

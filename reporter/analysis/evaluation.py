@@ -1,0 +1,22 @@
+"""An evaluation: the figures of every setting, and where they came from."""
+
+from dataclasses import dataclass
+
+from reporter.analysis.comparison import with_ratios
+from reporter.analysis.figures import measure
+from reporter.analysis.setting import Setting
+from reporter.ingest.reading import Reading, Source
+from reporter.ingest.tallies import Tallies
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """All findings follow from this, which is why a stored report can be built again."""
+
+    settings: tuple[Setting, ...]
+    inputs: tuple[Source, ...]
+    reading: Reading
+
+
+def evaluate(tallies: Tallies, tolerance: float) -> Evaluation:
+    return Evaluation(with_ratios(measure(tallies, tolerance)), tallies.sources, tallies.reading)

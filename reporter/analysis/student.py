@@ -1,0 +1,56 @@
+"""Student's t: the intervals and tests that the findings share. Trials are the sample."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from scipy import special
+
+from reporter.analysis.setting import Interval, Setting
+from reporter.levels import settled
+
+
+@lru_cache(maxsize=1024)
+def t_95(freedom: float) -> float:
+    return float(special.stdtrit(freedom, 0.975))
+
+
+def two_sided_p(difference: float, standard_error: float, freedom: float) -> float:
+    if standard_error == 0:
+        return 1.0 if difference == 0 else 0.0
+    return float(2 * special.stdtr(freedom, -abs(difference) / standard_error))
+
+
+def combined(terms: Sequence[tuple[float, int]]) -> tuple[float, float]:
+    """The standard error and Satterthwaite's freedom of a sum of (variance, trials) terms."""
+    total = math.fsum(variance for variance, _ in terms)
+    if total == 0:
+        return 0.0, 1.0
+    freedom = 1 / math.fsum((variance / total) ** 2 / (trials - 1) for variance, trials in terms)
+    return math.sqrt(total), freedom
+
+
+def log_interval(estimate: float, weights: Iterable[tuple[float, Setting]]) -> Interval | None:
+    """The 95% interval of a weighted sum of log errors; None if a setting has one trial."""
+    terms = []
+    for weight, setting in weights:
+        if setting.standard_error is None:
+            return None
+        relative = setting.standard_error / setting.mean_scaled_error
+        terms.append(((weight * relative) ** 2, setting.trials))
+    standard_error, freedom = combined(terms)
+    margin = t_95(freedom) * standard_error
+    return estimate - margin, estimate + margin
+
+
+def welch_p(one: Setting, other: Setting) -> float | None:
+    """Welch's two-sided test on the scaled errors of trials; None if either has one trial."""
+    if one.standard_error is None or other.standard_error is None:
+        return None
+    terms = [(one.standard_error**2, one.trials), (other.standard_error**2, other.trials)]
+    difference = settled(one.mean_scaled_error) - settled(other.mean_scaled_error)
+    return two_sided_p(difference, *combined(terms))
+
+
+def geometric_mean(values: Sequence[float]) -> float:
+    return math.exp(math.fsum(map(math.log, values)) / len(values))

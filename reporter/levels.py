@@ -1,0 +1,35 @@
+"""What a size of error means: the five levels, and whether one count can be used."""
+
+from typing import Literal
+
+Level = Literal["low", "slight", "moderate", "substantial", "high"]
+Use = Literal["dependable", "rough", "unreliable"]
+
+LEVELS: tuple[Level, ...] = ("low", "slight", "moderate", "substantial", "high")
+EDGES = (0.0001, 0.001, 0.01, 0.1)
+DEFAULT_TOLERANCE = 0.1
+ROUGH_TOLERANCES = 3
+
+
+def rounded(value: float, digits: int) -> float:
+    """`value` to so many significant digits."""
+    return float(f"{value:.{digits - 1}e}")
+
+
+def settled(value: float) -> float:
+    """`value` without the dust of binary arithmetic, so that 0.3 ÷ 0.1 is 3."""
+    return rounded(value, 12)
+
+
+def level_of(scaled_error: float) -> Level:
+    value = rounded(scaled_error, 3)
+    if value >= EDGES[-1]:
+        return "high"
+    return LEVELS[sum(value > edge for edge in EDGES)]
+
+
+def use_of(relative_error: float, tolerance: float) -> Use:
+    tolerances = settled(relative_error / tolerance)
+    if tolerances <= 1:
+        return "dependable"
+    return "rough" if tolerances <= ROUGH_TOLERANCES else "unreliable"
