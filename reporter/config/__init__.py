@@ -1,0 +1,1 @@
+"""The options of a report, and the TOML file that holds them."""

@@ -1,0 +1,115 @@
+"""Reads the TOML file, lays flags over it, and turns what is wrong into one plain message."""
+
+import tomllib
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from reporter.analysis.selection import suggestion
+from reporter.config.options import Config, Example, InputSection, Release
+from reporter.errors import InputError
+from reporter.review.criteria import Bounds, Criterion
+
+_SECTIONS: dict[str, type[BaseModel]] = {
+    "": Config,
+    "input": InputSection,
+    "example": Example,
+    "release": Release,
+    "criteria": Criterion,
+}
+PATH_KEYS = ("logo", "font", "font_bold", "templates")
+_REPEATABLE = ("key", "by", "ignore")
+_MERGED = ("input", "column", "focus")
+
+
+def load_config(
+    path: str | PathLike[str] | None, flags: Mapping[str, Any], base: Config | None = None
+) -> Config:
+    """`flags` override the file, which overrides `base`. A flag that is None was not given."""
+    values = base.model_dump(exclude_unset=True) if base else {}
+    if path is not None:
+        written = _read(Path(path))
+        _validate(written, str(path))
+        values = _overlay(values, written)
+    return _validate(_overlay(values, flags), None)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise InputError(
+            f"{path}: {error.strerror}. Check the path, or write one with `reporter init`."
+        ) from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path}: not valid TOML: {error}. Text needs quotes, and decimals a point."
+        ) from error
+    places = [(values, key) for key in PATH_KEYS]
+    for table, key in [*places, (values.get("input"), "truth")]:
+        if isinstance(table, dict) and isinstance(table.get(key), str):
+            table[key] = path.parent / table[key]
+    return values
+
+
+def _overlay(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(under)
+    if any(over.get(budget) is not None for budget in ("epsilon", "rho")):
+        # One kind of budget overrides the other as it overrides its own.
+        merged.pop("epsilon", None)
+        merged.pop("rho", None)
+    for key, value in over.items():
+        if key in _MERGED and isinstance(value, Mapping):
+            merged[key] = _overlay(merged.get(key) or {}, value)
+        elif value is not None:
+            merged[key] = value
+    return merged
+
+
+def _validate(values: dict[str, Any], file: str | None) -> Config:
+    section = values.get("input")
+    if isinstance(section, dict):
+        alone = {key: [section[key]] for key in _REPEATABLE if isinstance(section.get(key), str)}
+        values = values | {"input": section | alone}
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        # A misspelt key also shows as a missing one; the misspelling is the cause.
+        fault = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
+        raise InputError(_message(fault, file)) from None
+
+
+def _message(fault: ErrorDetails, file: str | None) -> str:
+    location = fault["loc"]
+    # After a key, pydantic names the branch of a union that it tried.
+    keys = [part for part in location if isinstance(part, int) or part.isidentifier()]
+    keys = [key for key in keys if key not in ("Bounds", "int", "float", "str")]
+    name = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys)[1:]
+    place = f"{file}: {name}" if file else f"option {name.removeprefix('input.')}"
+    if fault["type"] == "extra_forbidden":
+        key = str(location[-1])
+        model = Bounds if "where" in location[:-1] else _SECTIONS.get(str(location[0]), Config)
+        homes = [
+            f"under [{section}]" if section else "at the top, above every [section]"
+            for section, home in _SECTIONS.items()
+            if key in home.model_fields
+        ]
+        remedy = f"It belongs {homes[0]}." if homes else suggestion(key, model.model_fields)
+        return f"{place if key.isidentifier() else f'{place} {key!r}'} is not a known key. {remedy}"
+    if fault["type"] == "missing":
+        return f"{place} is missing. Add it."
+    if fault["type"] == "value_error":
+        reason = str(fault["ctx"]["error"])
+        return f"{place}: {reason}{'' if reason.endswith(('.', '?')) else '.'}"
+    if fault["type"] == "tuple_type":
+        form = "[[criteria]], with double brackets" if name == "criteria" else '["a list"]'
+        return f"{place} must be a list. Write it as {form}."
+    wanted = fault["msg"].replace("Input should", "it should").replace(" or instance of", ", as in")
+    also = ", or 'sum'" if name == "input.scale" else ""
+    return f"{place} is {fault['input']!r}, but {wanted[0].lower()}{wanted[1:]}{also}."

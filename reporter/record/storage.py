@@ -1,0 +1,92 @@
+"""report.json: writing it, its JSON Schema, and reading it back from a file or a PDF."""
+
+import json
+import logging
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from reporter.errors import InputError
+from reporter.record.report import FORMAT, Report
+from reporter.version import __version__
+
+JSON_NAME = "report.json"
+
+
+@cache
+def _adapter() -> TypeAdapter[Report]:
+    return TypeAdapter(Report)
+
+
+def to_json(report: Report) -> bytes:
+    return _adapter().dump_json(report, indent=1) + b"\n"
+
+
+def json_schema() -> dict[str, Any]:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return dialect | _adapter().json_schema(mode="serialization")
+
+
+def is_report(path: Path) -> bool:
+    """Whether `path` is a stored report rather than evaluation results."""
+    if not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            start = file.read(200).removeprefix(b"\xef\xbb\xbf").lstrip()
+        if start.startswith(b"%PDF"):
+            return True
+        # Tools that sort keys move "format" from the top; "advice" then comes first.
+        if not start.startswith(b"{") or not (b'"format"' in start or b'"advice"' in start):
+            return False
+        stored = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return path.name == JSON_NAME  # so that a damaged report is named as one
+    return "format" in stored and ("settings" in stored or path.name == JSON_NAME)
+
+
+def load_report(path: Path) -> Report:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give a report.json or report.pdf.") from error
+    if content.lstrip().startswith(b"%PDF"):
+        content = _attachment(path)
+    remedy = "Give the report.json or report.pdf of an audit or review edition, unedited."
+    try:
+        stored = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: this is not a whole report. {remedy}") from error
+    version = stored.get("format") if isinstance(stored, dict) else None
+    if not isinstance(version, int):
+        raise InputError(f"{path}: this is not a report: it has no format number. {remedy}")
+    if version > FORMAT:
+        raise InputError(
+            f"{path}: this report is in format {version}, but reporter {__version__} knows "
+            f"formats up to {FORMAT}. Upgrade reporter to open it."
+        )
+    try:
+        return _adapter().validate_python(stored)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise InputError(f"{path}: {place}: {fault['msg']}. {remedy}") from None
+
+
+def _attachment(path: Path) -> bytes:
+    from pypdf import PdfReader  # only when a PDF is read: it is slow to import
+
+    # Without a handler, Python prints pypdf's own notes on a damaged file beside ours.
+    logging.getLogger("pypdf").addHandler(logging.NullHandler())
+    try:
+        found = PdfReader(path).attachments.get(JSON_NAME)
+    except Exception as error:  # pypdf raises many kinds on damaged files
+        raise InputError(f"{path}: this PDF is damaged. Give its {JSON_NAME} instead.") from error
+    if not found:
+        raise InputError(
+            f"{path}: this PDF has no {JSON_NAME} attached. The plain brief carries none, and "
+            "printing to PDF removes it. Give the audit or review edition as it was written."
+        )
+    return bytes(found[0])

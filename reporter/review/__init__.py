@@ -1,0 +1,1 @@
+"""Stage 3: figures are judged against criteria and against the previous release."""

@@ -1,0 +1,102 @@
+"""What got better and what got worse since the previous release."""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from reporter.analysis.setting import Identity, Setting, grouped
+from reporter.analysis.student import welch_p
+from reporter.levels import settled
+
+Direction = Literal["worse", "better", "untested", "within_chance"]
+
+ALPHA = 0.05
+FURTHEST_SCALE = 3  # about halfway between the scales of a tenfold sweep
+
+
+@dataclass(frozen=True)
+class Change:
+    setting: int
+    direction: Direction
+    ratio: float | None  # scaled error now ÷ before; None if there was none before
+    previous_dataset: str | None
+    previous_scale: int
+    previous_mean_abs_error: float
+    previous_mean_scaled_error: float
+    previous_dropped_share: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    title: str
+    date: str
+    changes: tuple[Change, ...]  # worst first
+    only_now: tuple[int, ...]
+    only_before: tuple[Identity, ...]
+
+
+def compare(now: Sequence[Setting], before: Sequence[Setting], title: str, date: str) -> Comparison:
+    pairs = _pair(now, before)
+    changes = [_change(new, now[new], before[old], len(pairs)) for new, old in pairs.items()]
+    order = ("worse", "better", "untested", "within_chance")
+    changes.sort(key=lambda one: (order.index(one.direction), -_size(one.ratio), one.setting))
+    paired = set(pairs.values())
+    return Comparison(
+        title=title,
+        date=date,
+        changes=tuple(changes),
+        only_now=tuple(index for index in range(len(now)) if index not in pairs),
+        only_before=tuple(
+            Identity(**{field.name: getattr(old, field.name) for field in fields(Identity)})
+            for index, old in enumerate(before)
+            if index not in paired
+        ),
+    )
+
+
+def _pair(now: Sequence[Setting], before: Sequence[Setting]) -> dict[int, int]:
+    """Settings that agree in all but scale, nearest scales first."""
+    # A lone dataset is often named after its year, so its name may change as well.
+    renamed = all(len({setting.dataset for setting in side}) == 1 for side in (now, before))
+
+    def key(setting: Setting) -> Hashable:
+        return setting.key_without("scale", *(["dataset"] if renamed else []))
+
+    earlier = grouped(range(len(before)), lambda index: key(before[index]))
+    pairs: dict[int, int] = {}
+    for shared, news in grouped(range(len(now)), lambda index: key(now[index])).items():
+        olds = earlier.get(shared, [])
+        reach = math.inf if len(news) == len(olds) == 1 else math.log(FURTHEST_SCALE)
+        gaps = ((abs(math.log(now[n].scale / before[o].scale)), n, o) for n in news for o in olds)
+        taken = set()
+        for _, new, old in sorted(entry for entry in gaps if entry[0] <= reach):
+            if new not in pairs and old not in taken:
+                pairs[new] = old
+                taken.add(old)
+    return pairs
+
+
+def _change(index: int, new: Setting, old: Setting, among: int) -> Change:
+    p = welch_p(new, old)
+    same = settled(new.mean_scaled_error) == settled(old.mean_scaled_error)
+    direction: Direction = "within_chance"
+    if p is None and not same:
+        direction = "untested"
+    elif p is not None and p < ALPHA / among:
+        direction = "worse" if new.mean_scaled_error > old.mean_scaled_error else "better"
+    ratio = new.mean_scaled_error / old.mean_scaled_error if old.mean_scaled_error else None
+    return Change(
+        setting=index,
+        direction=direction,
+        ratio=1.0 if same else ratio,
+        previous_dataset=old.dataset,
+        previous_scale=old.scale,
+        previous_mean_abs_error=old.mean_abs_error,
+        previous_mean_scaled_error=old.mean_scaled_error,
+        previous_dropped_share=old.dropped_share,
+    )
+
+
+def _size(ratio: float | None) -> float:
+    return abs(math.log(ratio)) if ratio else math.inf

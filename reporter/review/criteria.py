@@ -1,0 +1,116 @@
+"""A criterion as users write it: one figure, its limit, and the settings that it applies to."""
+
+import math
+from typing import Annotated, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictFloat,
+    StrictInt,
+    field_validator,
+    model_validator,
+)
+
+from reporter.analysis.selection import suggestion
+
+MEANS = ("mean_scaled_error", "mean_abs_error")
+CLASS_METRICS = (*MEANS, "relative_error", "bias", "dropped_share", "answers")
+SHARES = ("within_tolerance_share", "dropped_share", "invented_share")
+METRICS = (
+    *MEANS,
+    *SHARES,
+    "p95_abs_error",
+    "max_abs_error",
+    "max_scaled_error",
+    "rmse",
+    "bias",
+    "relative_bias",
+    "relative_error",
+    "mean_abs_error_released",
+    "dependable_from",
+    "ratio_to_best",
+    "standard_error",
+    "answers",
+    "trials",
+    "queries",
+    "scale",
+    "epsilon",
+    "rho",
+    "delta",
+)
+SIZE_CLASS = "size_class"
+
+Limit = Annotated[StrictFloat, Field(allow_inf_nan=False)]
+Value = StrictInt | StrictFloat | str
+
+
+class Bounds(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings")
+
+    min: Limit | None = None
+    max: Limit | None = None
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("give a limit, with max or min")
+        if self.low > self.high:
+            raise ValueError("min is above max, so nothing could meet it; swap them")
+        return self
+
+    @property
+    def low(self) -> float:
+        return -math.inf if self.min is None else self.min
+
+    @property
+    def high(self) -> float:
+        return math.inf if self.max is None else self.max
+
+
+Condition = Bounds | Value | tuple[Value, ...]
+
+
+class Criterion(Bounds):
+    name: str | None = None
+    metric: str
+    min_trials: Annotated[StrictInt, Field(ge=1)] | None = None
+    where: dict[str, Condition] = {}
+
+    @property
+    def trials_required(self) -> int:
+        return self.min_trials or (2 if self.metric in MEANS else 1)
+
+    @field_validator("metric")
+    @classmethod
+    def _known_metric(cls, metric: str) -> str:
+        if metric not in METRICS:
+            raise ValueError(f"{metric!r} is not a figure. {suggestion(metric, METRICS)}")
+        return metric
+
+    @model_validator(mode="after")
+    def _sensible(self) -> Self:
+        if self.metric in SHARES and max(self.min or 0, self.max or 0) > 1:
+            raise ValueError(f"{self.metric} lies between 0 and 1; write 5% as 0.05")
+        if SIZE_CLASS in self.where:
+            if self.metric not in CLASS_METRICS:
+                raise ValueError(
+                    f"a size class has no {self.metric}; use one of: {', '.join(CLASS_METRICS)}"
+                )
+            _check_class_edges(self.where[SIZE_CLASS])
+        return self
+
+
+def _check_class_edges(condition: Condition) -> None:
+    """A limit inside a class would silently take in, or leave out, part of that class."""
+    edges = {0, *(10**power for power in range(19))}
+    if isinstance(condition, Bounds):
+        starts: list[object] = [condition.min or 0, (condition.max or 0) + 1]
+    else:
+        starts = list(condition) if isinstance(condition, tuple) else [condition]
+    if any(start not in edges for start in starts):
+        raise ValueError(
+            "size classes are 0, 1-9, 10-99, 100-999 and so on; name one by its first count "
+            "(size_class = 10) or give whole classes (size_class = { min = 10, max = 999 })"
+        )
