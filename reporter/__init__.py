@@ -1,1 +1,50 @@
-"""The accuracy report for differentially private data releases."""
+"""The accuracy report for differentially private data releases.
+
+analysis = reporter.analyze("results.csv")
+analysis.table
+reporter.write(analysis, "output", audience="plain")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from reporter.errors import InputError, ReporterError, UnfinishedError
+from reporter.version import __version__
+
+if TYPE_CHECKING:
+    from reporter.api.analyzing import Analysis, analyze
+    from reporter.api.arithmetic import scaled_error
+    from reporter.api.writing import Written, build, write
+
+__all__ = [
+    "Analysis",
+    "InputError",
+    "ReporterError",
+    "UnfinishedError",
+    "Written",
+    "__version__",
+    "analyze",
+    "build",
+    "scaled_error",
+    "write",
+]
+
+# Loaded at first use, so that importing the package is quick.
+_HOMES = {
+    "Analysis": "analyzing",
+    "analyze": "analyzing",
+    "scaled_error": "arithmetic",
+    "Written": "writing",
+    "build": "writing",
+    "write": "writing",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'reporter' has no attribute {name!r}")
+    return getattr(import_module(f"reporter.api.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from reporter.cli.main import main
+
+main()

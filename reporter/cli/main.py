@@ -1,0 +1,44 @@
+"""The entry point: runs a command, and turns whatever goes wrong into a message and a code."""
+
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from reporter.cli.commands import app
+from reporter.cli.terminal import complain
+from reporter.errors import InputError, UnfinishedError
+
+BAD_INPUT, UNFINISHED = 2, 4
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # not every console has ε
+    # As an exception, a kill unwinds like Ctrl-C and temporary files are removed.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="reporter")
+    except InputError as error:
+        _stop(str(error), BAD_INPUT)
+    except (UnfinishedError, OSError) as error:
+        _stop(str(error), UNFINISHED)
+    except MemoryError:
+        _stop("Out of memory. Close other programs, or report on fewer settings.", UNFINISHED)
+    except Exception as error:
+        if os.environ.get("REPORTER_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        _stop(
+            f"This is a bug in reporter, not a fault in your input: {error!r}. "
+            "Run again with REPORTER_DEBUG=1 to get the details for a bug report.",
+            UNFINISHED,
+        )
+
+
+def _stop(message: str, code: int) -> NoReturn:
+    complain(message)
+    sys.exit(code)

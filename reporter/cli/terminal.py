@@ -1,0 +1,32 @@
+"""Printing, and progress for those who are watching."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+
+
+def say(text: str) -> None:
+    try:
+        print(text.rstrip("\n"), flush=True)
+    except BrokenPipeError:
+        # A reader that left early must not turn the exit code into that of a failed review.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def complain(text: str) -> None:
+    print(f"reporter: {text}", file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def progress(quiet: bool = False) -> Iterator[Callable[[str], None]]:
+    if quiet or not sys.stderr.isatty():
+        yield lambda step: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as display:
+        task = display.add_task("Starting")
+        yield lambda step: display.update(task, description=step)

@@ -1,0 +1,1 @@
+"""Stage 5: numbers are formatted, charts drawn and templates filled. No statistics."""

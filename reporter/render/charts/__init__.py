@@ -1,0 +1,1 @@
+"""The charts: one function each, drawn without pyplot."""

@@ -1,0 +1,63 @@
+"""Plurals, lists and users' labels inside sentences."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from reporter.render.numbers import exact
+
+_IRREGULAR = {"people": "person", "children": "child", "women": "woman", "men": "man"}
+_ENDINGS = (
+    (r"(?<=[^aeiou])ies$", "y"),
+    (r"(?:(?<=ss)|(?<=[cs]h)|(?<=x))es$", ""),
+    (r"(?<!s)s$", ""),
+)
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+def singular_of(plural: str) -> str:
+    """A guess that `unit_singular` can correct."""
+    *before, last = plural.split(" ")
+    if last in _IRREGULAR:
+        return " ".join([*before, _IRREGULAR[last]])
+    for ending, replacement in _ENDINGS:
+        if re.search(ending, plural):
+            return re.sub(ending, replacement, plural)
+    return plural
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    return f"{exact(count)} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(items: Iterable[str], most: int = 6, last: str = "and") -> str:
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} others"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def is_right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
+
+
+def printable(text: str) -> str:
+    return _INVISIBLE.sub(" ", text)
+
+
+def label(value: object, most: int = 80) -> str:
+    """A user's name for something, made safe to stand in a line of our text."""
+    text = shortened(printable(str(value)).strip() or "(blank)", most)
+    # Without the mark, numbers that follow a right-to-left name would change places with it.
+    return f"{text}\u200e" if is_right_to_left(text) else text
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut in the middle, because long names tend to differ at their ends."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most // 2]}…{text[len(text) - (most - 1) // 2 :]}"

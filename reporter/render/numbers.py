@@ -1,0 +1,64 @@
+"""Numbers as they are printed: plain decimals that never mislead by their rounding."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+
+from reporter.levels import level_of, rounded, settled, use_of
+
+PROSE, TABLE, ALL_DIGITS = 2, 3, 12
+
+
+def number(value: float, digits: int = PROSE) -> str:
+    if math.isinf(value):
+        return "∞"
+    text = f"{Decimal(f'{abs(value):.{digits - 1}e}').normalize():,f}"
+    return f"−{text}" if value < 0 else text
+
+
+def exact(value: float) -> str:
+    """A count or a declared parameter, in full."""
+    return f"{value:,}" if isinstance(value, int) else number(value, ALL_DIGITS)
+
+
+def whole(value: float) -> str:
+    """A size that a count must reach, which is never a fraction of a person."""
+    return number(max(1, math.ceil(settled(value))) if value < 10 else value)
+
+
+def scaled(value: float, digits: int = PROSE) -> str:
+    """A scaled error, with a third digit where two would seem to put it in another level."""
+    return number(value, digits if level_of(rounded(value, digits)) == level_of(value) else TABLE)
+
+
+def signed(value: float, digits: int = TABLE) -> str:
+    return ("+" if value > 0 else "") + number(value, digits)
+
+
+def percent(share: float, digits: int = PROSE, tolerance: float | None = None) -> str:
+    """Never 100% unless it is, and never on the wrong side of `tolerance`."""
+
+    def misleads(shown: float) -> bool:
+        crosses = tolerance and use_of(shown, tolerance) != use_of(share, tolerance)
+        return bool(crosses) or (shown == 1) != (settled(share) == 1)
+
+    while digits < ALL_DIGITS and misleads(rounded(share, digits)):
+        digits += 1
+    return f"{number(rounded(share, digits) * 100, digits)}%"
+
+
+def times(ratio: float, digits: int = PROSE) -> str:
+    return f"{number(ratio, digits)}×"
+
+
+def digits_to_tell(values: Sequence[float | None], limits: Sequence[float | None]) -> int:
+    """The fewest digits at which each value still shows which side of each limit it is on."""
+    pairs = [(settled(v), x) for v in values if v is not None for x in limits if x is not None]
+    for digits in range(TABLE, ALL_DIGITS):
+        if all(_side(rounded(value, digits), x) == _side(value, x) for value, x in pairs):
+            return digits
+    return ALL_DIGITS
+
+
+def _side(value: float, limit: float) -> int:
+    return (value > limit) - (value < limit)

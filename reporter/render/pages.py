@@ -1,0 +1,43 @@
+"""One filled template becomes both the HTML file and the PDF's source."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from reporter.record.report import Report
+from reporter.render.charts.album import Album
+from reporter.render.fonts import Fonts, choose_fonts, web_font
+from reporter.render.logo import data_url
+from reporter.render.templates import Templates
+
+# Escaping takes the quotes out of users' text, so no label can pose as an asset.
+_ASSET = re.compile(r'"asset:([\w-]+)"')
+_FONT_RULES = "<!--font rules-->"
+
+
+@dataclass(frozen=True)
+class Pages:
+    source: str  # refers to its charts and fonts as "asset:NAME"
+    album: Album
+    fonts: Fonts
+
+    def for_pdf(self) -> tuple[str, dict[str, bytes]]:
+        assets = {face.asset: face.path.read_bytes() for face in self.fonts.faces}
+        return self.fonts.drawable(self.source), assets | self.album.svgs(self.fonts, for_pdf=True)
+
+    def as_html(self) -> bytes:
+        charts = self.album.svgs(self.fonts, for_pdf=False)
+        urls = {name: data_url("image/svg+xml", svg) for name, svg in charts.items()}
+        for face in self.fonts.faces:
+            urls[face.asset] = data_url("font/woff", web_font(face, self.source))
+        return _ASSET.sub(lambda found: f'"{urls[found[1]]}"', self.source).encode()
+
+
+def fill_pages(
+    templates: Templates, report: Report, edition: str, font: Path | None, font_bold: Path | None
+) -> Pages:
+    album = Album(report, templates)
+    source = templates.fill(f"editions/{edition}.html", charts=album, contents=[], figures=[])
+    fonts = choose_fonts(source + album.text, font, font_bold)
+    rules = templates.fill("styles/fonts.html", fonts=fonts)
+    return Pages(source.replace(_FONT_RULES, rules, 1), album, fonts)

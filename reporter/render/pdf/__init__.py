@@ -1,0 +1,1 @@
+"""The PDF, laid out by WeasyPrint in a process of its own."""

@@ -1,0 +1,74 @@
+"""HTML to a PDF that is both PDF/A-3a and PDF/UA-1, fetching nothing."""
+
+import datetime
+import os
+from typing import Any
+
+from weasyprint import HTML, Attachment
+from weasyprint.text.fonts import FontConfiguration
+from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+from reporter.render.pdf.process import PdfJob
+
+# WeasyPrint declares one standard to a file. PDF/A also wants every other namespace described.
+_ALSO_PDF_UA = b"""
+<rdf:Description rdf:about="" xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/" pdfuaid:part="1"/>
+<rdf:Description rdf:about="" xmlns:pdfaExtension="http://www.aiim.org/pdfa/ns/extension/"
+ xmlns:pdfaSchema="http://www.aiim.org/pdfa/ns/schema#"
+ xmlns:pdfaProperty="http://www.aiim.org/pdfa/ns/property#">
+<pdfaExtension:schemas><rdf:Bag><rdf:li rdf:parseType="Resource">
+<pdfaSchema:schema>PDF/UA identification</pdfaSchema:schema>
+<pdfaSchema:namespaceURI>http://www.aiim.org/pdfua/ns/id/</pdfaSchema:namespaceURI>
+<pdfaSchema:prefix>pdfuaid</pdfaSchema:prefix>
+<pdfaSchema:property><rdf:Seq><rdf:li rdf:parseType="Resource">
+<pdfaProperty:name>part</pdfaProperty:name>
+<pdfaProperty:valueType>Integer</pdfaProperty:valueType>
+<pdfaProperty:category>internal</pdfaProperty:category>
+<pdfaProperty:description>The part of ISO 14289 that the file follows</pdfaProperty:description>
+</rdf:li></rdf:Seq></pdfaSchema:property>
+</rdf:li></rdf:Bag></pdfaExtension:schemas>
+</rdf:Description>
+</rdf:RDF>"""
+
+
+class _AssetsOnly(URLFetcher):  # type: ignore[misc]
+    def __init__(self, assets: dict[str, bytes]) -> None:
+        super().__init__(allowed_protocols={"data"})
+        self._assets = {f"asset:{name}": content for name, content in assets.items()}
+        self.refused: list[str] = []
+
+    def fetch(self, url: str, headers: Any = None) -> Any:
+        if url in self._assets:
+            kind = {"Content-Type": "image/svg+xml"} if url.startswith("asset:chart") else {}
+            return URLFetcherResponse(url, self._assets[url], kind)
+        if not url.startswith("data:"):
+            self.refused.append(url)
+        return super().fetch(url, headers)
+
+
+def lay_out(job: PdfJob) -> tuple[bytes, list[str]]:
+    moment = datetime.datetime.combine(job.date, datetime.time(), datetime.UTC)
+    # fontTools stamps the fonts that it subsets.
+    os.environ["SOURCE_DATE_EPOCH"] = str(max(0, int(moment.timestamp())))
+    fetcher = _AssetsOnly(job.assets)
+    options = {
+        "pdf_variant": "pdf/a-3a",
+        "pdf_tags": True,
+        "attachments": [
+            Attachment(
+                string=content,
+                name=name,
+                description=name,
+                created=moment,
+                modified=moment,
+                relationship="Data",
+            )
+            for name, content in job.attachments.items()
+        ],
+    }
+    document = HTML(string=job.html, url_fetcher=fetcher).render(FontConfiguration(), **options)
+    own_rdf = document.metadata.generate_rdf_metadata
+    document.metadata.generate_rdf_metadata = lambda *standard: own_rdf(*standard).replace(
+        b"</rdf:RDF>", _ALSO_PDF_UA
+    )
+    return document.write_pdf(**options), list(dict.fromkeys(fetcher.refused))

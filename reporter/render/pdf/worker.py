@@ -1,0 +1,25 @@
+"""The PDF worker: a pickled job on standard input, the pickled result on standard output."""
+
+import gc
+import os
+import pickle
+import sys
+
+from reporter.render.pdf.process import NO_PANGO
+
+
+def main() -> None:
+    gc.disable()  # layout makes millions of objects and frees few, and the process is short-lived
+    results = sys.stdout.buffer
+    sys.stdout = sys.stderr  # without Pango, WeasyPrint prints its own advice
+    try:
+        from reporter.render.pdf.layout import lay_out
+    except OSError:
+        sys.exit(NO_PANGO)
+    pickle.dump(lay_out(pickle.load(sys.stdin.buffer)), results)
+    results.flush()
+    os._exit(0)  # skips freeing those objects one by one
+
+
+if __name__ == "__main__":
+    main()

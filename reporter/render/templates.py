@@ -1,0 +1,139 @@
+"""Finds and fills the Jinja templates. A file's ending decides how values are escaped in it."""
+
+import re
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from reporter import levels
+from reporter.errors import InputError
+from reporter.render import grammar, numbers
+
+_PACKAGE = Path(__file__).parent.parent
+# Inside the package in a wheel, beside it in a checkout.
+BUILT_IN = next(p for p in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if p.is_dir())
+
+_FILTERS: tuple[Callable[..., str], ...] = (
+    numbers.number,
+    numbers.exact,
+    numbers.whole,
+    numbers.scaled,
+    numbers.signed,
+    numbers.percent,
+    numbers.times,
+    grammar.counted,
+    grammar.listed,
+    grammar.label,
+    grammar.printable,
+    grammar.sentence_case,
+)
+_MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~$&!]|:(?=//)|(?<=www)\.")
+
+
+class Templates:
+    def __init__(self, context: Mapping[str, Any], overrides: Path | None = None) -> None:
+        self._overrides = overrides
+        self._context = {**context, "words": _Words(self._macros)}
+        self._modules: dict[str, Any] = {}
+
+    def fill(self, name: str, **more: Any) -> str:
+        with self._faults_named():
+            return self._template(name).render(self._context | more)
+
+    def say(self, group: str, macro: str, *arguments: Any) -> str:
+        """One phrase from `words/`."""
+        with self._faults_named():
+            return str(getattr(getattr(self._context["words"], group), macro)(*arguments))
+
+    def _template(self, name: str) -> jinja2.Template:
+        make = _environment if self._overrides else _built_in_environment
+        return make(Path(name).suffix, self._overrides).get_template(name)
+
+    def _macros(self, group: str) -> Any:
+        if group not in self._modules:
+            self._modules[group] = self._template(f"words/{group}.txt").make_module(self._context)
+        return self._modules[group]
+
+    @contextmanager
+    def _faults_named(self) -> Iterator[None]:
+        """A fault in a user's template is bad input; one in ours is a bug."""
+        try:
+            yield
+        except Exception as error:
+            folder = self._overrides
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [f for f in frames if folder and Path(f.filename).is_relative_to(folder)]
+            if not own or isinstance(error, InputError):
+                raise
+            raise InputError(
+                f"{own[-1].filename}, line {own[-1].lineno}: {str(error).rstrip('.')}. "
+                "Mend the template, or remove it to use the built-in one."
+            ) from error
+
+
+class _Words:
+    """`words.group.macro(...)` as plain text, which the calling template then escapes.
+
+    A macro imported into HTML in the usual way would be trusted as markup, labels and all.
+    """
+
+    def __init__(self, macros: Callable[[str], Any], group: str | None = None) -> None:
+        self._macros, self._group = macros, group
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if self._group is None:
+            return _Words(self._macros, name)
+        macro = getattr(self._macros(self._group), name)
+        return lambda *args, **named: re.sub(r"[ \n]+", " ", macro(*args, **named)).strip()
+
+
+def overridden_in(folder: Path) -> tuple[str, ...]:
+    """The templates in `folder`, which must replace a built-in one or be used by one that does."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder. Give --templates a folder of templates.")
+    known = jinja2.FileSystemLoader(BUILT_IN).list_templates()
+    names = jinja2.FileSystemLoader(folder).list_templates()
+    names = [name for name in names if not any(part.startswith(".") for part in Path(name).parts)]
+    try:
+        texts = [(folder / name).read_text("utf-8") for name in names]
+    except UnicodeDecodeError as error:
+        raise InputError(f"{folder}: it holds a file that is not UTF-8 text. Remove it.") from error
+    for name in names:
+        if name not in known and not any(name in text for text in texts):
+            nearest = get_close_matches(name, known, n=1, cutoff=0)[0]
+            raise InputError(f"{folder / name}: no template has this name. Is it {nearest}?")
+    return tuple(names)
+
+
+def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
+    own = jinja2.FileSystemLoader(BUILT_IN)
+    loaders = [own, jinja2.PrefixLoader({"built-in": own})]
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(overrides or []), *loaders]),
+        autoescape=suffix == ".html",
+        finalize=_markdown_text if suffix == ".md" else None,
+        undefined=jinja2.StrictUndefined,
+        extensions=["jinja2.ext.do"],
+        trim_blocks=suffix != ".txt",  # in words/, a line break is the space between two words
+        lstrip_blocks=suffix != ".txt",
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {function.__name__: function for function in _FILTERS}
+    environment.globals |= {"levels": levels, "digits_to_tell": numbers.digits_to_tell}
+    return environment
+
+
+# Users' templates may be edited between two calls in one process; ours are not.
+_built_in_environment = cache(_environment)
+
+
+def _markdown_text(value: object) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", grammar.printable(str(value)))
