@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate
 from typing import Literal
 
 from reporter.analysis.algorithms import Algorithm
@@ -49,12 +49,19 @@ def trend_of(errors: Sequence[float]) -> Trend | None:
         return None
     if max(errors) <= min(errors) * ALIKE:
         return "flat" if max(errors) else "zero"
-    steps = list(pairwise(errors))
-    if errors[-1] * ALIKE < errors[0] and all(b <= a * ALIKE for a, b in steps):
+    if _keeps_falling(errors):
         return "falls"
-    if errors[0] * ALIKE < errors[-1] and all(a <= b * ALIKE for a, b in steps):
+    if _keeps_falling(errors[::-1]):
         return "rises"
     return "mixed"
+
+
+def _keeps_falling(errors: Sequence[float]) -> bool:
+    """Clearly lower at the end, about lowest there, and never far above an earlier point."""
+    steady = all(
+        error <= low * ALIKE for error, low in zip(errors, accumulate(errors, min), strict=True)
+    )
+    return steady and errors[-1] * ALIKE < errors[0] and errors[-1] <= min(errors) * 1.1
 
 
 def common_trend(trends: Iterable[Trend | None]) -> Trend | None:

@@ -37,6 +37,7 @@ def template_context(report: Report, audience: Audience) -> dict[str, Any]:
         "sweeps": partial(find_sweeps, settings, report.algorithms, report.focus),
         "error_table": partial(tables.error_table, report),
         "signal_tables": partial(tables.signal_tables, report),
+        "leaders": partial(tables.leaders, report),
         "neighbours": partial(tables.neighbours, report),
         "varying_fields": varying_fields,
         "options_in_force": partial(tables.options_in_force, report),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import ROUND_CEILING, Context, Decimal
 
 from reporter.levels import level_of, rounded, settled, use_of
 
@@ -14,6 +14,11 @@ def number(value: float, digits: int = PROSE) -> str:
         return "∞"
     text = f"{Decimal(f'{abs(value):.{digits - 1}e}').normalize():,f}"
     return f"−{text}" if value < 0 else text
+
+
+def rounded_up(value: float) -> str:
+    """For a bound, which rounding down would make untrue."""
+    return number(float(Context(PROSE, ROUND_CEILING).create_decimal(repr(settled(value)))))
 
 
 def exact(value: float) -> str:

@@ -12,6 +12,8 @@ from reporter.render.templates import Templates
 
 # Escaping takes the quotes out of users' text, so no label can pose as an asset.
 _ASSET = re.compile(r'"asset:([\w-]+)"')
+# WeasyPrint makes a box of every run of white space, even between table cells.
+_IDLE_SPACE = re.compile(r"\s+(?=</?(?:t[dhr]|thead|tbody|table|div|p|li|ul|ol|h\d|figure)\b)")
 _FONT_RULES = "<!--font rules-->"
 
 
@@ -38,6 +40,7 @@ def fill_pages(
 ) -> Pages:
     album = Album(report, templates)
     source = templates.fill(f"editions/{edition}.html", charts=album, contents=[], figures=[])
+    source = _IDLE_SPACE.sub("", re.sub(r"\n\s+", "\n", source)).lstrip()
     fonts = choose_fonts(source + album.text, font, font_bold)
     rules = templates.fill("styles/fonts.html", fonts=fonts)
     return Pages(source.replace(_FONT_RULES, rules, 1), album, fonts)

@@ -7,7 +7,7 @@ from reporter.analysis.algorithms import Algorithm
 from reporter.analysis.comparison import SignalStanding
 from reporter.analysis.setting import SWEPT_FIELDS, BudgetKind, Setting, grouped
 from reporter.analysis.sweeps import evenly_spaced
-from reporter.levels import settled
+from reporter.levels import rounded, settled
 from reporter.record.report import Report
 from reporter.render.numbers import exact
 
@@ -77,6 +77,12 @@ def neighbours(report: Report) -> list[Setting]:
     ordered = sorted(report.settings, key=lambda setting: setting.mean_scaled_error)
     kept = ordered.index(report.settings[report.focus])
     return [ordered[place] for place in evenly_spaced(len(ordered), MOST_NEIGHBOURS, kept)]
+
+
+def leaders(report: Report) -> list[str | None]:
+    """The algorithms of lowest regret, as far as the printed digits tell them apart."""
+    regrets = {one.algorithm: rounded(one.regret, 3) for one in report.algorithms if one.regret}
+    return [name for name, regret in regrets.items() if regret == min(regrets.values())]
 
 
 def signal_tables(report: Report) -> list[SignalTable]:

@@ -21,6 +21,7 @@ BUILT_IN = next(p for p in (_PACKAGE / "templates", _PACKAGE.parent / "templates
 
 _FILTERS: tuple[Callable[..., str], ...] = (
     numbers.number,
+    numbers.rounded_up,
     numbers.exact,
     numbers.whole,
     numbers.scaled,
@@ -122,8 +123,9 @@ def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
         finalize=_markdown_text if suffix == ".md" else None,
         undefined=jinja2.StrictUndefined,
         extensions=["jinja2.ext.do"],
-        trim_blocks=suffix != ".txt",  # in words/, a line break is the space between two words
-        lstrip_blocks=suffix != ".txt",
+        # Where a line break is only the space between two words, it must survive a tag.
+        trim_blocks=suffix not in (".txt", ".html"),
+        lstrip_blocks=True,
         keep_trailing_newline=True,
     )
     environment.filters |= {function.__name__: function for function in _FILTERS}

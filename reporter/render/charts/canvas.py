@@ -51,7 +51,7 @@ class LogRange:
 
     def ticks(self, most: int, word: Callable[[float], str] = number) -> list[tuple[float, str]]:
         powers = range(math.floor(self.low), math.ceil(self.high) + 1)
-        steps = (1, 2, 5) if self.high - self.low < 2 else (1,)
+        steps = (1, 2, 5) if self.high - self.low < 2.4 else (1,)
         values = [step * 10.0**power for power in powers for step in steps]
         inside = [value for value in values if self.low <= math.log10(value) <= self.high]
         ticks = [(math.log10(v), word(v)) for v in inside[:: math.ceil(len(inside) / most) or 1]]
@@ -134,7 +134,7 @@ def uncrowded(
     kept: list[tuple[float, str]] = []
     free_from = -math.inf
     for place, text in ticks:
-        half = len(text) * FONT_SIZE * 0.26 + 4
+        half = text_width(text) / 2 + 1.5
         if place * points_per_unit - half >= free_from:
             kept.append((place, text))
             free_from = place * points_per_unit + half

@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 from reporter.render.charts import canvas
 
 COUNT, BLUR = "#0072b2", "#f0a860"
-ROW_HEIGHT = 62
+ROW_HEIGHT = 70
 
 
 def draw_noise(rows: Sequence[tuple[str, str, float]], lean: float, true_count: str) -> Axes:
@@ -24,5 +24,5 @@ def draw_noise(rows: Sequence[tuple[str, str, float]], lean: float, true_count: 
         axes.add_artist(Rectangle((start, place + 0.34), end - start, 0.52, color=BLUR, lw=0))
         axes.add_artist(Rectangle((0, place + 0.5), 1, 0.2, color=COUNT, lw=0))
         axes.plot([1, 1], [place + 0.3, place + 0.9], color=canvas.INK, lw=0.8)
-    axes.text(1, len(rows) - 0.06, true_count, size=10, ha="center", va="top", color=canvas.MUTED)
+    axes.text(1, len(rows) - 0.04, true_count, size=10, ha="center", va="top", color=canvas.MUTED)
     return axes
