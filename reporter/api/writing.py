@@ -1,7 +1,7 @@
 """From an analysis to files on disk."""
 
-import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -145,11 +145,9 @@ def _formats(formats: Formats, audience: Audience) -> tuple[str, ...]:
     return offered if "all" in chosen else tuple(chosen)
 
 
-@contextlib.contextmanager
-def _started(plan: _Plan) -> Iterator[PdfProcess | None]:
-    """Loads what the pages need while the input is being read."""
-    with pdf_process() if "pdf" in plan.formats else contextlib.nullcontext() as pdf:
-        yield pdf
+def _started(plan: _Plan) -> AbstractContextManager[PdfProcess | None]:
+    """The PDF worker starts first, so that it loads while the input is being read."""
+    return pdf_process() if "pdf" in plan.formats else nullcontext()
 
 
 def _write(analysis: Analysis, plan: _Plan, pdf: PdfProcess | None, on_step: OnStep) -> Written:

@@ -1,5 +1,6 @@
 """The entry point: runs a command, and turns whatever goes wrong into a message and a code."""
 
+import gc
 import io
 import os
 import signal
@@ -14,6 +15,7 @@ BAD_INPUT, UNFINISHED = 2, 4
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # collecting while the libraries load costs a tenth of a build
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every console has ε

@@ -9,7 +9,7 @@ from reporter.record.report import Report
 from reporter.record.storage import JSON_NAME, to_json
 from reporter.render.context import template_context
 from reporter.render.errors_csv import errors_csv
-from reporter.render.pdf.process import PdfJob, PdfProcess
+from reporter.render.pdf.process import PdfProcess
 from reporter.render.templates import Templates
 
 FILE_NAMES = {
@@ -54,14 +54,15 @@ def render(
         contents["json"], contents["csv"] = to_json(report), errors_csv(report)
     attachments = {FILE_NAMES[name]: content for name, content in contents.items()}
     if pdf or "html" in formats:
-        from reporter.render.pages import fill_pages  # brings matplotlib, which data formats skip
+        from reporter.render.pages import fill_pages  # the data formats need no fonts
 
         on_step("Drawing the charts")
         pages = fill_pages(templates, report, audience, config.font, config.font_bold)
         if pages.fonts.missing:
             documents.notices.append(templates.say("notices", "no_glyph", pages.fonts.missing))
         if pdf:
-            pdf.send(PdfJob(*pages.for_pdf(), attachments, report.date))
+            pdf.send(pages.pdf_job(attachments, report.date))
+            pdf.send(pages.drawings.svgs(for_pdf=True))
         on_step("Laying out the pages")
         if "html" in formats:
             contents["html"] = pages.as_html()

@@ -5,12 +5,10 @@ import logging
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 
-import matplotlib
-from matplotlib import font_manager
-from matplotlib.ft2font import FaceFlags, FT2Font
+import font_source_sans_pro
+from fontTools.ttLib import TTFont
 
 from reporter.errors import InputError
 
@@ -18,8 +16,10 @@ HOUSE_FAMILY = "Source Sans Pro"
 REGULAR, BOLD = 400, 600
 REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 
-_HOUSE_FILES = Path(str(resources.files("font_source_sans_pro"))) / "files"
-_WIDE_COVERAGE = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+_HOUSE_FILES = Path(font_source_sans_pro.__file__).with_name("files")
+
+# Without a handler, Python prints what fontTools thinks of each font.
+logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -55,29 +55,30 @@ def choose_fonts(text: str, own: Path | None, own_bold: Path | None) -> Fonts:
         Face(HOUSE_FAMILY, BOLD, _HOUSE_FILES / "SourceSansPro-Semibold.ttf"),
     ]
     missing = {c for c in set(text) if unicodedata.category(c) not in ("Cc", "Cf", "Zl", "Zp")}
-    for face in faces:
+    for face in (face for face in faces if face.weight == REGULAR):
         missing -= _covered(face.path, missing)
-    candidates = _fallbacks()
-    while missing and (path := next(candidates, None)):
+    for place, path in enumerate(_fallbacks() if missing else ()):
         covered = _covered(path, missing)
-        if covered or path == _WIDE_COVERAGE:  # which has the stand-in
+        if covered or place == 0:  # the first has the stand-in
             faces.append(Face(f"Report Fallback {len(faces)}", REGULAR, path))
             missing -= covered
+        if not missing:
+            break
     return Fonts(tuple(faces), frozenset(missing))
 
 
 def web_font(face: Face, text: str) -> bytes:
-    """The part of a font that `text` uses, as WOFF."""
-    from fontTools import subset  # only for HTML, and while the PDF is being laid out
+    """A font as WOFF. Ours is small, and cutting it would cost a second; others may be huge."""
+    packed = io.BytesIO()
+    with TTFont(face.path, fontNumber=0, recalcTimestamp=False, recalcBBoxes=False) as font:
+        if face.family != HOUSE_FAMILY:
+            from fontTools import subset
 
-    logging.getLogger("fontTools").addHandler(logging.NullHandler())
-    options = subset.Options(font_number=0, flavor="woff", hinting=False, notdef_outline=True)
-    with subset.load_font(face.path, options, dontLoadGlyphNames=True) as font:
-        subsetter = subset.Subsetter(options)
-        subsetter.populate(text="".join(set(text)))
-        subsetter.subset(font)
-        packed = io.BytesIO()
-        subset.save_font(font, packed, options)
+            subsetter = subset.Subsetter(subset.Options(hinting=False, notdef_outline=True))
+            subsetter.populate(text="".join(set(text)))
+            subsetter.subset(font)
+        font.flavor = "woff"
+        font.save(packed)
     return packed.getvalue()
 
 
@@ -89,16 +90,18 @@ def _checked(path: Path) -> Path:
 
 def _fallbacks() -> Iterator[Path]:
     """Upright sans-serif faces first, in an order that is the same on every run."""
-    yield _WIDE_COVERAGE
+    from matplotlib import font_manager, get_data_path  # rarely needed before the charts are drawn
+
+    yield Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
     paths = map(Path, font_manager.findSystemFonts())
     yield from sorted(paths, key=lambda p: ("Regular" not in p.name, "Sans" not in p.name, p))
 
 
 def _covered(path: Path, characters: set[str]) -> set[str]:
     try:
-        font = FT2Font(str(path))
-    except (OSError, RuntimeError):
+        with TTFont(path, fontNumber=0, lazy=True) as font:
+            has_outlines = ("glyf" in font or "CFF " in font) and "COLR" not in font
+            glyphs = font.getBestCmap() if has_outlines else None
+    except Exception:  # fontTools raises many kinds on files that are not fonts
         return set()
-    if FaceFlags.SCALABLE not in font.face_flags or FaceFlags.COLOR in font.face_flags:
-        return set()
-    return {character for character in characters if font.get_char_index(ord(character))}
+    return {character for character in characters if ord(character) in (glyphs or ())}

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from reporter.errors import InputError
 
-LARGEST_LOGO = 500_000  # keeps the HTML under 2 MB
+LARGEST_LOGO = 400_000  # keeps the HTML under 2 MB
 
 
 def data_url(media_type: str, content: bytes) -> str:

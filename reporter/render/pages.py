@@ -1,14 +1,22 @@
 """One filled template becomes both the HTML file and the PDF's source."""
 
+import datetime
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reporter.record.report import Report
 from reporter.render.charts.album import Album
+from reporter.render.charts.specs import WIDTH, Chart
 from reporter.render.fonts import Fonts, choose_fonts, web_font
 from reporter.render.logo import data_url
+from reporter.render.pdf.process import PdfJob
 from reporter.render.templates import Templates
+
+if TYPE_CHECKING:
+    from reporter.render.charts.drawing import Drawings
 
 # Escaping takes the quotes out of users' text, so no label can pose as an asset.
 _ASSET = re.compile(r'"asset:([\w-]+)"')
@@ -20,15 +28,23 @@ _FONT_RULES = "<!--font rules-->"
 @dataclass(frozen=True)
 class Pages:
     source: str  # refers to its charts and fonts as "asset:NAME"
-    album: Album
+    charts: dict[str, Chart]
     fonts: Fonts
 
-    def for_pdf(self) -> tuple[str, dict[str, bytes]]:
-        assets = {face.asset: face.path.read_bytes() for face in self.fonts.faces}
-        return self.fonts.drawable(self.source), assets | self.album.svgs(self.fonts, for_pdf=True)
+    @cached_property
+    def drawings(self) -> "Drawings":
+        # matplotlib loads here, while the PDF is already being laid out.
+        from reporter.render.charts.drawing import Drawings
+
+        return Drawings(self.charts, self.fonts)
+
+    def pdf_job(self, attachments: dict[str, bytes], date: datetime.date) -> PdfJob:
+        fonts = {face.asset: face.path.read_bytes() for face in self.fonts.faces}
+        sizes = {name: (WIDTH, chart.height) for name, chart in self.charts.items()}
+        return PdfJob(self.fonts.drawable(self.source), fonts, sizes, attachments, date)
 
     def as_html(self) -> bytes:
-        charts = self.album.svgs(self.fonts, for_pdf=False)
+        charts = self.drawings.svgs(for_pdf=False)
         urls = {name: data_url("image/svg+xml", svg) for name, svg in charts.items()}
         for face in self.fonts.faces:
             urls[face.asset] = data_url("font/woff", web_font(face, self.source))
@@ -43,4 +59,4 @@ def fill_pages(
     source = _IDLE_SPACE.sub("", re.sub(r"\n\s+", "\n", source)).lstrip()
     fonts = choose_fonts(source + album.text, font, font_bold)
     rules = templates.fill("styles/fonts.html", fonts=fonts)
-    return Pages(source.replace(_FONT_RULES, rules, 1), album, fonts)
+    return Pages(source.replace(_FONT_RULES, rules, 1), album.charts, fonts)

@@ -2,14 +2,17 @@
 
 import re
 import traceback
+import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 
 from reporter import levels
 from reporter.errors import InputError
@@ -96,6 +99,19 @@ class _Words:
         return lambda *args, **named: re.sub(r"[ \n]+", " ", macro(*args, **named)).strip()
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Compiling takes a second, so the result is kept where Python keeps its own bytecode."""
+
+    def __init__(self) -> None:
+        # Jinja notices a changed template, but not a change in this file's settings.
+        settings = zlib.crc32(Path(__file__).read_bytes() + jinja2.__version__.encode())
+        super().__init__(str(Path(cache_from_source(__file__)).parent), f"%s.{settings}.jinja")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # an installation may be read-only
+            super().dump_bytecode(bucket)
+
+
 def overridden_in(folder: Path) -> tuple[str, ...]:
     """The templates in `folder`, which must replace a built-in one or be used by one that does."""
     if not folder.is_dir():
@@ -127,6 +143,7 @@ def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
         trim_blocks=suffix not in (".txt", ".html"),
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        bytecode_cache=None if overrides else _CompiledTemplates(),
     )
     environment.filters |= {function.__name__: function for function in _FILTERS}
     environment.globals |= {"levels": levels, "digits_to_tell": numbers.digits_to_tell}

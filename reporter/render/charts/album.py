@@ -1,29 +1,22 @@
-"""The charts of one report. Templates ask for them, and they are drawn once the fonts are known."""
+"""The charts of one report. Templates ask for them; they are drawn later."""
 
-import io
-import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import cycle
-from typing import Any
-
-import matplotlib
-from matplotlib import font_manager
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 
 from reporter.analysis.algorithms import Algorithm
 from reporter.analysis.setting import Setting, SizeClass
 from reporter.analysis.sweeps import Sweep
 from reporter.record.report import Report
 from reporter.render import numbers
-from reporter.render.charts import canvas
-from reporter.render.charts.canvas import Style
-from reporter.render.charts.noise import draw_noise
-from reporter.render.charts.ranking import Ranked, draw_ranking
-from reporter.render.charts.sizes import draw_sizes
-from reporter.render.charts.sweep import draw_sweep
-from reporter.render.fonts import HOUSE_FAMILY, Fonts
+from reporter.render.charts.specs import (
+    Chart,
+    NoiseChart,
+    Ranked,
+    RankingChart,
+    SizesChart,
+    Style,
+    SweepChart,
+)
 from reporter.render.templates import Templates
 
 MOST_HIGHLIGHTED = 6
@@ -32,30 +25,16 @@ MOST_NAMED_POINTS = 5
 _COLOURS = ("#0072b2", "#00805e", "#c85200", "#a8508c", "#946800", "#5a3fa0", "#1f8a99", "#7a3b2e")
 _MARKERS = "os^vP<>ph*"
 _BASELINE_STYLES = (Style("#3d444b", "D", dashed=True), Style("#6e767e", "X", dashed=True))
-_THEME: dict[Any, Any] = {
-    "font.size": canvas.FONT_SIZE,
-    "text.color": canvas.INK,
-    "text.parse_math": False,
-    "svg.hashsalt": "reporter",
-    "figure.facecolor": "white",
-    "axes.edgecolor": canvas.RULE,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "xtick.color": canvas.MUTED,
-    "ytick.color": canvas.MUTED,
-    "lines.markeredgewidth": 0.8,
-}
 
 
 class Album:
-    """Each public method but `svgs` returns the address of a chart, for an `<img>`."""
+    """Each public method returns the address of a chart, for an `<img>`."""
 
     def __init__(self, report: Report, templates: Templates) -> None:
         self._report, self._say = report, templates.say
         self._focus = report.settings[report.focus]
         self._styles = _styles(report.algorithms)
-        self._drawings: dict[str, Callable[[], Axes]] = {}
-        self._drawn: dict[str, Axes] = {}
+        self.charts: dict[str, Chart] = {}
         self.text = ""  # every user's label in a chart
 
     def sweep(self, sweep: Sweep) -> str:
@@ -70,7 +49,7 @@ class Album:
             [self._label("setting", "dataset", p.dataset) for p in points] if named else []
         )
         titles = self._say("charts", "axis", sweep), self._say("charts", "scaled_error")
-        return self._add(lambda: draw_sweep(sweep, styles, names, point_names, titles))
+        return self._add(SweepChart(sweep, styles, names, point_names, titles))
 
     def regret(self, algorithms: Sequence[Algorithm]) -> str:
         rows = [
@@ -89,7 +68,7 @@ class Album:
             if one.standing
         ]
         title = self._say("charts", "regret")
-        return self._add(lambda: draw_ranking(rows, title, numbers.times))
+        return self._add(RankingChart(rows, title, numbers.times))
 
     def subgroups(self, settings: Sequence[Setting]) -> str:
         rows = [
@@ -103,7 +82,7 @@ class Album:
             for setting in settings
         ]
         title = self._say("charts", "scaled_error")
-        return self._add(lambda: draw_ranking(rows, title, numbers.number))
+        return self._add(RankingChart(rows, title, numbers.number))
 
     def sizes(self, classes: Sequence[SizeClass]) -> str:
         shares = [
@@ -114,34 +93,19 @@ class Album:
         ]
         titles = self._label("charts", "true_count"), self._say("charts", "relative_error")
         tolerance = self._report.options.tolerance
-        return self._add(lambda: draw_sizes(shares, tolerance, self._focus_style, uses, titles))
+        return self._add(SizesChart(shares, tolerance, self._focus_style, uses, titles))
 
     def noise(self, rows: Sequence[tuple[str, str, float]], lean: float, true_count: str) -> str:
         self.text += "".join(title + note for title, note, _ in rows)
-        return self._add(lambda: draw_noise(rows, lean, true_count))
-
-    def svgs(self, fonts: Fonts, *, for_pdf: bool) -> dict[str, bytes]:
-        # An <img> cannot use the page's fonts, and WeasyPrint does not shape other scripts in SVG.
-        as_text = for_pdf and fonts.families == [HOUSE_FAMILY]
-        svgs = {}
-        with _theme(fonts, as_text=as_text):
-            for name, draw in self._drawings.items():
-                if name not in self._drawn:
-                    self._drawn[name] = draw()
-                figure, svg = self._drawn[name].get_figure(root=True), io.BytesIO()
-                FigureCanvasSVG(figure).print_svg(  # type: ignore[no-untyped-call]
-                    svg, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-                )
-                svgs[name] = svg.getvalue()
-        return svgs
+        return self._add(NoiseChart(rows, lean, true_count))
 
     @property
     def _focus_style(self) -> Style:
         return self._styles.get(self._focus.algorithm, Style(_COLOURS[0], _MARKERS[0]))
 
-    def _add(self, draw: Callable[[], Axes]) -> str:
-        name = f"chart-{len(self._drawings) + 1}"
-        self._drawings[name] = draw
+    def _add(self, chart: Chart) -> str:
+        name = f"chart-{len(self.charts) + 1}"
+        self.charts[name] = chart
         return f"asset:{name}"
 
     def _label(self, group: str, macro: str, *arguments: object) -> str:
@@ -171,28 +135,3 @@ def _styles(algorithms: Sequence[Algorithm]) -> dict[str | None, Style]:
     own = map(Style, cycle(_COLOURS), cycle(_MARKERS))
     baseline = cycle(_BASELINE_STYLES)
     return {one.algorithm: next(baseline if one.baseline else own) for one in algorithms}
-
-
-@contextmanager
-def _theme(fonts: Fonts, *, as_text: bool) -> Iterator[None]:
-    """Our look, whatever the user's matplotlibrc says, and theirs again afterwards."""
-    known = font_manager.fontManager.ttflist
-    before = list(known)
-    known[:0] = [
-        font_manager.FontEntry(
-            str(face.path), name=face.family, weight=face.weight, size="scalable"
-        )
-        for face in fonts.faces
-    ]
-    font_manager.fontManager._findfont_cached.cache_clear()  # type: ignore[attr-defined]
-    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
-    own: dict[Any, Any] = {
-        "font.family": fonts.families,
-        "svg.fonttype": "none" if as_text else "path",
-    }
-    try:
-        with matplotlib.rc_context(defaults | _THEME | own), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # the report names them itself
-            yield
-    finally:
-        known[:] = before

@@ -15,21 +15,14 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
 from reporter.levels import EDGES, LEVELS
+from reporter.render.charts.specs import WIDTH
 from reporter.render.grammar import shortened
 from reporter.render.numbers import number
 
-WIDTH = 498  # points: the width of the text
 FONT_SIZE = 9
 LONGEST_LABEL = 125
 INK, MUTED, RULE = "#17212b", "#4d5966", "#aab2ba"
 BAND_COLOURS = ("#dcebf5", "#eff5fa", "#fefaeb", "#fdebd6", "#f8dbd3")
-
-
-@dataclass(frozen=True)
-class Style:
-    colour: str
-    marker: str
-    dashed: bool = False
 
 
 @dataclass(frozen=True)

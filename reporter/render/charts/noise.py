@@ -1,19 +1,17 @@
 """The plain brief's picture: what the error does to a large and to a small count."""
 
-from collections.abc import Sequence
-
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from reporter.render.charts import canvas
+from reporter.render.charts.specs import NoiseChart
 
 COUNT, BLUR = "#0072b2", "#f0a860"
-ROW_HEIGHT = 70
 
 
-def draw_noise(rows: Sequence[tuple[str, str, float]], lean: float, true_count: str) -> Axes:
-    """Each row: its title, its note and its relative error. `lean` is the sign of a known bias."""
-    axes = canvas.frame(ROW_HEIGHT * len(rows) + 14, 1, 1, bottom=14, top=0)
+def draw_noise(chart: NoiseChart) -> Axes:
+    rows, lean = chart.rows, chart.lean
+    axes = canvas.frame(chart.height, 1, 1, bottom=14, top=0)
     axes.set(xlim=(0, 2.02), ylim=(len(rows), 0))
     axes.set_axis_off()
     for place, (title, note, relative_error) in enumerate(rows):
@@ -24,5 +22,7 @@ def draw_noise(rows: Sequence[tuple[str, str, float]], lean: float, true_count: 
         axes.add_artist(Rectangle((start, place + 0.34), end - start, 0.52, color=BLUR, lw=0))
         axes.add_artist(Rectangle((0, place + 0.5), 1, 0.2, color=COUNT, lw=0))
         axes.plot([1, 1], [place + 0.3, place + 0.9], color=canvas.INK, lw=0.8)
-    axes.text(1, len(rows) - 0.04, true_count, size=10, ha="center", va="top", color=canvas.MUTED)
+    axes.text(
+        1, len(rows) - 0.04, chart.true_count, size=10, ha="center", va="top", color=canvas.MUTED
+    )
     return axes

@@ -1,39 +1,26 @@
 """A ranking as a row of dots per item: the regret of algorithms, the error of subgroups."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 
 from reporter.render.charts import canvas
-from reporter.render.charts.canvas import Style
-
-ROW_HEIGHT = 15
+from reporter.render.charts.specs import RankingChart
 
 
-@dataclass(frozen=True)
-class Ranked:
-    name: str
-    value: float
-    note: str  # printed at the right
-    style: Style
-    parts: Sequence[float] = ()  # small dots, one per dataset
-    interval: Sequence[float] = ()
-
-
-def draw_ranking(rows: Sequence[Ranked], title: str, word: Callable[[float], str]) -> Axes:
+def draw_ranking(chart: RankingChart) -> Axes:
+    rows = chart.rows
     names = [canvas.fitted(row.name) for row in rows]
     left = 10 + max(map(canvas.text_width, names))
     right = 14 + max(canvas.text_width(row.note) for row in rows)
-    axes = canvas.frame(40 + ROW_HEIGHT * len(rows), left, max(right, 24))
+    axes = canvas.frame(chart.height, left, max(right, 24))
     values = [value for row in rows for value in (row.value, *row.parts)]
     span = canvas.log_range(values, [end for row in rows for end in row.interval], least=0.8)
     axes.set(xlim=span.limits, ylim=(len(rows) - 0.4, -0.6))
     per_decade = axes.bbox.width / (span.limits[1] - span.limits[0])
-    canvas.set_ticks(axes, "x", canvas.uncrowded(span.ticks(8, word), per_decade))
+    canvas.set_ticks(axes, "x", canvas.uncrowded(span.ticks(8, chart.word), per_decade))
     canvas.set_ticks(axes, "y", list(enumerate(names)))
-    canvas.axis_titles(axes, title)
+    canvas.axis_titles(axes, chart.title)
     axes.grid(axis="x", color="#e3e7ea", lw=0.6)
     axes.set_axisbelow(True)
     axes.tick_params(axis="y", length=0, labelcolor=canvas.INK)

@@ -1,37 +1,27 @@
 """Error as a share of the count, by the size of the count."""
 
-from collections.abc import Sequence
-
 from matplotlib.axes import Axes
 
 from reporter.levels import ROUGH_TOLERANCES
 from reporter.render.charts import canvas
-from reporter.render.charts.canvas import Style
+from reporter.render.charts.specs import SizesChart
 from reporter.render.numbers import percent
 
-HEIGHT = 165
 
-
-def draw_sizes(
-    classes: Sequence[tuple[str, float]],
-    tolerance: float,
-    style: Style,
-    uses: Sequence[str],
-    titles: tuple[str, str],
-) -> Axes:
-    """`classes` holds each size class's name and relative error."""
+def draw_sizes(chart: SizesChart) -> Axes:
+    classes, tolerance, style = chart.classes, chart.tolerance, chart.style
     edges = tolerance, tolerance * ROUGH_TOLERANCES
     shares = [share for _, share in classes]
     span = canvas.log_range([*shares, edges[0] / 2, edges[1] * 2, max(shares) * 2])
     ticks = span.ticks(6, percent)
-    axes = canvas.frame(HEIGHT, 22 + max(canvas.text_width(text) for _, text in ticks), 8)
+    axes = canvas.frame(chart.height, 22 + max(canvas.text_width(text) for _, text in ticks), 8)
     count = len(classes)
     axes.set(xlim=(-0.5 - 0.13 * count, count - 0.5), ylim=span.limits)
     names = [(place, name) for place, (name, _) in enumerate(classes)]
     canvas.set_ticks(axes, "x", canvas.uncrowded(names, axes.bbox.width / (1.13 * count)))
     canvas.set_ticks(axes, "y", ticks)
-    canvas.axis_titles(axes, *titles)
-    canvas.bands(axes, span, edges, uses, canvas.BAND_COLOURS[::2])
+    canvas.axis_titles(axes, *chart.titles)
+    canvas.bands(axes, span, edges, chart.uses, canvas.BAND_COLOURS[::2])
     heights = [span.place(share) for share in shares]
     axes.plot(range(count), heights, color=style.colour, marker=style.marker, ms=5, lw=1.2)
     for place, share in enumerate(shares):

@@ -7,24 +7,18 @@ from matplotlib.axes import Axes
 
 from reporter.analysis.sweeps import Line, Sweep
 from reporter.render.charts import canvas
-from reporter.render.charts.canvas import LogRange, Style
+from reporter.render.charts.canvas import LogRange
+from reporter.render.charts.specs import Style, SweepChart
 from reporter.render.numbers import exact, number
 
-HEIGHT = 208
 LABEL_GAP = 10.5
 MOST_LABELS = 14
 BACKGROUND = Style("#a3abb3", "")
 ROOM_FOR_BAND_NAMES = 0.17
 
 
-def draw_sweep(
-    sweep: Sweep,
-    styles: Mapping[str | None, Style],
-    names: Mapping[str | None, str],
-    point_names: Sequence[str],
-    titles: tuple[str, str],
-) -> Axes:
-    """Lines without a style are greyed. `point_names` names the points of a single line."""
+def draw_sweep(chart: SweepChart) -> Axes:
+    sweep, styles, names, point_names = chart.sweep, chart.styles, chart.names, chart.point_names
     points = [point for line in sweep.lines for point in line.points]
     ends = [end for p in points if p.algorithm in styles for end in p.interval or ()]
     span = canvas.log_range([point.mean_scaled_error for point in points], ends)
@@ -37,7 +31,7 @@ def draw_sweep(
     y_ticks = span.ticks(most=9)
     left = 22 + max(canvas.text_width(text) for _, text in y_ticks)
     right = max((canvas.text_width(text) + 26 for text in labels.values()), default=8)
-    axes = canvas.frame(HEIGHT, left, right)
+    axes = canvas.frame(chart.height, left, right)
 
     xs = sorted({x for line in sweep.lines for x, _ in line.path})
     first, last = math.log10(xs[0]), math.log10(xs[-1])
@@ -50,7 +44,7 @@ def draw_sweep(
         axes, "x", canvas.uncrowded(x_ticks, axes.bbox.width / (limits[1] - limits[0]))
     )
     canvas.set_ticks(axes, "y", y_ticks)
-    canvas.axis_titles(axes, *titles)
+    canvas.axis_titles(axes, *chart.titles)
     canvas.level_bands(axes, span)
 
     for line in sorted(sweep.lines, key=lambda line: line.algorithm in styles):

@@ -2,7 +2,9 @@
 
 import datetime
 import os
+from collections.abc import Callable
 from typing import Any
+from xml.etree import ElementTree
 
 from weasyprint import HTML, Attachment
 from weasyprint.text.fonts import FontConfiguration
@@ -10,6 +12,7 @@ from weasyprint.urls import URLFetcher, URLFetcherResponse
 
 from reporter.render.pdf.process import PdfJob
 
+_BLANK_CHART = '<svg xmlns="http://www.w3.org/2000/svg" width="%dpt" height="%dpt"/>'
 # WeasyPrint declares one standard to a file. PDF/A also wants every other namespace described.
 _ALSO_PDF_UA = b"""
 <rdf:Description rdf:about="" xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/" pdfuaid:part="1"/>
@@ -46,14 +49,20 @@ class _AssetsOnly(URLFetcher):  # type: ignore[misc]
         return super().fetch(url, headers)
 
 
-def lay_out(job: PdfJob) -> tuple[bytes, list[str]]:
+def lay_out(
+    job: PdfJob, wait_for_charts: Callable[[], dict[str, bytes]]
+) -> tuple[bytes, list[str]]:
     moment = datetime.datetime.combine(job.date, datetime.time(), datetime.UTC)
     # fontTools stamps the fonts that it subsets.
     os.environ["SOURCE_DATE_EPOCH"] = str(max(0, int(moment.timestamp())))
-    fetcher = _AssetsOnly(job.assets)
+    # The pages are laid out around empty charts while the real ones are drawn on the other core.
+    blanks = {name: (_BLANK_CHART % size).encode() for name, size in job.chart_sizes.items()}
+    fetcher = _AssetsOnly(job.fonts | blanks)
+    images: dict[str, Any] = {}
     options = {
         "pdf_variant": "pdf/a-3a",
         "pdf_tags": True,
+        "cache": images,
         "attachments": [
             Attachment(
                 string=content,
@@ -67,6 +76,9 @@ def lay_out(job: PdfJob) -> tuple[bytes, list[str]]:
         ],
     }
     document = HTML(string=job.html, url_fetcher=fetcher).render(FontConfiguration(), **options)
+    for name, svg in wait_for_charts().items():
+        if blank := images.get(url := f"asset:{name}"):
+            blank.__init__(ElementTree.fromstring(svg), url, fetcher, blank._context)
     own_rdf = document.metadata.generate_rdf_metadata
     document.metadata.generate_rdf_metadata = lambda *standard: own_rdf(*standard).replace(
         b"</rdf:RDF>", _ALSO_PDF_UA

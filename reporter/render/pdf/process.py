@@ -11,10 +11,11 @@ import pickle
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from reporter.errors import UnfinishedError
 
@@ -31,63 +32,61 @@ _INSTALL_PANGO_ON_DEBIAN = (
 @dataclass(frozen=True)
 class PdfJob:
     html: str
-    assets: dict[str, bytes]
+    fonts: dict[str, bytes]
+    chart_sizes: dict[str, tuple[int, int]]  # in points; the charts follow in a second message
     attachments: dict[str, bytes]
     date: datetime.date
 
 
 class PdfProcess:
-    def __init__(self, worker: "subprocess.Popen[bytes]") -> None:
-        self._worker = worker
-        self._exchange: threading.Thread | None = None
-        self._output = self._log = b""
+    def __init__(self, worker: "subprocess.Popen[bytes]", sender: Executor, log: Path) -> None:
+        self._worker, self._sender, self._log = worker, sender, log
 
-    def send(self, job: PdfJob) -> None:
-        """Returns at once, even while the worker is still loading."""
-
-        def exchange() -> None:
-            self._output, self._log = self._worker.communicate(pickle.dumps(job))
-
-        self._exchange = threading.Thread(target=exchange, daemon=True)
-        self._exchange.start()
+    def send(self, message: PdfJob | dict[str, bytes]) -> None:
+        """Returns at once, though the worker may be busy. If it has died, `receive` says why."""
+        self._sender.submit(_write, self._worker.stdin, pickle.dumps(message))
 
     def receive(self) -> tuple[bytes, list[str]]:
         """The PDF, and the addresses that the pages asked for and were refused."""
-        self._finish()
-        if self._worker.returncode == NO_PANGO:
+        output = self._worker.stdout.read() if self._worker.stdout else b""
+        if self._worker.wait() == NO_PANGO:
             command = _INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO_ON_DEBIAN)
             raise UnfinishedError(f"The PDF needs the Pango library. Install it with: {command}")
         if self._worker.returncode:
-            lines = self._log.decode(errors="replace").strip().splitlines()
-            reason = lines[-1] if lines else "its process was stopped, perhaps for want of memory"
+            lines = self._log.read_text("utf-8", "replace").strip().splitlines()
+            reason = (
+                lines[-1] if lines else "its process stopped, perhaps for want of memory or disk"
+            )
             raise UnfinishedError(f"The PDF could not be made: {reason}")
-        result: tuple[bytes, list[str]] = pickle.loads(self._output)
+        result: tuple[bytes, list[str]] = pickle.loads(output)
         return result
-
-    def stop(self) -> None:
-        self._worker.kill()
-        self._finish()
-
-    def _finish(self) -> None:
-        if self._exchange:
-            self._exchange.join()
 
 
 @contextlib.contextmanager
 def pdf_process() -> Iterator[PdfProcess]:
-    with tempfile.TemporaryDirectory(prefix="reporter-pdf-") as scratch:
+    with contextlib.ExitStack() as stack:
+        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="reporter-pdf-"))
+        log = Path(scratch, "log")
         environment = os.environ | {
             "TMPDIR": scratch,  # WeasyPrint copies fonts there, and a stopped worker cannot tidy up
-            "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
+            "PYTHONPATH": os.pathsep.join(entry for entry in sys.path if entry),
             "PYTHONHASHSEED": "0",
         }
-        pipe = subprocess.PIPE
-        command = [sys.executable, "-P", "-m", "reporter.render.pdf.worker"]
-        with subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment
-        ) as worker:
-            process = PdfProcess(worker)
-            try:
-                yield process
-            finally:
-                process.stop()
+        worker = subprocess.Popen(
+            [sys.executable, "-P", "-m", "reporter.render.pdf.worker"],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stack.enter_context(log.open("wb")),
+            env=environment,
+        )
+        stack.enter_context(worker)
+        sender = stack.enter_context(ThreadPoolExecutor(1))
+        stack.callback(worker.kill)  # first on the way out, so that the sender is not left waiting
+        yield PdfProcess(worker, sender, log)
+
+
+def _write(pipe: IO[bytes] | None, content: bytes) -> None:
+    rest = memoryview(content)
+    while pipe and rest:
+        rest = rest[pipe.write(rest) :]

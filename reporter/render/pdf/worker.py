@@ -1,9 +1,10 @@
-"""The PDF worker: a pickled job on standard input, the pickled result on standard output."""
+"""The PDF worker: reads a pickled job and then its charts, and writes the pickled result."""
 
 import gc
 import os
 import pickle
 import sys
+from functools import partial
 
 from reporter.render.pdf.process import NO_PANGO
 
@@ -16,7 +17,8 @@ def main() -> None:
         from reporter.render.pdf.layout import lay_out
     except OSError:
         sys.exit(NO_PANGO)
-    pickle.dump(lay_out(pickle.load(sys.stdin.buffer)), results)
+    next_message = partial(pickle.load, sys.stdin.buffer)
+    pickle.dump(lay_out(next_message(), wait_for_charts=next_message), results)
     results.flush()
     os._exit(0)  # skips freeing those objects one by one
 

@@ -1,0 +1,84 @@
+"""Draws charts as SVG, in our own theme."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+
+from reporter.render.charts import canvas, specs
+from reporter.render.charts.noise import draw_noise
+from reporter.render.charts.ranking import draw_ranking
+from reporter.render.charts.sizes import draw_sizes
+from reporter.render.charts.sweep import draw_sweep
+from reporter.render.fonts import HOUSE_FAMILY, Fonts
+
+_DRAW: dict[type, Callable[[Any], Axes]] = {
+    specs.SweepChart: draw_sweep,
+    specs.RankingChart: draw_ranking,
+    specs.SizesChart: draw_sizes,
+    specs.NoiseChart: draw_noise,
+}
+_NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+_THEME: dict[Any, Any] = {
+    "font.size": canvas.FONT_SIZE,
+    "text.color": canvas.INK,
+    "text.parse_math": False,
+    "svg.hashsalt": "reporter",
+    "figure.facecolor": "white",
+    "axes.edgecolor": canvas.RULE,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": canvas.MUTED,
+    "ytick.color": canvas.MUTED,
+    "lines.markeredgewidth": 0.8,
+}
+
+
+class Drawings:
+    def __init__(self, charts: Mapping[str, specs.Chart], fonts: Fonts) -> None:
+        self._fonts = fonts
+        with _theme(fonts, as_text=False):
+            self._axes = {name: _DRAW[type(chart)](chart) for name, chart in charts.items()}
+
+    def svgs(self, *, for_pdf: bool) -> dict[str, bytes]:
+        # An <img> cannot use the page's fonts, and WeasyPrint does not shape other scripts in SVG.
+        as_text = for_pdf and self._fonts.families == [HOUSE_FAMILY]
+        with _theme(self._fonts, as_text=as_text):
+            return {name: _svg(axes) for name, axes in self._axes.items()}
+
+
+def _svg(axes: Axes) -> bytes:
+    svg = io.BytesIO()
+    FigureCanvasSVG(axes.get_figure(root=True)).print_svg(svg, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
+    return svg.getvalue()
+
+
+@contextmanager
+def _theme(fonts: Fonts, *, as_text: bool) -> Iterator[None]:
+    """Our look, whatever the user's matplotlibrc says, and theirs again afterwards."""
+    known = font_manager.fontManager.ttflist
+    before = list(known)
+    known[:0] = [
+        font_manager.FontEntry(
+            str(face.path), name=face.family, weight=face.weight, size="scalable"
+        )
+        for face in fonts.faces
+    ]
+    font_manager.fontManager._findfont_cached.cache_clear()  # type: ignore[attr-defined]
+    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    own: dict[Any, Any] = {
+        "font.family": fonts.families,
+        "svg.fonttype": "none" if as_text else "path",
+    }
+    try:
+        with matplotlib.rc_context(defaults | _THEME | own), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # the report names them itself
+            yield
+    finally:
+        known[:] = before

@@ -1,0 +1,67 @@
+"""What each chart shows and how tall it is: enough to lay out the pages before any drawing."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from reporter.analysis.sweeps import Sweep
+
+WIDTH = 498  # points: the width of the text
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    marker: str
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class SweepChart:
+    sweep: Sweep
+    styles: Mapping[str | None, Style]  # a line without a style is greyed
+    names: Mapping[str | None, str]
+    point_names: Sequence[str]  # for the points of a single line
+    titles: tuple[str, str]
+    height: int = 208
+
+
+@dataclass(frozen=True)
+class Ranked:
+    name: str
+    value: float
+    note: str  # printed at the right
+    style: Style
+    parts: Sequence[float] = ()  # small ticks, one per dataset
+    interval: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
+class RankingChart:
+    rows: Sequence[Ranked]
+    title: str
+    word: Callable[[float], str]
+
+    @property
+    def height(self) -> int:
+        return 40 + 15 * len(self.rows)
+
+
+@dataclass(frozen=True)
+class SizesChart:
+    classes: Sequence[tuple[str, float]]  # each class's name and relative error
+    tolerance: float
+    style: Style
+    uses: Sequence[str]
+    titles: tuple[str, str]
+    height: int = 165
+
+
+@dataclass(frozen=True)
+class NoiseChart:
+    rows: Sequence[tuple[str, str, float]]  # title, note and relative error
+    lean: float  # the sign of a known bias, else 0
+    true_count: str
+    height: int = 154
+
+
+Chart = SweepChart | RankingChart | SizesChart | NoiseChart
