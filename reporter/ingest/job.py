@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from reporter.ingest.engines.duck import Duck
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.options import InputOptions
 from reporter.ingest.table import SparkData, Table
 from reporter.ingest.workspace import Workspace
+
+# What a text file that begins cleanly is trusted to keep to. Each level that fails is retried at
+# the next, so that only a file that needs it pays for a slower way.
+Trust = Literal["plain numbers", "structure", "nothing"]
 
 
 @dataclass
@@ -19,6 +24,7 @@ class Job:
     tolerance: float
     worst_queries: int
     on_step: Callable[[str], None]
+    trust: Trust = "plain numbers"
     hints: list[str] = field(default_factory=list)
     row_counts: dict[Table, int] = field(default_factory=dict)
     near_miss_keys: int = 0

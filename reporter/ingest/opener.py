@@ -16,19 +16,20 @@ from reporter.ingest.table import Table
 
 
 def open_all(
-    inputs: list[Origin], truths: list[Origin], job: Job, *, rewrite: bool
+    inputs: list[Origin], truths: list[Origin], job: Job
 ) -> tuple[list[Table], list[Table]]:
     names = {normal(name) for _, name in named_in(job.options)}
-    true = _open_side(truths, Expected(frozenset(names), is_truth=True), job, rewrite)
+    true = _open_side(truths, Expected(frozenset(names), is_truth=True), job)
     names |= {normal(column.name) for table in true for column in table.columns if column.name}
-    return _open_side(inputs, Expected(frozenset(names)), job, rewrite), true
+    return _open_side(inputs, Expected(frozenset(names)), job), true
 
 
-def _open_side(origins: list[Origin], expected: Expected, job: Job, rewrite: bool) -> list[Table]:
+def _open_side(origins: list[Origin], expected: Expected, job: Job) -> list[Table]:
     tables = {}
     for origin in origins:
         if not _is_empty_part(origin):
             job.on_step(f"Opening {origin.name}")
+            rewrite = job.trust == "nothing"
             opening = Opening(origin, job.options, expected, job.space, job.local, rewrite)
             tables[origin] = _open_url(opening, job) if origin.url else open_table(opening)
     if origins and not tables:

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from reporter.errors import InputError, UnfinishedError
 from reporter.ingest.account import account
@@ -16,7 +17,7 @@ from reporter.ingest.engines.engine import Engine, MalformedTextError
 from reporter.ingest.formats.delimited import long_cells
 from reporter.ingest.formats.frames import library_of
 from reporter.ingest.formats.parquet import check_decodes
-from reporter.ingest.job import Job
+from reporter.ingest.job import Job, Trust
 from reporter.ingest.opener import open_all
 from reporter.ingest.options import InputOptions
 from reporter.ingest.origins import Origin, expand, hash_files, make_rereadable
@@ -61,11 +62,10 @@ def read_tallies(
             engine = stack.enter_context(spark(options.spark, frames, local))
         hints = [f"Not read, for not being data files: {listed(skipped, 3)}."] if skipped else []
         job = Job(options, engine, local, space, tolerance, worst_queries, on_step)
-        # Text files are first trusted to go on as they begin, which spares them a pass in Python.
-        for rewrite in (False, True):
+        for trust in get_args(Trust):
             with suppress(MalformedTextError):
-                fresh = replace(job, hints=[*hints], row_counts={})
-                return _read(releases, truths, fresh, hashed, rewrite=rewrite)
+                fresh = replace(job, trust=trust, hints=[*hints], row_counts={})
+                return _read(releases, truths, fresh, hashed)
     raise InputError(f"{_shown(origins)} cannot be read as a table. Save it again as plain CSV.")
 
 
@@ -94,10 +94,8 @@ def _origins(
     return releases, truths
 
 
-def _read(
-    releases: list[Origin], truths: list[Origin], job: Job, hashed: Future[None], *, rewrite: bool
-) -> Tallies:
-    tables, true_tables = open_all(releases, truths, job, rewrite=rewrite)
+def _read(releases: list[Origin], truths: list[Origin], job: Job, hashed: Future[None]) -> Tallies:
+    tables, true_tables = open_all(releases, truths, job)
     job.on_step(
         f"Reading {releases[0].name if len(releases) == 1 else f'{len(releases):,} inputs'}"
     )

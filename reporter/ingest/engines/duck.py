@@ -81,7 +81,8 @@ class Duck(Engine):
             header = {storage.has_header}, delim = {self.text(storage.delimiter)},
             quote = '"', escape = '"', comment = '', strict_mode = true, columns = {{{types}}},
             max_line_size = {longest}, buffer_size = {4 * longest})"""
-        return query if storage.staged else f"{query} WHERE {self.is_filled(cells)}"
+        filled = self.is_filled(cells, starts_with_number=columns[0].kind != "text")
+        return query if storage.staged else f"{query} WHERE {filled}"
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         return self._run(lambda: self._connection.execute(query).fetchall())

@@ -76,9 +76,10 @@ class Engine(ABC):
         )
         return " AND ".join(tests) or "TRUE"
 
-    def is_filled(self, cells: Sequence[str]) -> str:
+    def is_filled(self, cells: Sequence[str], *, starts_with_number: bool = False) -> str:
         """False for a row of bare separators. The first test spares most rows the second."""
-        return f"{cells[0]} > '!' OR trim(concat_ws('', {', '.join(cells)})) <> ''"
+        first = f"{cells[0]} IS NOT NULL" if starts_with_number else f"{cells[0]} > '!'"
+        return f"{first} OR trim(concat_ws('', {', '.join(cells)})) <> ''"
 
 
 def same(left: str, right: str, columns: Sequence[str]) -> str:

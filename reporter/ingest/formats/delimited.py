@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reporter.errors import InputError
 from reporter.ingest import limits
@@ -20,6 +21,9 @@ from reporter.ingest.numerals import is_number
 from reporter.ingest.reading import Inference
 from reporter.ingest.table import SAMPLE_ROWS, CsvFile, Table, numbered
 from reporter.ingest.wording import quoted
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 # In the order that settles a tie: commas also occur inside numbers, and spaces anywhere.
 DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
@@ -33,7 +37,7 @@ class Dialect:
     delimiter: str
     escape: str | None = None  # Spark writes a quote inside a value as \"
 
-    def reader(self, lines: Iterable[str], *, strict: bool) -> "csv.Reader":
+    def reader(self, lines: Iterable[str], *, strict: bool) -> "Reader":
         if self.delimiter == " ":
             lines = (line.strip() + "\n" for line in lines)
         return csv.reader(

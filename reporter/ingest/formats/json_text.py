@@ -166,7 +166,7 @@ def _rows_of_object(document: dict[str, Any], opening: Opening) -> list[Any]:
 def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     if dict not in map(type, record.values()) and not prefix:
         return record
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         flat |= _flat(value, f"{prefix}{name}.") if type(value) is dict else {prefix + name: value}
     return flat

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reporter.errors import InputError
 from reporter.ingest.formats.text import has_quotes
@@ -15,6 +15,7 @@ from reporter.ingest.table import SAMPLE_ROWS, Column, CsvFile, SparkData, Table
 from reporter.ingest.wording import quoted
 
 MOST_ROWS_CONSULTED = 20_000
+PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,26 @@ def settle_numbers(table: Table, plan: Plan, job: Job) -> None:
         plan.inferences.append(Inference("thousands separator", name, "the file's numbers"))
 
 
+def declare_plain_numbers(table: Table, plan: Plan, job: Job) -> None:
+    """Lets DuckDB parse numbers as it reads a long file, which is quicker than from text."""
+    storage = table.storage
+    is_as_it_lies = isinstance(storage, CsvFile) and not storage.staged and job.engine is job.local
+    has_answers = plan.shape not in ("errors", "dpbench")  # whose digits are looked at
+    if not (is_as_it_lies and has_answers and job.trust == "plain numbers" and plan.decimal == "."):
+        return
+    typed = {
+        column: replace(column, kind="float")
+        for column in plan.number_columns()
+        if column.index is not None
+        and len(table.sample) == SAMPLE_ROWS
+        and all(map(PLAIN_NUMBER.fullmatch, table.sample_of(column)))
+        and column not in [*plan.keys.values(), *plan.by.values()]
+    }
+    table.columns = tuple(typed.get(column, column) for column in table.columns)
+    plan.roles = {role: typed.get(column, column) for role, column in plan.roles.items()}
+    plan.wide = [typed.get(column, column) for column in plan.wide]
+
+
 def _marked_cells(
     rows: list[tuple[int | None, list[str]]], columns: list[Column]
 ) -> Iterator[_Cell]:
@@ -68,8 +89,9 @@ def _rest_may_differ(table: Table) -> bool:
     if len(table.sample) < SAMPLE_ROWS:
         return False
     # Between commas, a number can hold a comma only if it is quoted.
-    is_plain = isinstance(storage, CsvFile) and table.delimiter == "," and not storage.staged
-    return not (is_plain and isinstance(storage, CsvFile)) or has_quotes(storage.path)
+    if isinstance(storage, CsvFile) and table.delimiter == "," and not storage.staged:
+        return has_quotes(storage.path)
+    return True
 
 
 def _marked_rows(
@@ -79,7 +101,8 @@ def _marked_rows(
     wanted = [f"c{c.index}" if c in columns else "''" for c in table.columns]
     marked = " OR ".join(f"c{c.index} LIKE '%{mark}%'" for c in columns for mark in ".,")
     rows = engine.rows(
-        f"SELECT record, {', '.join(wanted)} FROM ({scan}) WHERE {marked} LIMIT {MOST_ROWS_CONSULTED}"
+        f"""SELECT record, {", ".join(wanted)} FROM ({scan})
+        WHERE {marked} LIMIT {MOST_ROWS_CONSULTED}"""
     )
     return [(row[0], [(cell or "").strip() for cell in row[1:]]) for row in rows]
 

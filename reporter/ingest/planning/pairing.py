@@ -98,9 +98,9 @@ def pair_keys(
     theirs = _candidates(truth, truth_plan)
     for one, other, owner in ((plan, ours, truth_plan), (truth_plan, theirs, plan)):
         # --column query=NAME, said of one side, makes the other side's NAME the same key.
-        if "query" in owner.keys and "query" not in one.keys:
-            if (name := normal(owner.keys["query"].name)) in other:
-                other["query"] = other.pop(name)
+        query = owner.keys.get("query")
+        if query and "query" not in one.keys and normal(query.name) in other:
+            other["query"] = other.pop(normal(query.name))
     pairs = {name: (ours[name], theirs[name]) for name in theirs if name in ours}
     left = [(name, column) for name, column in theirs.items() if name not in pairs]
     spare = [column for name, column in ours.items() if name not in pairs]

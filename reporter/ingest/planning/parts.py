@@ -9,7 +9,7 @@ from reporter.ingest.names import budgets_in, telling_names, trial_in
 from reporter.ingest.options import InputOptions
 from reporter.ingest.planning.columns import all_columns, find, labels_of, named_in, subgroup_names
 from reporter.ingest.planning.constants import add_from_names, add_partitions, one_per_budget
-from reporter.ingest.planning.decimals import settle_numbers
+from reporter.ingest.planning.decimals import declare_plain_numbers, settle_numbers
 from reporter.ingest.planning.pairing import borrow_names, pair_keys, plan_side
 from reporter.ingest.planning.plan import Part, Plan
 from reporter.ingest.planning.positions import add_positions, match_by_position
@@ -39,6 +39,7 @@ def plan_parts(tables: list[Table], truths: list[Table], job: Job) -> tuple[list
             add_from_names(table, plan, InputOptions())
     for table, plan in planned + true:
         settle_numbers(table, plan, job)
+        declare_plain_numbers(table, plan, job)
     total_is_released = bool(true) and any(map(total_label, tables)) and options.scale != "sum"
     for table, plan in planned + ([] if total_is_released else true):
         refuse_totals(table, plan)

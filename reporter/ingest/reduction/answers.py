@@ -24,6 +24,7 @@ from reporter.ingest.reduction.settings import (
     trials_are_seeds,
 )
 from reporter.ingest.reduction.worst import worst_queries
+from reporter.ingest.roles import NUMBER_FIELDS
 from reporter.ingest.tallies import ClassTallies, Floats, TrialTallies
 
 Arrays = dict[str, NDArray[Any]]
@@ -36,19 +37,11 @@ def reduce_answers(parts: list[Part], truth_parts: list[Part], job: Job) -> Bloc
     values = ["noisy_answer"] if truth_parts else ["true_answer", "noisy_answer"]
     rows = Rows(job, parts, values, beside=truth_parts)
     _refuse_many_settings_early(rows)
-    join = (
-        Join(rows, Rows(job, truth_parts, ["true_answer"], beside=parts)) if truth_parts else None
-    )
-    answers = join.sql() if join else f"SELECT *, TRUE AS expected FROM ({rows.sql()})"
+    join = None
+    if truth_parts:
+        join = Join(rows, Rows(job, truth_parts, ["true_answer"], beside=parts))
     fields = join.fields if join else rows.fields
-    if "scale" not in fields:
-        answers, fields = (
-            f"SELECT *, CAST(NULL AS DOUBLE) AS scale FROM ({answers})",
-            [*fields, "scale"],
-        )
-    key_hash = engine.hash(rows.keys) if rows.keys else "0"
-    hashed = f"SELECT *, {key_hash} AS key_hash FROM ({answers})"
-    cells = engine.keep(sums.cells_sql(engine, hashed, fields, job.tolerance))
+    cells = _scan(rows, join)
     if join:
         join.check_matches(f"SELECT * FROM {cells} WHERE bucket IS NULL")
     else:
@@ -92,8 +85,25 @@ def reduce_answers(parts: list[Part], truth_parts: list[Part], job: Job) -> Bloc
         p95_abs_error=_percentiles(engine, f"({known} WHERE bucket IS NOT NULL)"),
         uneven_trials=_uneven(per_trial, are_seeds=trials_are_seeds(rows)),
         is_joined=bool(join),
-        worst_queries=worst_queries(job, answers, fields, rows.keys, numbered),
+        worst_queries=worst_queries(job, (join or rows).sql(), fields, rows.keys, numbered),
     )
+
+
+def _scan(rows: Rows, join: Join | None) -> str:
+    engine = rows.job.engine
+    if join:
+        answers, fields, untidy = join.sql(), join.fields, []
+    else:
+        # Tidying a label costs more than all the sums, so it is done for groups and not for rows.
+        untidy = [name for name in [*rows.fields, "trial"] if name not in NUMBER_FIELDS]
+        answers, fields = (
+            f"SELECT *, TRUE AS expected FROM ({rows.sql(untidy=untidy)})",
+            rows.fields,
+        )
+    key_hash = engine.hash(rows.keys) if rows.keys else "0"
+    hashed = f"SELECT *, {key_hash} AS key_hash FROM ({answers})"
+    tidied = {name: rows.tidied(name) for name in untidy}
+    return engine.keep(sums.cells_sql(engine, hashed, fields, tidied, rows.job.tolerance))
 
 
 def _refuse_many_settings_early(rows: Rows) -> None:
@@ -201,7 +211,8 @@ def _trial_tallies(engine: Engine, totals: str) -> TrialTallies:
 def _class_tallies(engine: Engine, totals: str) -> ClassTallies:
     bands = engine.arrays(
         f"""SELECT setting, size_class, band, {_count("answers")}, {_count("within_tolerance")},
-            {_count("above_zero")}, {_count("CASE WHEN released THEN 0 ELSE answers END", "dropped")},
+            {_count("above_zero")},
+            {_count("CASE WHEN released THEN 0 ELSE answers END", "dropped")},
             {_double("abs_units")}, {_double("signed_units")},
             CAST(sum(CASE WHEN released THEN abs_units ELSE 0 END) AS DOUBLE) AS released_units,
             {sums.true_total(engine, "sum(true_whole)", "sum(true_fraction)")} AS true_total
@@ -236,6 +247,9 @@ def _percentiles(engine: Engine, histogram: str) -> Floats:
                 sum(answers) OVER (PARTITION BY setting ORDER BY bucket ROWS UNBOUNDED PRECEDING)
                     AS so_far,
                 sum(answers) OVER (PARTITION BY setting) AS total
-            FROM {histogram}
+            FROM (
+                SELECT setting, bucket, sum(answers) AS answers, max(largest_miss) AS largest_miss
+                FROM {histogram} GROUP BY setting, bucket
+            )
         ) WHERE 100 * so_far >= 95 * total GROUP BY setting ORDER BY setting"""
     )["p95"]

@@ -47,7 +47,8 @@ def _typed_number(engine: Engine, cell: str, plan: Plan) -> str:
 def is_empty(engine: Engine, cell: str, column: Column) -> str:
     if column.kind != "text":
         return f"{cell} IS NULL"
-    return f"coalesce({engine.tidy(cell)}, '') = ''"
+    blank = f"coalesce({engine.tidy(cell)}, '') = ''"
+    return f"CASE WHEN {cell} BETWEEN '!' AND '~' THEN FALSE ELSE {blank} END"
 
 
 def comparison(columns: Sequence[Column]) -> Comparison:

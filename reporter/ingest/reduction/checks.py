@@ -63,8 +63,7 @@ def checks_of(
             yield Check(fails, cell(column), _contradiction(role, flags[role], column))
     if trial := plan.roles.get("trial"):
         blank = f"{_named(trial)} is empty. Give every row its trial."
-        fails = f"{cell(trial)} IS NULL" if trial.kind == "integer" else "trial = ''"
-        yield Check(fails, "''", lambda _: blank)
+        yield Check(is_empty(engine, cell(trial), trial), "''", lambda _: blank)
     if {"epsilon", "rho"} <= plan.roles.keys() | flags.keys():
         both = " and ".join(
             f"--{role}" if role in flags else _named(plan.roles[role])

@@ -25,7 +25,7 @@ class Join:
         self._shared = [name for name in self._run_fields if name in true]
         self._inherited = [name for name in true if name not in released + self._divisions]
         self._keys = [name for name in self._divisions if name in released] + release.keys
-        self.fields = list(dict.fromkeys(release.fields + truth.fields))
+        self.fields = list(dict.fromkeys([*release.fields, *truth.fields, "scale"]))
 
         listed_runs, true_groups = self._survey(release), self._survey(truth)
         self._check_covered(listed_runs, true_groups)
@@ -102,10 +102,13 @@ class Join:
             FROM ({self.truth.sql()}) t JOIN {self._runs} u ON {same("t", "u", self._shared)}"""
         released = f"""
             SELECT u.run, {"".join(f"r.{name}, " for name in self._keys)} r.noisy_answer, r.source
-            FROM ({self.release.sql()}) r JOIN {self._runs} u ON {same("r", "u", self._run_fields)}"""
+            FROM ({self.release.sql()}) r JOIN {self._runs} u
+                ON {same("r", "u", self._run_fields)}"""
         columns = [f"coalesce(r.{name}, e.{name}) AS {name}" for name in ["run", *self._keys]]
         columns += [f"coalesce(CAST(e.{name} AS STRING), '') AS {name}" for name in own]
         per_run = [f"u.{name}" for name in self._run_fields + self._inherited]
+        if "scale" not in self._run_fields + self._inherited:
+            per_run.append("CAST(NULL AS DOUBLE) AS scale")  # until the sums are known
         if not (self.release.has_trials or self.truth.has_trials):
             per_run.append("CAST(NULL AS BIGINT) AS trial")
         return f"""
@@ -154,7 +157,7 @@ class Join:
 
     def _near_misses(self) -> str:
         """Counts them, and returns an example to put in a message."""
-        if not self._keys:
+        if all(map(self.release.is_integer, self._keys)):
             return ""
         ours, theirs = self._distinct_keys(self.release), self._distinct_keys(self.truth)
 

@@ -35,7 +35,8 @@ def screen_for_repeats(rows: Rows, trials: str) -> None:
     )
     suspects = f"""
         SELECT * FROM (
-            SELECT *, row_number() OVER (PARTITION BY answers, hashes ORDER BY setting, trial) AS nth
+            SELECT *,
+                row_number() OVER (PARTITION BY answers, hashes ORDER BY setting, trial) AS nth
             FROM {trials} WHERE answers > 1 AND (answers <> {count} OR hashes <> {hashes})
         ) WHERE nth = 1"""
     if engine.rows(f"SELECT 1 FROM ({suspects}) LIMIT 1"):
@@ -76,9 +77,9 @@ def _repeated(found: list[Found], key: list[object]) -> InputError:
     name = argument(plan.free[0].label) if plan.free else "NAME"
     where = "among the true counts" if plan.shape == "truth" else "in one trial"
     return InputError(
-        f"{second.place}: {query if key else 'a count'} stands twice {where}{also_at(first, second)}. "
-        f"Name the column that tells the rows apart with --column trial={name}, --key {name} or "
-        f"--by {name}, or remove one."
+        f"{second.place}: {query if key else 'a count'} stands twice {where}"
+        f"{also_at(first, second)}. Name the column that tells the rows apart with "
+        f"--column trial={name}, --key {name} or --by {name}, or remove one."
     )
 
 

@@ -7,12 +7,18 @@ from reporter.errors import InputError
 from reporter.ingest.engines.engine import Engine, union
 from reporter.ingest.job import Job, place_of
 from reporter.ingest.planning.columns import subgroup_names
-from reporter.ingest.planning.plan import NUMBER_ROLES, Part, Plan
+from reporter.ingest.planning.plan import Part, Plan
 from reporter.ingest.reduction import cells
 from reporter.ingest.reduction.cells import Comparison
 from reporter.ingest.reduction.checks import Check, checks_of, flags_of
 from reporter.ingest.roles import LABEL_FIELDS, SETTING_FIELDS
 from reporter.ingest.table import Column, Table
+
+# By how a label is compared. A number has no comparison.
+_ABSENT: dict[Comparison | None, str] = {
+    None: "CAST(NULL AS DOUBLE)",
+    "integer": "CAST(NULL AS BIGINT)",
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ class Rows:
         self.tables = list(self.plans)
         self._sources = {table: number for number, table in enumerate(self.tables)}
         given = {name for part in parts for name in [*self.columns(part.plan), *self._flags(part)]}
+        if not beside and job.options.scale == "sum":
+            given.add("scale")  # null until the sums are known
         self.by = [name for name in self._by_names() if name in given]
         self.fields = [name for name in SETTING_FIELDS if name in given] + self.by
         self.has_trials = "trial" in given
@@ -77,19 +85,29 @@ class Rows:
     def names(self) -> list[str]:
         return [*self.fields, "trial", *self.keys, *self.labels, *self.values]
 
-    def sql(self, as_written: Sequence[str] = ()) -> str:
-        """For each role in `as_written`, the cell's own text is added as `written_ROLE`."""
+    def sql(self, as_written: Sequence[str] = (), untidy: Sequence[str] = ()) -> str:
+        """Adds the cell's own text as `written_ROLE` for each role in `as_written`.
+
+        Labels in `untidy` may come as they are written, to be `tidied` once they are grouped.
+        """
         engine = self.job.engine
         queries = []
         for part in self.parts:
-            held = {
-                role: self._cell(engine, part, c)
-                for role, c in part.plan.roles.items()
-                if role in as_written
-            }
-            texts = [f"CAST({held.get(r, 'NULL')} AS STRING) AS written_{r}" for r in as_written]
-            queries.append(self._select(engine, part, engine.scan(part.tables), texts))
+            texts = []
+            for role in as_written:
+                column = part.plan.roles.get(role)
+                cell = self._cell(engine, part, column) if column else "NULL"
+                texts.append(f"CAST({cell} AS STRING) AS written_{role}")
+            queries.append(self._select(engine, part, engine.scan(part.tables), texts, untidy))
         return union(queries)
+
+    def is_integer(self, name: str) -> bool:
+        return self._comparisons[name] == "integer"
+
+    def tidied(self, name: str) -> str:
+        if self.is_integer(name):
+            return name
+        return cells.label(self.job.engine, name, Column(name), self._comparisons[name])
 
     def per_file_sql(self, names: Sequence[str]) -> list[str]:
         """Queries with a row per file, even an empty one, where no cell is needed for `names`."""
@@ -108,41 +126,52 @@ class Rows:
         values = [table.constants[column] for table in part.tables]
         return _per_file(engine, [int(v) if column.kind == "integer" else v for v in values])
 
-    def _read(self, engine: Engine, part: Part, scan: str, names: Sequence[str]) -> str:
+    def _read(
+        self,
+        engine: Engine,
+        part: Part,
+        scan: str,
+        names: Sequence[str],
+        untidy: Sequence[str] = (),
+    ) -> str:
         columns, flags = self.columns(part.plan), self._flags(part)
         read, used = ["*"], ["*"]
         for name in names:
-            is_number = name in NUMBER_ROLES
-            if name not in columns:
-                is_integer = self._comparisons.get(name) == "integer"
-                null = f"CAST(NULL AS {'DOUBLE' if is_number else 'BIGINT'})"
-                value = null if is_number or is_integer else "''"
-            else:
-                column, cell = columns[name], self._cell(engine, part, columns[name])
+            column, compared_as = columns.get(name), self._comparisons.get(name)
+            cell = self._cell(engine, part, column) if column else ""
+            if column is None:
+                value = _ABSENT.get(compared_as, "''")
+            elif compared_as is None:
                 is_answer = name.endswith("_answer")
-                value = (
-                    cells.number(engine, cell, column, part.plan, is_answer=is_answer)
-                    if is_number
-                    else cells.label(engine, cell, column, self._comparisons[name])
-                )
+                value = cells.number(engine, cell, column, part.plan, is_answer=is_answer)
+            elif name in untidy and name not in flags and column.kind == "text":
+                value = cell
+            else:
+                value = cells.label(engine, cell, column, compared_as)
             read.append(f"{value} AS read_{name}")
-            used.append(
-                f"{engine.literal(flags[name]) if name in flags else f'read_{name}'} AS {name}"
-            )
+            final = engine.literal(flags[name]) if name in flags else f"read_{name}"
+            used.append(f"{final} AS {name}")
         return f"SELECT {', '.join(used)} FROM (SELECT {', '.join(read)} FROM ({scan}))"
 
     def _checks(self, engine: Engine, part: Part) -> list[Check]:
         flags = self._flags(part)
         return list(checks_of(engine, part.plan, flags, lambda c: self._cell(engine, part, c)))
 
-    def _select(self, engine: Engine, part: Part, scan: str, extra: Sequence[str] = ()) -> str:
+    def _select(
+        self,
+        engine: Engine,
+        part: Part,
+        scan: str,
+        extra: Sequence[str],
+        untidy: Sequence[str] = (),
+    ) -> str:
         checks = enumerate(self._checks(engine, part), start=1)
         fault = " ".join(f"WHEN {check.fails} THEN {number}" for number, check in checks)
         source = _per_file(engine, [self._sources[table] for table in part.tables])
         return f"""
             SELECT {", ".join([*self.names, *extra])}, {source} AS source,
                 CASE {fault} ELSE 0 END AS fault
-            FROM ({self._read(engine, part, scan, self.names)})"""
+            FROM ({self._read(engine, part, scan, self.names, untidy)})"""
 
     def raise_fault(self, source: int) -> None:
         for found in self._find_in(self.tables[source], None):

@@ -80,9 +80,9 @@ def _refuse_forgotten_budget(rows: Rows, settings: Sequence[Values]) -> None:
         for found in rows.find(wanted):
             for role in sorted(found.plan.roles.keys() & {"epsilon", "rho"}):
                 raise InputError(
-                    f"{found.place}: column {quoted(found.plan.roles[role].label)} is empty, though "
-                    "rows that are otherwise alike have a budget. Fill it in, with inf for a run "
-                    "without privacy."
+                    f"{found.place}: column {quoted(found.plan.roles[role].label)} is empty, "
+                    "though rows that are otherwise alike have a budget. Fill it in, with inf for "
+                    "a run without privacy."
                 )
 
 

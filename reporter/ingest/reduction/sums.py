@@ -7,7 +7,7 @@ are summed apart and put together at the end, in a fixed order.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,59 +18,74 @@ from reporter.ingest.tallies import Floats, Integers
 
 BITS = 62
 BAND_BITS = 9
-SMALLEST = 1e-280  # stands in for 0 under the logarithm
+SMALLEST = 1e-100  # stands in for 0 under the logarithm
+BANDS = range(-37, 37)  # from there to the largest error allowed, 1e100
 # Buckets are 0.995% wide, which is the most by which the 95th percentile is rounded up.
 BUCKETS_PER_LOG = 101
 SIZE_CLASSES = 19
 
 
-def cells_sql(engine: Engine, rows: str, fields: Sequence[str], tolerance: float) -> str:
-    """Two summaries in one scan: sums where `bucket` is null, and otherwise a histogram.
+def cells_sql(
+    engine: Engine, rows: str, setting: Sequence[str], tidied: Mapping[str, str], tolerance: float
+) -> str:
+    """Two summaries of one scan: sums where `bucket` is null, and otherwise a histogram.
 
-    `rows` has the fields, trial, true_answer, noisy_answer, key_hash, expected, source and fault.
+    `rows` has the setting, trial, true_answer, noisy_answer, key_hash, expected, source and fault.
+    `tidied` has SQL for the labels that are still as they were written.
     """
-    exact, top = engine.exact_sum, engine.literal(2.0**BITS)
-    setting = ", ".join(fields)
-    groups = "trial, source, fault, expected, released, size_class, band"
+    exact, fields = engine.exact_sum, ", ".join(setting)
     classes = " ".join(f"WHEN truth < 1e{power} THEN {power}" for power in range(1, SIZE_CLASSES))
     sound = f"""
-        SELECT {setting}, trial, source, fault, expected, key_hash,
+        SELECT {fields}, trial, source, fault, expected, key_hash,
             noisy_answer IS NOT NULL AS released,
             CASE WHEN fault = 0 THEN true_answer ELSE 0e0 END AS truth,
             CASE WHEN fault = 0 THEN coalesce(noisy_answer, 0e0) ELSE 0e0 END AS noisy
         FROM ({rows})"""
     measured = f"""
         SELECT *, abs(noisy - truth) AS miss,
-            ln(greatest(abs(noisy - truth), {engine.literal(SMALLEST)})) AS log_miss
+            ln(abs(noisy - truth) + {engine.literal(SMALLEST)}) AS log_miss
         FROM ({sound})"""
-    # The second term of `bucket` ends a bucket at each whole error up to 100.
     banded = f"""
         SELECT *,
             CAST(floor(log_miss / {engine.literal(BAND_BITS * math.log(2))}) AS INTEGER) AS band,
-            CAST(ceil(log_miss * {BUCKETS_PER_LOG}) + ceil(least(miss, 1e2)) AS INTEGER) AS bucket,
             CASE WHEN truth = 0 THEN 0 {classes} ELSE {SIZE_CLASSES} END AS size_class
-        FROM ({measured})"""
+        FROM measured"""
+    factors = [engine.literal(2.0 ** (BITS - BAND_BITS * (band + 1))) for band in BANDS]
     scaled = f"""
-        SELECT *, miss * power(2e0, {BITS - BAND_BITS} - {BAND_BITS} * band) AS units
+        SELECT *, miss * {engine.pick(factors, f"band + {-BANDS.start}")} AS units
         FROM ({banded})"""
+    groups = ["trial", "source", "fault", "expected", "released", "size_class", "band"]
     # A few ulps of slack, since 0.29 * 100 comes out below 29 and 1.1 - 1 above 0.1.
     within = f"miss <= truth * {engine.literal(tolerance)} + (truth + miss) * 4e-16"
+    sums = {
+        "abs_units": exact("CAST(units AS BIGINT)"),
+        "signed_units": exact("CAST(sign(noisy - truth) * units AS BIGINT)"),
+        "square_units": exact(f"CAST(units * units / {engine.literal(2.0**BITS)} AS BIGINT)"),
+        "true_whole": exact(whole_part("truth")),
+        "true_fraction": exact(fraction_units(engine, "truth")),
+        "key_hashes": exact("key_hash"),
+        "within_tolerance": f"sum(CAST({within} AS INTEGER))",
+        "above_zero": "sum(CAST(noisy > 0 AS INTEGER))",
+        "largest_truth": "max(truth)",
+    }
+    # The second term ends a bucket at each whole error up to 100, so that those come out exact.
+    bucket = f"CAST(ceil(log_miss * {BUCKETS_PER_LOG}) + ceil(least(miss, 1e2)) AS INTEGER)"
+    labels = {name: f"{tidied.get(name, name)} AS {name}" for name in [*setting, *groups]}
+    common = f"{', '.join(labels[name] for name in setting)}, answers, largest_miss"
+    counts = f"{fields}, count(*) AS answers, max(miss) AS largest_miss"
     return f"""
-        SELECT {setting}, {groups}, bucket,
-            count(*) AS answers,
-            {exact("CAST(units AS BIGINT)")} AS abs_units,
-            {exact("CAST(CASE WHEN noisy < truth THEN -units ELSE units END AS BIGINT)")}
-                AS signed_units,
-            {exact(f"CAST(units * units / {top} AS BIGINT)")} AS square_units,
-            {exact(whole_part("truth"))} AS true_whole,
-            {exact(fraction_units(engine, "truth"))} AS true_fraction,
-            {exact("key_hash")} AS key_hashes,
-            count(CASE WHEN {within} THEN 1 END) AS within_tolerance,
-            count(CASE WHEN noisy > 0 THEN 1 END) AS above_zero,
-            max(miss) AS largest_miss,
-            max(truth) AS largest_truth
-        FROM ({scaled})
-        GROUP BY GROUPING SETS (({setting}, {groups}), ({setting}, bucket))"""
+        WITH measured AS ({measured})
+        SELECT {common}, NULL AS bucket, {", ".join([*(labels[name] for name in groups), *sums])}
+        FROM (
+            SELECT {counts}, {", ".join(groups)},
+                {", ".join(f"{total} AS {name}" for name, total in sums.items())}
+            FROM ({scaled}) GROUP BY {fields}, {", ".join(groups)}
+        ) UNION ALL
+        SELECT {common}, bucket, {", ".join(f"NULL AS {name}" for name in [*groups, *sums])}
+        FROM (
+            SELECT {counts}, bucket FROM (SELECT *, {bucket} AS bucket FROM measured)
+            GROUP BY {fields}, bucket
+        )"""
 
 
 def whole_part(value: str) -> str:
