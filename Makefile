@@ -19,7 +19,7 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# Rebuild the committed reports in output/example.
+# Rebuild output/example, the pictures of it in docs/, and the JSON Schema. Needs pdftoppm.
 example: .venv/runtime.installed pango
 	$(BIN)/python scripts/make_example.py
 
@@ -47,6 +47,7 @@ pango: .venv/runtime.installed
 .venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --no-deps --requirement requirements/$*.txt --editable .
 	$(BIN)/pip check
+	$(BIN)/python -m compileall -q reporter
 	@touch $@
 
 $(BIN)/pip:

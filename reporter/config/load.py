@@ -95,12 +95,14 @@ def _message(fault: ErrorDetails, file: str | None) -> str:
     if fault["type"] == "extra_forbidden":
         key = str(location[-1])
         model = Bounds if "where" in location[:-1] else _SECTIONS.get(str(location[0]), Config)
+        # As Python keywords, the input options stand beside the others.
+        known = [*model.model_fields, *(() if file or location[1:] else InputSection.model_fields)]
         homes = [
             f"under [{section}]" if section else "at the top, above every [section]"
             for section, home in _SECTIONS.items()
             if key in home.model_fields
         ]
-        remedy = f"It belongs {homes[0]}." if homes else suggestion(key, model.model_fields)
+        remedy = f"It belongs {homes[0]}." if homes else suggestion(key, known)
         return f"{place if key.isidentifier() else f'{place} {key!r}'} is not a known key. {remedy}"
     if fault["type"] == "missing":
         return f"{place} is missing. Add it."

@@ -25,8 +25,9 @@ def to_json(report: Report) -> bytes:
 
 
 def json_schema() -> dict[str, Any]:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return dialect | _adapter().json_schema(mode="serialization")
+    schema = _adapter().json_schema(mode="serialization")
+    schema["$defs"]["InputOptions"]["properties"]["epsilon"]["anyOf"].append({"const": "Infinity"})
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
 
 
 def is_report(path: Path) -> bool:

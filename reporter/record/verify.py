@@ -60,6 +60,10 @@ def verify(recorded: Report, fresh: Report) -> Verification:
         if key in new_places
         for found in _differences("", old["settings"][place], new["settings"][new_places[key]])
     ]
+    rows = {source.sha256: source.rows for source in fresh.inputs if source.sha256}
+    for source in recorded.inputs:
+        if source.sha256 in rows and rows[source.sha256] != source.rows:
+            differences.append(Difference(f"{source.name}: rows", source.rows, rows[source.sha256]))
     if len(old_places) != len(recorded.settings):
         differences.append(Difference("settings", len(recorded.settings), len(fresh.settings)))
     if old_places == new_places:  # findings point at settings by their place

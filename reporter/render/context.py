@@ -1,6 +1,5 @@
 """What the templates see: the report, and its settings arranged for tables and charts."""
 
-import math
 from functools import partial
 from typing import Any
 
@@ -8,10 +7,10 @@ from reporter.analysis.setting import KEY_FIELDS, Setting
 from reporter.analysis.sweeps import find_sweeps, level_map, sharing
 from reporter.analysis.usability import count_row
 from reporter.config.options import Audience
-from reporter.levels import EDGES, LEVELS, level_of
 from reporter.record.report import Report
 from reporter.render import tables
 from reporter.render.grammar import label, singular_of
+from reporter.render.page_one import fit_page_one, ruler_place
 
 
 def template_context(report: Report, audience: Audience) -> dict[str, Any]:
@@ -41,6 +40,7 @@ def template_context(report: Report, audience: Audience) -> dict[str, Any]:
         "neighbours": partial(tables.neighbours, report),
         "varying_fields": varying_fields,
         "options_in_force": partial(tables.options_in_force, report),
+        "fit_page_one": partial(fit_page_one, options.paper, logo=bool(report.look.logo)),
         "ruler_place": ruler_place,
         "algorithm_of": lambda setting: algorithms.get(setting.algorithm),
     }
@@ -54,11 +54,3 @@ def varying_fields(settings: tuple[Setting, ...]) -> set[str]:
     if any(setting.by != settings[0].by for setting in settings):
         varying.add("by")
     return varying
-
-
-def ruler_place(scaled_error: float) -> float:
-    """How far along the ruler a value lies, in percent, and always inside its own level."""
-    step = 100 / len(LEVELS)
-    start = LEVELS.index(level_of(scaled_error)) * step
-    decades = math.log10(scaled_error / EDGES[0]) + 1 if scaled_error else 0
-    return round(min(max(decades * step, start + 1), start + step - 1), 1)

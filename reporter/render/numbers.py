@@ -32,8 +32,11 @@ def whole(value: float) -> str:
 
 
 def scaled(value: float, digits: int = PROSE) -> str:
-    """A scaled error, with a third digit where two would seem to put it in another level."""
-    return number(value, digits if level_of(rounded(value, digits)) == level_of(value) else TABLE)
+    return number(value, _digits_for_level(value, digits))
+
+
+def scaled_percent(value: float) -> str:
+    return percent(value, _digits_for_level(value, PROSE))
 
 
 def signed(value: float, digits: int = TABLE) -> str:
@@ -67,3 +70,8 @@ def digits_to_tell(values: Sequence[float | None], limits: Sequence[float | None
 
 def _side(value: float, limit: float) -> int:
     return (value > limit) - (value < limit)
+
+
+def _digits_for_level(value: float, digits: int) -> int:
+    """A scaled error gets a third digit where two would seem to put it in another level."""
+    return digits if level_of(rounded(value, digits)) == level_of(value) else TABLE

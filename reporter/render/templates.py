@@ -28,6 +28,7 @@ _FILTERS: tuple[Callable[..., str], ...] = (
     numbers.exact,
     numbers.whole,
     numbers.scaled,
+    numbers.scaled_percent,
     numbers.signed,
     numbers.percent,
     numbers.times,

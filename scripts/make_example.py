@@ -1,0 +1,29 @@
+"""Rebuilds what the repository keeps of reporter's own output."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import reporter
+from reporter.record.storage import json_schema
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMPLES = ROOT / "sample_inputs"
+DATE = "2026-12-25"  # fixed, so that the files change only when the product does
+
+
+def main() -> None:
+    analysis = reporter.analyze(SAMPLES / "adult_evaluation.csv.gz", config=SAMPLES / "report.toml")
+    pictures = ROOT / "docs" / "pictures"
+    pictures.mkdir(exist_ok=True)
+    for edition in ("audit", "review", "plain"):
+        folder = ROOT / "output" / "example" / edition
+        pdf = reporter.write(analysis, folder, audience=edition, date=DATE).paths["pdf"]
+        command = ["pdftoppm", "-png", "-r", "90", "-singlefile", str(pdf), str(pictures / edition)]
+        subprocess.run(command, check=True)
+    schema = json.dumps(json_schema(), indent=1, ensure_ascii=False)
+    (ROOT / "docs" / "report.schema.json").write_text(schema + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

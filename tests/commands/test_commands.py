@@ -1,0 +1,132 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+import reporter
+from tests.makers import SAMPLES, one_setting, run, saved, sweep
+
+TWO = SAMPLES / "two_datasets.csv"
+
+
+def criterion(folder, limit):
+    path = folder / "report.toml"
+    path.write_text(f'[[criteria]]\nmetric = "mean_abs_error"\nmax = {limit}\nwhere.epsilon = 1\n')
+    return path
+
+
+def test_build_prints_the_headline_and_the_paths_and_nothing_else_in_a_pipe(tmp_path):
+    done = run("build", TWO, cwd=tmp_path)
+    names = ["report.html", "report.pdf", "report.json", "errors.csv", "summary.md"]
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.splitlines()[1:] == [f"  output/audit/{name}" for name in names]
+    assert sorted(path.name for path in (tmp_path / "output/audit").iterdir()) == sorted(names)
+    again = run("build", TWO, "--format", "json", "--quiet", cwd=tmp_path)
+    assert again.stdout == ""
+    assert "Left from an earlier build: output/audit/report.html" in again.stderr
+
+
+def test_progress_shows_on_a_terminal(tmp_path):
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "reporter", "build", TWO, "-o", tmp_path, "--format", "json"]
+    subprocess.run(command, stderr=terminal, check=True, env=os.environ | {"TERM": "xterm"})
+    os.close(terminal)
+    assert b"Computing the figures" in os.read(screen, 100_000)
+    os.close(screen)
+
+
+@pytest.mark.parametrize(
+    ("limit", "code", "word"), [(2, 0, "PASS"), (0.5, 1, "FAIL"), (1, 3, "INCONCLUSIVE")]
+)
+def test_the_verdict_is_the_exit_code_and_the_report_is_still_written(tmp_path, limit, code, word):
+    arguments = saved(sweep(), tmp_path / "in.csv"), "--config", criterion(tmp_path, limit)
+    checked = run("check", *arguments, cwd=tmp_path)
+    assert (checked.returncode, checked.stdout.split()[0]) == (code, word)
+    assert not (tmp_path / "output").exists()
+    assert run("build", *arguments, "--format", "md", "-o", tmp_path).returncode == code
+    assert f"**{word.capitalize()}**" in (tmp_path / "summary.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["check", TWO], "no criteria"),
+        (["build", TWO, "--format", "docx"], "'docx' is not a format"),
+        (["build", TWO, "--audience", "reveiw"], "'review'"),
+        (["build", TWO, "--audience", "plain", "--format", "json"], "plain brief has no json"),
+        (["build", TWO, "--audience", "plain", "--show-queries"], "never lists queries"),
+        (["build", TWO, "--focus", "scale"], "--focus epsilon=0.5"),
+        (["build", TWO, "--date", "tomorrow"], "date"),
+        (["build", TWO, "--scale", "many"], "'sum'"),
+        (["build", TWO, "--previous", TWO], "not a whole report"),
+        (["build", "absent.csv"], "absent.csv"),
+        (["explain", "--error", "1", "--scale", "0"], "--scale"),
+    ],
+)
+def test_bad_usage_is_one_line_with_exit_2_and_nothing_written(tmp_path, arguments, words):
+    done = run(*arguments, cwd=tmp_path)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert words in done.stderr
+    assert not any(tmp_path.iterdir())
+
+
+def test_explain():
+    small = run("explain", "--error", 100, "--scale", 1000, "--answer", 216).stdout
+    large = run("explain", "--error", 100, "--scale", 100_000, "--answer", 21_600).stdout
+    assert "0.216 ± 0.1." in small and "high error" in small and "negligible" not in small
+    assert "0.216 ± 0.001." in large and "which is negligible" in large and "high" not in large
+
+
+def test_version_and_help():
+    assert run("--version").stdout == f"reporter {reporter.__version__}\n"
+    assert "--truth FILE" in run("build", "--help").stdout
+
+
+def test_inspect_shows_roles_and_holes(tmp_path):
+    frame = sweep().rename(columns={"epsilon": "Eps"}).query("not (scale == 1000 and Eps == 1)")
+    shown = " ".join(run("inspect", saved(frame, tmp_path / "in.csv")).stdout.split())
+    assert "Eps -> epsilon" in shown
+    assert "40 rows in 8 settings, with 5 trials each" in shown
+    assert "The grid has 1 hole: scale 1,000, epsilon 1" in shown
+
+
+@pytest.mark.parametrize("given", [False, True])
+def test_init_writes_a_configuration_that_works_and_never_replaces_one(tmp_path, given):
+    saved(one_setting([0.5], algorithm='A "1"').drop(columns="scale"), tmp_path / "in.csv")
+    assert run("init", *["in.csv"] * given, "--scale", 1000, cwd=tmp_path).returncode == 0
+    assert "write min_trials = 1" in (tmp_path / "report.toml").read_text("utf-8")
+    # Fitted to a single trial it passes; the general one asks for a second trial.
+    assert run("check", "in.csv", "--config", "report.toml", cwd=tmp_path).returncode == (
+        0 if given else 3
+    )
+    assert run("init", cwd=tmp_path).returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unloaded"),
+    [
+        (["--help"], {"numpy", "duckdb", "pydantic", "rich", "jinja2"}),
+        (["explain", "--error", "1", "--scale", "9"], {"numpy", "duckdb", "pydantic", "rich"}),
+        (["build", TWO, "--format", "json"], {"matplotlib", "weasyprint", "pandas"}),
+        (["check", "in.csv", "--config", "report.toml"], {"matplotlib", "weasyprint", "pandas"}),
+    ],
+)
+def test_commands_load_only_what_they_need(tmp_path, arguments, unloaded):
+    saved(sweep(), tmp_path / "in.csv")
+    criterion(tmp_path, 2)
+    done = run(*arguments, cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0
+    assert "typer" in loaded
+    assert not loaded & unloaded
+
+
+def test_standard_input(tmp_path):
+    assert (
+        run("build", "-", "-o", tmp_path, "--format", "json", input=TWO.read_text()).returncode == 0
+    )
+    settings = json.loads((tmp_path / "report.json").read_bytes())["settings"]
+    assert sorted(setting["mean_scaled_error"] for setting in settings) == [0.001, 0.1]

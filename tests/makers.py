@@ -1,0 +1,86 @@
+"""Inputs whose figures are known, and ways to read what reporter makes of them."""
+
+import html
+import itertools
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+import reporter
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "sample_inputs"
+SCALES = (1000, 10_000, 100_000)
+EPSILONS = (0.01, 0.1, 1.0)
+# Mean 1, and standard error √(0.001 ÷ 20) ≈ 0.00707.
+WOBBLE = (0.98, 0.99, 1.0, 1.01, 1.02)
+
+
+def laplace(scale, epsilon):
+    """The mean absolute error of Laplace noise."""
+    return 1 / epsilon
+
+
+def sweep(error=laplace, scales=SCALES, epsilons=EPSILONS, wobble=WOBBLE, **labels):
+    """Errors over a grid, a row per trial. `error(scale, epsilon)` is the mean absolute error."""
+    return pd.DataFrame(
+        {**labels, "scale": n, "epsilon": e, "trial": trial, "mean_abs_error": error(n, e) * factor}
+        for n, e in itertools.product(scales, epsilons)
+        for trial, factor in enumerate(wobble)
+    )
+
+
+def one_setting(errors, scale=1000, epsilon=1.0, **labels):
+    return sweep(lambda *_: 1.0, [scale], [epsilon], errors, **labels)
+
+
+def answers(true, *trials, scale=10_000, epsilon=1.0, **labels):
+    """A row per query and trial. A noisy answer of None was dropped."""
+    return pd.DataFrame(
+        {
+            **labels,
+            "scale": scale,
+            "epsilon": epsilon,
+            "trial": trial,
+            "query": f"secret-query-{place}",
+            "true_answer": true[place],
+            "noisy_answer": noisy[place],
+        }
+        for trial, noisy in enumerate(trials)
+        for place in range(len(true))
+    )
+
+
+def together(*frames):
+    return pd.concat(frames, ignore_index=True)
+
+
+def report_of(frame, **options):
+    return reporter.analyze(frame, **options).report
+
+
+def codes(report):
+    return [warning.code for warning in report.warnings]
+
+
+def text_of(path):
+    """What a reader of the HTML sees, alt texts included."""
+    page = re.sub(r"<style>.*?</style>", "", Path(path).read_text("utf-8"), flags=re.S)
+    page = re.sub(r'<img [^>]*alt="([^"]*)">', r" \1 ", page)
+    page = re.sub(r"</?(b|span|a)\b[^>]*>", "", page)
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page)).split())
+
+
+def run(*arguments, cwd=None, env=None, **more):
+    command = [sys.executable, "-m", "reporter", *map(str, arguments)]
+    environment = os.environ | (env or {})
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, **more)
+
+
+def saved(frame, path):
+    frame.to_csv(path, index=False)
+    return path

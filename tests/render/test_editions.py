@@ -1,0 +1,237 @@
+"""The real PDF and HTML of each edition."""
+
+import base64
+import json
+import re
+from dataclasses import dataclass
+
+import pytest
+from pypdf import PdfReader
+
+import reporter
+from tests.browser import axe_violations, open_in_chromium, sideways_scroll
+from tests.makers import SAMPLES, answers, sweep, text_of, together
+from tests.pdf import pdf_pages, verapdf_faults
+
+EDITIONS = ("audit", "review", "plain")
+LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30"><circle r="30"/></svg>'
+SCALE, LARGEST_ERROR = 123_457, 7919
+TRUE = [LARGEST_ERROR, 0, 0, 4, 40, *range(400, 4000, 150)]
+
+
+@dataclass
+class Built:
+    sample: dict
+    troubled: dict
+
+
+def troubled_input(folder):
+    """Drops and invents groups, is biased and plateaus, on a full grid."""
+    frames = [
+        answers(
+            TRUE,
+            *([None, 3, 2, *(t * 0.7 + trial / 100 for t in TRUE[3:])] for trial in range(5)),
+            scale=SCALE * times,
+            epsilon=epsilon,
+            algorithm=algorithm,
+        )
+        for algorithm in ("Bounded", "Identity")
+        for times in (1, 2, 3, 4, 5)
+        for epsilon in (0.1, 1, 10)
+    ]
+    path = folder / "ward-7-visits.csv"
+    together(*frames).to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("editions")
+    (folder / "logo.svg").write_text(LOGO)
+    sample = reporter.analyze(SAMPLES / "adult_evaluation.csv.gz", config=SAMPLES / "report.toml")
+    troubled = reporter.analyze(
+        troubled_input(folder),
+        paper="Letter",
+        logo=folder / "logo.svg",
+        focus={"scale": SCALE},
+        criteria=[{"name": "Close", "metric": "mean_scaled_error", "max": 0.0001}],
+    )
+    return Built(
+        *(
+            {e: reporter.write(analysis, folder / name / e, audience=e).paths for e in EDITIONS}
+            for name, analysis in (("sample", sample), ("troubled", troubled))
+        )
+    )
+
+
+def every(built, kind):
+    return [paths[kind] for group in (built.sample, built.troubled) for paths in group.values()]
+
+
+@pytest.mark.parametrize("flavour", ["3a", "ua1"])
+def test_every_edition_passes_verapdf(built, flavour):
+    assert verapdf_faults(every(built, "pdf"), flavour) == []
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize(("source", "width"), [("sample", 375), ("troubled", 1280)])
+def test_the_html_is_one_accessible_file_that_fits_its_window(built, edition, source, width):
+    path = getattr(built, source)[edition]["html"]
+    assert path.stat().st_size < 2_000_000
+    with open_in_chromium(path, width) as (page, requests):
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        assert page.evaluate("document.scripts.length") == 0
+        assert sideways_scroll(page) == 0
+        assert axe_violations(page) == []
+        assert requests == []
+
+
+@pytest.mark.parametrize("source", ["sample", "troubled"])
+def test_lengths_and_page_one_stays_on_one_page(built, source):
+    pages = {e: pdf_pages(paths["pdf"]) for e, paths in getattr(built, source).items()}
+    assert pages["audit"][1].startswith("Contents")
+    assert len(pages["audit"]) <= 12
+    assert 2 <= len(pages["review"]) <= 4
+    assert len(pages["plain"]) == 2
+    for edition, texts in pages.items():
+        assert f"Page {len(texts)} of {len(texts)}" in texts[-1]
+        assert all(("Internal" in text) == (edition != "plain") for text in texts)
+        assert "prove" in " ".join(texts) and "come from the true data" in " ".join(texts)
+
+
+def test_page_one_of_a_troubled_release_does_not_look_good(built):
+    first = pdf_pages(built.troubled["audit"]["pdf"])[0]
+    for phrase in ("too low", "Groups are missing", "do not exist", "fails its one criterion"):
+        assert phrase in first
+
+
+def test_the_audit_record_is_navigable_and_carries_its_data(built):
+    paths = built.sample["audit"]
+    pdf = PdfReader(paths["pdf"])
+    assert {name: files[0] for name, files in pdf.attachments.items()} == {
+        "report.json": paths["json"].read_bytes(),
+        "errors.csv": paths["csv"].read_bytes(),
+    }
+    assert len(pdf.outline) > 10
+    assert len(pdf.pages[1]["/Annots"]) > 10
+    assert not any(page.images for page in pdf.pages)
+    text = " ".join(pdf_pages(paths["pdf"]))
+    assert "Records in the dataset (scale)" in text  # a chart's own text
+    assert json.loads(paths["json"].read_bytes())["inputs"][0]["sha256"] in text
+
+
+def test_the_review_has_its_verdict_first_and_lines_to_sign(built):
+    pages = pdf_pages(built.sample["review"]["pdf"])
+    assert pages[0].index("The release meets all 3") < pages[0].index("dependable")
+    for phrase in ("Protected unit: one person", "Signature", "Privacy lead", "Data owner"):
+        assert phrase in pages[-1]
+
+
+def test_the_plain_brief_leaves_out_what_it_must(built):
+    paths = built.troubled["plain"]
+    assert sorted(path.name for path in paths["pdf"].parent.iterdir()) == [
+        "report.html",
+        "report.pdf",
+        "summary.md",
+    ]
+    pdf = PdfReader(paths["pdf"])
+    assert not pdf.attachments
+    objects = [pdf.get_object(number) for number in range(1, pdf.trailer["/Size"] - 1)]
+    page = paths["html"].read_text("utf-8")
+    pictures = [base64.b64decode(b).decode() for b in re.findall(r"svg\+xml;base64,([^\"]+)", page)]
+    contents = [
+        re.sub(r"base64,[^\"]+", "", page),
+        paths["md"].read_text("utf-8"),
+        *pdf_pages(paths["pdf"]),
+        *(comment for svg in pictures for comment in re.findall("<!--(.*?)-->", svg)),
+        *(
+            o.get_data().decode("latin-1")
+            for o in objects
+            if "/Metadata" in str(o) and hasattr(o, "get_data")
+        ),
+        str(pdf.metadata),
+        *re.findall(r"'/Alt': '[^']*'", str(objects)),
+    ]
+    sha256 = json.loads(built.troubled["audit"]["json"].read_bytes())["inputs"][0]["sha256"]
+    secrets = [
+        "ward-7",
+        sha256[:12],
+        "secret-query",
+        "123,457",
+        "123457",
+        "7,919",
+        "7,900",
+        "10–99",
+        "100–999",
+    ]
+    assert [secret for secret in secrets if any(secret in content for content in contents)] == []
+    visible = " ".join([text_of(paths["html"]), contents[1]])
+    assert not re.search(
+        r"ε|epsilon|interval|scaled|\bmean\b|percentile|bias|regret|\btrial", visible, re.I
+    )
+    assert "120,000 people" in visible
+    assert "more accuracy is not free" in visible
+
+
+def reading_grade(sentences):
+    """Flesch-Kincaid, with a syllable for each group of vowels and three for a number."""
+    words = [
+        word
+        for sentence in sentences
+        for word in re.findall(r"[a-z’]+|\d[\d,.]*", sentence.lower())
+    ]
+    syllables = sum(
+        3
+        if word[0].isdigit()
+        else max(1, len(re.findall("[aeiouy]+", re.sub(r"(?<=[^l])e$", "", word))))
+        for word in words
+    )
+    return 0.39 * len(words) / len(sentences) + 11.8 * syllables / len(words) - 15.59
+
+
+def test_the_reading_grade_tells_hard_from_easy():
+    assert reading_grade(["The cat sat on the mat"]) == pytest.approx(0.39 * 6 + 11.8 - 15.59)
+    assert (
+        reading_grade(["Exchangeability necessitates statistically equivalent parameterisations"])
+        > 20
+    )
+
+
+@pytest.mark.parametrize("source", ["sample", "troubled"])
+def test_the_plain_brief_reads_at_grade_nine_or_lower(built, source):
+    page = getattr(built, source)["plain"]["html"].read_text("utf-8").partition("<main>")[2]
+    blocks = re.findall(r"<(h1|p|li)\b[^>]*>(.*?)</\1>", page, flags=re.S)
+    prose = [re.sub("<[^>]+>", "", text).strip() for _, text in blocks]
+    sentences = [s for text in prose if text.endswith(".") for s in re.split(r"(?<=[.?])\s+", text)]
+    print(f"grade {reading_grade(sentences):.1f}")
+    assert len(sentences) > 30
+    assert reading_grade(sentences) <= 9
+
+
+def test_a_thousand_settings_fit_in_thirty_pages(tmp_path):
+    frames = [
+        sweep(
+            lambda n, e, a=a: (1 + a) / e,
+            [10**p for p in range(3, 8)],
+            algorithm=f"A{a}",
+            dataset=f"D{d}",
+        )
+        for a in range(10)
+        for d in range(7)
+    ]
+    paths = reporter.build(together(*frames), tmp_path, formats="pdf,csv").paths
+    pages = pdf_pages(paths["pdf"])
+    assert len(pages) <= 30
+    assert "The table is cut to 90 of 1,050 settings" in " ".join(pages)
+    assert len(paths["csv"].read_text().splitlines()) == 1051
+
+
+def test_queries_are_listed_only_on_request_and_then_every_page_says_so(built, tmp_path):
+    for path in built.troubled["audit"].values():
+        assert b"secret-query" not in path.read_bytes()
+    frame = answers([10, 20, 30], [11, 29, 28])
+    pages = pdf_pages(reporter.build(frame, tmp_path, show_queries=True).paths["pdf"])
+    assert all("Confidential" in page for page in pages)
+    assert "secret-query-1 20 9 0% secret-query-2 30 2 0%" in " ".join(pages)
+    again = reporter.build(tmp_path / "report.json", tmp_path / "again", formats="json,html")
+    assert not any(b"secret-query" in path.read_bytes() for path in again.paths.values())

@@ -1,0 +1,116 @@
+"""Labels stay text, and users' templates, logos and fonts take effect."""
+
+import csv
+import http.server
+import threading
+from pathlib import Path
+
+import matplotlib
+import pytest
+from pypdf import PdfReader
+
+import reporter
+from tests.browser import open_in_chromium, sideways_scroll
+from tests.makers import one_setting, sweep, text_of, together
+from tests.pdf import pdf_pages, verapdf_faults
+
+LABELS = ["<b>x</b>", "{{ 7*7 }}", "$a^2$", '"it\'s"', "=1+1", "_hidden"]
+
+
+def algorithms(names, **labels):
+    return together(
+        *(
+            sweep(lambda n, e, i=i: (i + 1) / e, algorithm=name, **labels)
+            for i, name in enumerate(names)
+        )
+    )
+
+
+def test_labels_stay_text_everywhere(tmp_path):
+    frame = algorithms(LABELS, dataset='a|b "asset:chart-1" [x](y)')
+    paths = reporter.build(frame, tmp_path, title="</title><i>T</i>", unit="<u>s").paths
+    pdf = " ".join(pdf_pages(paths["pdf"]))
+    chart = next(page for page in pdf_pages(paths["pdf"]) if "Records in the dataset" in page)
+    with open_in_chromium(paths["html"]) as (page, _):
+        assert page.evaluate("document.querySelectorAll('i, u').length") == 0
+        shown = page.inner_text("body")
+    for text in (pdf, chart, shown):
+        assert [label for label in LABELS if label not in text] == []
+    assert '"asset:chart-1"' in shown
+    with paths["csv"].open(newline="", encoding="utf-8") as file:
+        assert {row["algorithm"] for row in csv.DictReader(file)} == {*LABELS, "'=1+1"} - {"=1+1"}
+    summary = paths["md"].read_text("utf-8")
+    assert r"\<b\>x\</b\>, a\|b" in summary
+    assert r"\[x\](y)" in summary
+
+
+def test_long_and_foreign_labels_and_a_missing_glyph(tmp_path):
+    names = ["Zürich-" + "long" * 40, "خوارزمية", "差分隐私", "\U0010fffd"]
+    written = reporter.build(algorithms(names), tmp_path)
+    assert any("\U0010fffd" in notice and "font =" in notice for notice in written.notices)
+    assert verapdf_faults([written.paths["pdf"]], "ua1") == []
+    assert written.paths["html"].stat().st_size < 2_000_000
+    with open_in_chromium(written.paths["html"], 375) as (page, _):
+        assert sideways_scroll(page) == 0
+
+
+def test_one_template_is_overridden_and_the_rest_stay(tmp_path):
+    (tmp_path / "own" / "sections").mkdir(parents=True)
+    (tmp_path / "own/sections/glossary.html").write_text(
+        "<p>Ask us about {{ focus.scale|exact }}.</p>"
+    )
+    written = reporter.build(one_setting([1]), tmp_path, formats="html", templates=tmp_path / "own")
+    text = text_of(written.paths["html"])
+    assert "Ask us about 1,000." in text
+    assert "Glossary" not in text
+    assert "Method" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("sumary.md", "", "Is it summary.md"),
+        ("summary.md", "\n{% if %}", "summary.md, line 2"),
+        ("summary.md", "\n\n{{ nothing }}", "summary.md, line 3: 'nothing' is undefined"),
+    ],
+)
+def test_a_faulty_template_is_named(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(reporter.InputError, match=message):
+        reporter.build(one_setting([1]), tmp_path / "out", formats="md", templates=tmp_path)
+
+
+def test_the_pdf_renderer_fetches_nothing(tmp_path):
+    asked = []
+
+    class Recorder(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(404)
+
+    secret = tmp_path / "local.css"
+    secret.write_text("main::before { content: 'LEAKED' }")
+    (tmp_path / "own" / "sections").mkdir(parents=True)
+    with http.server.HTTPServer(("127.0.0.1", 0), Recorder) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        (tmp_path / "own/sections/glossary.html").write_text(
+            f'<img src="http://127.0.0.1:{server.server_port}/a.png" alt="a">'
+            f'<link rel="stylesheet" href="{secret.as_uri()}">'
+        )
+        written = reporter.build(
+            one_setting([1]), tmp_path, formats="pdf", templates=tmp_path / "own"
+        )
+        server.shutdown()
+    assert asked == []
+    assert "LEAKED" not in " ".join(pdf_pages(written.paths["pdf"]))
+    assert len(written.notices) == 2
+
+
+def test_paper_and_font(tmp_path):
+    font = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSerif.ttf")
+    pdf = reporter.build(sweep(), tmp_path, formats="pdf", paper="Letter", font=font).paths["pdf"]
+    page = PdfReader(pdf).pages[0]
+    assert (page.mediabox.width, page.mediabox.height) == (612, 792)
+    assert any(
+        "Report-Own" in f.get_object()["/BaseFont"] for f in page["/Resources"]["/Font"].values()
+    )
