@@ -1,0 +1,135 @@
+"""A file as people save it reads like a clean one, or is refused as ambiguous."""
+
+import gzip
+
+import pytest
+
+from tests.ingest.helpers import assert_same, errors, inferred, read, refusal, write
+
+CLEAN = (
+    "dataset,scale,epsilon,query,true,noisy\n"
+    "Zürich,20000,0.5,a,1200,1201.5\n"
+    "Zürich,20000,0.5,b,400,-2.25\n"
+)
+HEAD, FIRST, SECOND = CLEAN.splitlines(keepends=True)
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+SAVED = {
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "pipes": CLEAN.replace(",", "|"),
+    "aligned with spaces": CLEAN.replace(",", "   "),
+    "space after commas": CLEAN.replace(",", ", ").replace(" a,", ' "a, b",'),
+    "decimal commas": EUROPEAN,
+    "thousands points": EUROPEAN.replace("20000", "20.000").replace("120", "1.20"),
+    "thousands spaces": EUROPEAN.replace("20000", "20\u00a0000").replace("120", "1 20"),
+    "thousands commas": CLEAN.replace("20000", '"20,000"').replace("1201.5", '"1,201.5"'),
+    "apostrophes": CLEAN.replace("20000", "20'000"),
+    "true minus": CLEAN.replace("-", "−"),
+    "exponents": CLEAN.replace("20000", "2E+04").replace("0.5", "5e-1"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "mixed line ends": CLEAN.replace("\n", "\r\n", 1),
+    "no last line end": CLEAN.rstrip(),
+    "blank rows": f"\n{HEAD}\n{FIRST}   \n,,,,,\n{SECOND},,\n\n",
+    "title": f"Accuracy, by district\n\n{CLEAN}",
+    "padded title": f"Accuracy,,,,,\nRows:,2,,,,\nScale,20000,,,,\n,,,,,\n{CLEAN}",
+    "sep line": f"sep=;\n{EUROPEAN}",
+    "two-row header": f"Setting,,,Result,,\n{CLEAN}",
+    "trailing delimiter": CLEAN.replace("\n", ",\n"),
+    "all quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
+    "backslash quotes": CLEAN.replace(",a,", ',"say \\"a\\", b",'),
+    "row numbers": f",{HEAD}0,{FIRST}1,{SECOND}",
+}
+ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+@pytest.fixture
+def clean():
+    tallies = read(write("clean.csv", CLEAN))
+    assert errors(tallies) == [[(1.5 + 402.25) / 2]]
+    return tallies
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_dialect(name, clean):
+    tallies = read(write("a.csv", SAVED[name]))
+    assert_same(tallies, clean)
+    assert (tallies.sources[0].rows, tallies.reading.unused_columns) == (2, ())
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_encoding(encoding, clean):
+    assert_same(read(write("a.csv.gz", gzip.compress(EUROPEAN.encode(encoding)))), clean)
+    record = '[{"dataset": "Zürich", "scale": 9, "mae": 1}]'
+    assert read(write("a.json", record, encoding)).settings[0].dataset == "Zürich"
+
+
+def test_what_was_inferred_is_listed():
+    tallies = read(write("a.csv", "Title\n" + SAVED["thousands points"], "cp1252"))
+    assert inferred(tallies) == {
+        "encoding": "Windows-1252",
+        "delimiter": "semicolon",
+        "title": "1 row skipped",
+        "decimal mark": "comma",
+        "thousands separator": "point",
+    }
+
+
+def test_options_state_the_dialect():
+    write("a.csv", "dataset~scale~mae\nМосква~9~1\n", "cp1251")
+    assert read("a.csv", encoding="cp1251", delimiter="~").settings[0].dataset == "Москва"
+    assert "line 2" in refusal("a.csv", encoding="utf-8")
+    assert "not a known encoding" in refusal("a.csv", encoding="base64")
+    assert "one character" in refusal("a.csv", delimiter="~~")
+
+
+@pytest.mark.parametrize(
+    ("content", "value", "with_point", "with_comma"),
+    [
+        ("scale;mae\n9000;1.250\n", "1.250", 1.25, 1250),
+        ("scale\tmae\n9000\t1,250\n", "1,250", 1250, 1.25),
+        ('scale,mae\n9000,"1,250"\n', "1,250", 1250, 1.25),
+    ],
+)
+def test_an_ambiguous_number_is_refused_until_the_mark_is_given(
+    content, value, with_point, with_comma
+):
+    message = refusal(write("a.csv", content))
+    assert "line 2" in message and value in message and "--decimal" in message
+    assert errors(read("a.csv", decimal=".")) == [[with_point]]
+    assert errors(read("a.csv", decimal=",")) == [[with_comma]]
+
+
+def test_a_scale_is_never_taken_for_a_thousandth_of_itself():
+    assert "could be 1000 or 1." in refusal(write("a.csv", "scale,mae\n1.000,0.5\n"))
+    assert read(write("a.csv", 'scale,mae\n"1,000",5\n')).settings[0].scale == 1000
+    assert errors(read(write("a.csv", "scale,mae\n1000,1.250\n"))) == [[1.25]]
+
+
+def test_mixed_decimal_marks_are_refused():
+    assert "--decimal" in refusal(write("a.csv", "scale;mae\n9;0,5\n9;0.25\n"))
+
+
+def test_files_may_differ_in_their_marks():
+    files = write("a.csv", "scale;mae\n9;0,5\n"), write("b.csv", "scale;mae\n9;1.5\n")
+    assert errors(read(*files)) == [[0.5, 1.5]]
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "tail", "encoding"),
+    [
+        (";", "late;z;1000;1002,5\n", "utf-8"),
+        (",", 'late,z,"1,000","1,002.5"\n', "utf-8"),
+        (",", "  \nlate,z,1000,1002.5\r\n", "utf-8"),
+        (",", "laté,z,1000,1002.5\n", "cp1252"),
+    ],
+)
+def test_an_oddity_far_down_is_read_as_at_the_top(delimiter, tail, encoding):
+    rows = "dataset,query,true,noisy\n" + "".join(f"early,{at},5,6\n" for at in range(9000))
+    tallies = read(write("a.csv", rows.replace(",", delimiter) + tail, encoding), scale=9999)
+    assert (errors(tallies), tallies.sources[0].rows) == ([[1], [2.5]], 9001)
+
+
+def test_two_encodings_in_one_file_are_refused():
+    message = refusal(write("a.csv", CLEAN.encode() + SECOND.encode("cp1252")))
+    assert "line 4" in message and "--encoding" in message
