@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, get_args
 
+from reporter.analysis.exchangeability import ALIKE
 from reporter.analysis.plateau import Lever, fit_tail, levers_varied
 from reporter.analysis.setting import Setting, grouped, private_indices
 from reporter.analysis.student import geometric_mean
@@ -46,6 +47,7 @@ class Advice:
     basis: Basis
     by_budget: Route | None  # None where the budget is unknown
     by_scale: Route
+    pooled: bool  # read from the curve against signal, not from the focus's own row and column
 
 
 def advise(
@@ -56,16 +58,26 @@ def advise(
     met = own.level == "low" if target is None else settled(own.mean_scaled_error) <= goal
     family = [index for index, setting in enumerate(settings) if setting.family == own.family]
 
-    def route(lever: Lever, held: Lever) -> Route:
+    lines: dict[Lever, list[int]] = {
+        "scale": [index for index in family if settings[index].budget == own.budget],
+        "budget": [index for index in family if settings[index].scale == own.scale],
+    }
+
+    def route(lever: Lever, pooled: bool) -> Route:
         if met:
             return Route("met")
         if own.no_privacy:
             return Route("unknown", obstacle="no_privacy")
-        sharing = [i for i in family if getattr(settings[i], held) == getattr(own, held)]
-        return _route(settings, family if exchangeable else sharing, own, goal, lever)
+        return _route(settings, family if pooled else lines[lever], own, goal, lever)
 
-    by_scale = route("scale", held="budget")
-    by_budget = route("budget", held="scale") if own.budget_kind else None
+    # Few trials or no pairs can leave a real break unproven. Advice that the focus's own row or
+    # column has already been seen to miss must not be given.
+    factor = route("scale", pooled=True).factor
+    beyond = (settings[i] for line in lines.values() for i in line)
+    refuted = factor and any(s.signal >= own.signal * factor and _misses(s, goal) for s in beyond)
+    pooled = exchangeable and not refuted
+    by_scale = route("scale", pooled)
+    by_budget = route("budget", pooled) if own.budget_kind else None
     factor = by_budget.factor if by_budget else None
     return Advice(
         target=goal,
@@ -75,7 +87,13 @@ def advise(
         basis=max((one.basis for one in (by_scale, by_budget) if one), key=get_args(Basis).index),
         by_budget=by_budget,
         by_scale=by_scale,
+        pooled=pooled,
     )
+
+
+def _misses(setting: Setting, target: float) -> bool:
+    lowest = setting.interval[0] if setting.interval else setting.mean_scaled_error / ALIKE
+    return lowest > target * ALIKE
 
 
 def _route(

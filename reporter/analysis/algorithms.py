@@ -1,5 +1,6 @@
 """All that was found about each algorithm."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from reporter.analysis.comparison import (
 from reporter.analysis.exchangeability import Exchangeability, ExchangeTest, judge_exchangeability
 from reporter.analysis.plateau import Tail, find_plateaus
 from reporter.analysis.setting import Setting, grouped, private_indices
+from reporter.analysis.student import geometric_mean
 
 
 @dataclass(frozen=True)
@@ -55,4 +57,10 @@ def study_algorithms(
                 baseline_losses=tuple(losses.get(name, ())),
             )
         )
-    return tuple(sorted(algorithms, key=lambda one: one.regret or 0)), coverage
+
+    def rank(one: Algorithm) -> float:
+        """Without a case that all share, by the comparisons that there are."""
+        ratios = [ratio for i in groups[one.algorithm] if (ratio := settings[i].ratio_to_best)]
+        return one.regret or (geometric_mean(ratios) if ratios else math.inf)
+
+    return tuple(sorted(algorithms, key=rank)), coverage

@@ -55,7 +55,7 @@ def _middle(values: list[float]) -> float:
 def _select(settings: Sequence[Setting], asked: Mapping[str, str | float]) -> list[int]:
     candidates = list(range(len(settings)))
     for name, wanted in asked.items():
-        field = field_named(name, settings, "--focus")
+        field = field_named(name, settings, "focus")
         values = {index: settings[index].value_of(field) for index in candidates}
         candidates = [index for index, value in values.items() if equals(value, wanted)]
         if not candidates:
@@ -63,6 +63,6 @@ def _select(settings: Sequence[Setting], asked: Mapping[str, str | float]) -> li
             remedy = f"Choose from: {', '.join(known[:12])}." if known else "Leave it out."
             others = " that fits the rest of the focus" if len(values) < len(settings) else ""
             raise InputError(
-                f"--focus {name}={wanted}: no setting{others} has that {field}. {remedy}"
+                f"focus {name}={wanted}: no setting{others} has that {field}. {remedy}"
             )
     return candidates

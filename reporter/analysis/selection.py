@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from reporter.analysis.setting import KEY_FIELDS, Setting
 from reporter.errors import InputError
+from reporter.typed import typed_number
 
 
 def field_named(name: str, settings: Sequence[Setting], place: str, *also: str) -> str:
@@ -31,12 +32,5 @@ def equals(value: str | float | None, wanted: str | float) -> bool:
         return False
     if isinstance(value, str):
         return value == (wanted if isinstance(wanted, str) else f"{wanted:.15g}")
-    number = as_number(wanted)
+    number = typed_number(wanted)
     return number is not None and math.isclose(value, number, rel_tol=1e-9)
-
-
-def as_number(value: str | float | None) -> float | None:
-    try:
-        return None if value is None else float(value)
-    except ValueError:
-        return None

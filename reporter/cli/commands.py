@@ -17,6 +17,7 @@ from reporter.cli.flags import (
 )
 from reporter.cli.terminal import complain, progress, say
 from reporter.errors import InputError
+from reporter.typed import typed_number
 from reporter.version import __version__
 
 if TYPE_CHECKING:
@@ -219,20 +220,21 @@ def verify(
 
 @app.command()
 def explain(
-    error: Annotated[float, typer.Option(metavar="X", help="The absolute error of a count.")],
-    scale: Annotated[int, typer.Option(metavar="N", help="Records in the dataset.")],
-    answer: Annotated[float | None, typer.Option(metavar="X", help="A count to judge.")] = None,
+    error: Annotated[str, typer.Option(metavar="X", help="The absolute error of a count.")],
+    scale: Annotated[str, typer.Option(metavar="N", help="Records in the dataset.")],
+    answer: Annotated[str | None, typer.Option(metavar="X", help="A count to judge.")] = None,
 ) -> None:
     """Say in plain words what one error means."""
     from reporter.render.templates import Templates
 
-    if not 0 <= error < math.inf:
-        raise InputError(f"--error is {error:g}. Give the size of the error, 0 or more.")
-    if scale <= 0:
+    size, records, count = map(typed_number, (error, scale, answer))
+    if size is None or not 0 <= size < math.inf:
+        raise InputError(f"--error is {error}. Give the size of the error, 0 or more.")
+    if records is None or records < 1 or not records.is_integer():
         raise InputError(f"--scale is {scale}. Give the number of records, 1 or more.")
-    if answer is not None and not 0 <= answer <= scale:
-        raise InputError(f"--answer is {answer:g}. Give a count from 0 to the scale, {scale:,}.")
-    say(Templates({}).fill("terminal/explain.text", error=error, scale=scale, answer=answer))
+    if answer is not None and (count is None or not 0 <= count <= records):
+        raise InputError(f"--answer is {answer}. Give a count from 0 to the scale, {scale}.")
+    say(Templates({}).fill("terminal/explain.text", error=size, scale=int(records), answer=count))
 
 
 def _analyze(

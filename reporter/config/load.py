@@ -13,6 +13,7 @@ from reporter.analysis.selection import suggestion
 from reporter.config.options import Config, Example, InputSection, Release
 from reporter.errors import InputError
 from reporter.review.criteria import Bounds, Criterion
+from reporter.typed import typed_number
 
 _SECTIONS: dict[str, type[BaseModel]] = {
     "": Config,
@@ -76,7 +77,9 @@ def _validate(values: dict[str, Any], file: str | None) -> Config:
     section = values.get("input")
     if isinstance(section, dict):
         alone = {key: [section[key]] for key in _REPEATABLE if isinstance(section.get(key), str)}
-        values = values | {"input": section | alone}
+        scale = section.get("scale")
+        typed = {"scale": typed_number(scale) or scale} if isinstance(scale, str) else {}
+        values = values | {"input": section | alone | typed}
     try:
         return Config.model_validate(values)
     except ValidationError as error:
@@ -112,6 +115,8 @@ def _message(fault: ErrorDetails, file: str | None) -> str:
     if fault["type"] == "tuple_type":
         form = "[[criteria]], with double brackets" if name == "criteria" else '["a list"]'
         return f"{place} must be a list. Write it as {form}."
+    if name == "date":
+        return f"{place} is {fault['input']!r}. Write it as YYYY-MM-DD."
     wanted = fault["msg"].replace("Input should", "it should").replace(" or instance of", ", as in")
     also = ", or 'sum'" if name == "input.scale" else ""
     return f"{place} is {fault['input']!r}, but {wanted[0].lower()}{wanted[1:]}{also}."

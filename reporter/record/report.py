@@ -19,7 +19,7 @@ from reporter.analysis.warnings import Caveat, find_caveats
 from reporter.config.options import Options
 from reporter.ingest.reading import Reading, Source
 from reporter.review.change import Comparison
-from reporter.review.verdict import Review, review
+from reporter.review.verdict import Review, Verdict, review
 from reporter.version import __version__
 
 FORMAT: Literal[1] = 1
@@ -44,6 +44,7 @@ class Report:
     confidential: bool  # it names queries and their true answers
     focus: int
     focus_reason: FocusReason
+    focus_verdict: Verdict | None  # None where no criterion selects the focus
     analysts_table: tuple[CountRow, ...]
     advice: Advice
     warnings: tuple[Caveat, ...]
@@ -75,8 +76,8 @@ def compose(
 ) -> Report:
     settings = evaluation.settings
     algorithms, coverage = study_algorithms(settings, options.baselines)
-    verdict, worst_first = review(settings, options.criteria)
-    focus, reason = choose_focus(settings, algorithms, options.focus, worst_first)
+    outcome, verdicts = review(settings, options.criteria)
+    focus, reason = choose_focus(settings, algorithms, options.focus, list(verdicts))
     broken = {one.algorithm for one in algorithms if one.exchangeability == "breaks"}
     exchangeable = settings[focus].algorithm not in broken
     if not show_queries:
@@ -87,10 +88,11 @@ def compose(
         confidential=any(setting.worst_queries for setting in settings),
         focus=focus,
         focus_reason=reason,
+        focus_verdict=verdicts.get(focus),
         analysts_table=analysts_table(settings[focus], options.tolerance),
         advice=advise(settings, focus, options.target, exchangeable=exchangeable),
         warnings=find_caveats(settings, algorithms, evaluation.reading, focus),
-        review=verdict,
+        review=outcome,
         previous=previous,
         algorithms=algorithms,
         regret_coverage=coverage,

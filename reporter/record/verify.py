@@ -15,6 +15,7 @@ from reporter.record.storage import to_json
 DIGITS = 9  # as far as the two engines, and versions of their libraries, agree
 _FINDINGS = (
     "focus",
+    "focus_verdict",
     "analysts_table",
     "advice",
     "warnings",

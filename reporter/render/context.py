@@ -40,7 +40,12 @@ def template_context(report: Report, audience: Audience) -> dict[str, Any]:
         "neighbours": partial(tables.neighbours, report),
         "varying_fields": varying_fields,
         "options_in_force": partial(tables.options_in_force, report),
-        "fit_page_one": partial(fit_page_one, options.paper, logo=bool(report.look.logo)),
+        "fit_page_one": partial(
+            fit_page_one,
+            options.paper,
+            logo=bool(report.look.logo),
+            own_font=bool(report.look.font),
+        ),
         "ruler_place": ruler_place,
         "algorithm_of": lambda setting: algorithms.get(setting.algorithm),
     }

@@ -49,7 +49,7 @@ def printable(text: str) -> str:
     return _INVISIBLE.sub(" ", text)
 
 
-def label(value: object, most: int = 80) -> str:
+def label(value: object, most: int = 160) -> str:
     """A user's name for something, made safe to stand in a line of our text."""
     text = shortened(printable(str(value)).strip() or "(blank)", most)
     # Without the mark, numbers that follow a right-to-left name would change places with it.

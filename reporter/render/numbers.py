@@ -39,6 +39,15 @@ def scaled_percent(value: float) -> str:
     return percent(value, _digits_for_level(value, PROSE))
 
 
+def span(ends: Sequence[float], digits: int = TABLE, unit: float = 1) -> str:
+    """An interval, with up to three more digits if its ends would otherwise look alike."""
+    low, high = (end * unit for end in ends)
+    shown = next(
+        (d for d in range(digits, digits + 4) if rounded(low, d) != rounded(high, d)), digits
+    )
+    return f"{number(low, shown)} to {number(high, shown)}"
+
+
 def signed(value: float, digits: int = TABLE) -> str:
     return ("+" if value > 0 else "") + number(value, digits)
 

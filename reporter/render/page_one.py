@@ -23,6 +23,7 @@ def fit_page_one(
     paper: str,
     *,
     logo: bool,
+    own_font: bool,
     verdict: bool,
     subject: str,
     headline: str,
@@ -33,10 +34,11 @@ def fit_page_one(
     overview: str,
 ) -> Fit:
     """The extras are added in order of worth while there is room; they recur on later pages."""
-    height = _ALWAYS + 20 * logo + 22 * verdict
+    height: float = _ALWAYS + 20 * logo + 22 * verdict
     height += _text(subject, 105, 13) + _text(headline, 46, 25) + _text(lead, 98, 15)
     height += sum(_text(warning, 110, 12.5) + 4 for warning in warnings)
     height += 90 + 19 * table_rows if table_rows else 0
+    height *= 1.2 if own_font else 1  # few faces are as narrow as ours
     spare = _ROOM[paper] - height
     type_size = max(_SMALLEST_TYPE, min(1, math.floor(100 * _ROOM[paper] / height) / 100))
     fits = []

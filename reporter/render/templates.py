@@ -30,6 +30,7 @@ _FILTERS: tuple[Callable[..., str], ...] = (
     numbers.scaled,
     numbers.scaled_percent,
     numbers.signed,
+    numbers.span,
     numbers.percent,
     numbers.times,
     grammar.counted,

@@ -40,6 +40,7 @@ METRICS = (
     "rho",
     "delta",
 )
+SIGNED = ("bias", "relative_bias")
 SIZE_CLASS = "size_class"
 
 Limit = Annotated[StrictFloat, Field(allow_inf_nan=False)]
@@ -77,6 +78,15 @@ class Criterion(Bounds):
     metric: str
     min_trials: Annotated[StrictInt, Field(ge=1)] | None = None
     where: dict[str, Condition] = {}
+
+    @property
+    def either_way(self) -> bool:
+        """A lone `max` on a bias limits its size, or counts far too low would always pass."""
+        return self.metric in SIGNED and self.min is None and (self.max or 0) > 0
+
+    @property
+    def low(self) -> float:
+        return -self.high if self.either_way else super().low
 
     @property
     def trials_required(self) -> int:

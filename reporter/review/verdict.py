@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.selection import as_number, equals, field_named
+from reporter.analysis.selection import equals, field_named
 from reporter.analysis.setting import Interval, Setting, SizeClass
 from reporter.analysis.student import t_95
 from reporter.levels import settled
 from reporter.review.criteria import MEANS, SIZE_CLASS, Bounds, Condition, Criterion
+from reporter.typed import typed_number
 
 Verdict = Literal["pass", "inconclusive", "fail"]
 Grounds = Literal["interval", "observed", "no_figure", "few_trials"]
@@ -50,8 +51,8 @@ class Review:
 
 def review(
     settings: Sequence[Setting], criteria: Sequence[Criterion]
-) -> tuple[Review | None, list[int]]:
-    """The review, and the settings that it judged from the worst to the best."""
+) -> tuple[Review | None, dict[int, Verdict]]:
+    """The review, and the verdict on each setting that it judged, from the worst to the best."""
     outcomes = []
     ranked = []
     for number, rule in enumerate(criteria, 1):
@@ -71,10 +72,13 @@ def review(
         )
         ranked += judged
     if not outcomes:
-        return None, []
+        return None, {}
     ranked.sort(key=lambda entry: entry[0], reverse=True)
     verdict = max((outcome.verdict for outcome in outcomes), key=SEVERITY.__getitem__)
-    return Review(verdict, tuple(outcomes)), [one.setting for _, one in ranked]
+    by_setting: dict[int, Verdict] = {}
+    for _, one in ranked:
+        by_setting.setdefault(one.setting, one.verdict)
+    return Review(verdict, tuple(outcomes)), by_setting
 
 
 def _judgements(settings: Sequence[Setting], rule: Criterion, name: str) -> Iterator[Judgement]:
@@ -99,7 +103,7 @@ def _judgements(settings: Sequence[Setting], rule: Criterion, name: str) -> Iter
 
 def _meets(value: str | float | None, condition: Condition) -> bool:
     if isinstance(condition, Bounds):
-        number = as_number(value)
+        number = typed_number(value)
         return number is not None and condition.low <= number <= condition.high
     options = condition if isinstance(condition, tuple) else (condition,)
     return any(equals(value, option) for option in options)
@@ -108,6 +112,8 @@ def _meets(value: str | float | None, condition: Condition) -> bool:
 def _figure(setting: Setting, size_class: SizeClass | None, metric: str) -> float | None:
     if size_class and metric == "mean_scaled_error":
         return size_class.mean_abs_error / setting.scale
+    if metric == "epsilon" and setting.no_privacy:
+        return math.inf
     value: float | None = getattr(size_class or setting, metric)
     return value
 
@@ -153,7 +159,7 @@ def _badness(judgement: Judgement, rule: Criterion) -> tuple[int, float]:
         return SEVERITY[judgement.verdict], -math.inf
     excesses = [
         sign * (value - limit) / (abs(limit) or 1)
-        for sign, limit in ((1, rule.max), (-1, rule.min))
-        if limit is not None
+        for sign, limit in ((1, rule.high), (-1, rule.low))
+        if math.isfinite(limit)
     ]
     return SEVERITY[judgement.verdict], max(excesses)

@@ -58,3 +58,9 @@ def test_a_signal_left_out_of_a_noisy_sweep_is_predicted_closely():
     found = list(misses(report_of(frame).settings))
     assert len(found) == 5
     assert np.median(found) < 1.15
+
+
+def test_a_budget_that_was_measured_to_miss_is_never_advised():
+    # Three trials leave exchangeability unclear, but ε plainly does nothing.
+    advice = report_of(sweep(lambda n, e: 30, wobble=(0.99, 1, 1.01)), focus=FOCUS).advice
+    assert (advice.epsilon_needed, advice.scale_needed) == (None, 30_000)

@@ -175,3 +175,11 @@ def test_a_warning_quotes_its_worst_setting_though_it_is_not_the_focus():
     warning = report_of(together(*frames)).warnings[0]
     assert (warning.code, warning.settings, warning.decisive) == ("dropped_groups", 1, True)
     assert "(ε = 0.1), 75% of the groups" in warning.text
+
+
+def test_a_stray_algorithm_does_not_put_the_worst_one_on_page_one():
+    stray = one_setting([1], scale=77, algorithm="Any")
+    report = report_of(
+        together(sweep(lambda n, e: 9 / e, algorithm="Bad"), sweep(algorithm="Good"), stray)
+    )
+    assert report.settings[report.focus].algorithm == "Good"

@@ -54,6 +54,13 @@ def test_long_and_foreign_labels_and_a_missing_glyph(tmp_path):
         assert sideways_scroll(page) == 0
 
 
+def test_long_names_that_differ_in_the_middle_are_told_apart_in_charts(tmp_path):
+    names = [f"Hierarchical tree, branching {n}, with a consistency step" for n in (2, 4)]
+    pages = pdf_pages(reporter.build(algorithms(names), tmp_path, formats="pdf").paths["pdf"])
+    chart = next(page for page in pages if "Records in the dataset" in page)
+    assert "…branching 2," in chart and "…branching 4," in chart
+
+
 def test_one_template_is_overridden_and_the_rest_stay(tmp_path):
     (tmp_path / "own" / "sections").mkdir(parents=True)
     (tmp_path / "own/sections/glossary.html").write_text(

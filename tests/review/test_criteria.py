@@ -83,3 +83,19 @@ def test_a_close_case_is_printed_with_the_digits_that_decided_it(read):
     text = read(one_setting([10.0004]), audience="review", criteria=[rule])
     assert "at most 10. Measured: 10.0004." in text
     assert "rests on the observed value alone" in text
+
+
+def test_a_lone_max_on_bias_limits_it_either_way():
+    low = answers([100, 200], [70, 140])
+    assert outcome(low, "bias", max=5).verdict == "fail"
+    assert outcome(low, "bias", max=5, min=-50).verdict == "pass"
+
+
+def test_a_run_without_privacy_fails_a_limit_on_epsilon():
+    assert outcome(one_setting([0], epsilon=math.inf), "epsilon", max=1).verdict == "fail"
+
+
+def test_the_brief_credits_no_check_to_counts_that_it_did_not_select(read):
+    rule = {"metric": "mean_abs_error", "max": 2, "where": {"epsilon": 1}}
+    text = read(sweep(), audience="plain", criteria=[rule], focus={"epsilon": 0.01})
+    assert "No accuracy check covered these counts. Other counts we tested passed" in text

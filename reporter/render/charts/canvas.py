@@ -7,6 +7,7 @@ matplotlib's log scale and automatic layout.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -118,6 +119,20 @@ def fitted(text: str, width: float = LONGEST_LABEL) -> str:
     while length > 3 and (actual := text_width(shortened(text, length))) > width:
         length = min(length - 1, int(length * width / actual) + 1)
     return shortened(text, length)
+
+
+def fitted_apart(names: Sequence[str]) -> list[str]:
+    """Fitted names that still differ: where two would not, what they share is cut instead."""
+    short = [fitted(name) for name in names]
+    for clash in {text for text in short if short.count(text) > 1}:
+        places = [place for place, text in enumerate(short) if text == clash]
+        letters = zip(*(names[place] for place in places), strict=False)
+        shared = len(list(takewhile(lambda column: len(set(column)) == 1, letters)))
+        start = max(shared - 10, 0)
+        for place in places:
+            rest = names[place][start:]
+            short[place] = "…" * bool(start) + (rest if len(rest) < 24 else f"{rest[:22]}…")
+    return short
 
 
 def uncrowded(

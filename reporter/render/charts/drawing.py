@@ -16,7 +16,7 @@ from reporter.render.charts.noise import draw_noise
 from reporter.render.charts.ranking import draw_ranking
 from reporter.render.charts.sizes import draw_sizes
 from reporter.render.charts.sweep import draw_sweep
-from reporter.render.fonts import HOUSE_FAMILY, Fonts
+from reporter.render.fonts import BOLD, HOUSE_FAMILY, Fonts
 
 _DRAW: dict[type, Callable[[Any], Axes]] = {
     specs.SweepChart: draw_sweep,
@@ -64,11 +64,12 @@ def _theme(fonts: Fonts, *, as_text: bool) -> Iterator[None]:
     """Our look, whatever the user's matplotlibrc says, and theirs again afterwards."""
     known = font_manager.fontManager.ttflist
     before = list(known)
+    # A family without a bold face lends its regular one, or matplotlib complains on the terminal.
+    paths = {(face.family, BOLD): face.path for face in fonts.faces}
+    paths |= {(face.family, face.weight): face.path for face in fonts.faces}
     known[:0] = [
-        font_manager.FontEntry(
-            str(face.path), name=face.family, weight=face.weight, size="scalable"
-        )
-        for face in fonts.faces
+        font_manager.FontEntry(str(path), name=family, weight=weight, size="scalable")
+        for (family, weight), path in paths.items()
     ]
     font_manager.fontManager._findfont_cached.cache_clear()  # type: ignore[attr-defined]
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}

@@ -10,7 +10,7 @@ from reporter.render.charts.specs import RankingChart
 
 def draw_ranking(chart: RankingChart) -> Axes:
     rows = chart.rows
-    names = [canvas.fitted(row.name) for row in rows]
+    names = canvas.fitted_apart([row.name for row in rows])
     left = 10 + max(map(canvas.text_width, names))
     right = 14 + max(canvas.text_width(row.note) for row in rows)
     axes = canvas.frame(chart.height, left, max(right, 24))

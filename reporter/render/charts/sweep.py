@@ -13,6 +13,7 @@ from reporter.render.numbers import exact, number
 
 LABEL_GAP = 10.5
 MOST_LABELS = 14
+MOST_VALUE_TICKS = 8
 BACKGROUND = Style("#a3abb3", "")
 ROOM_FOR_BAND_NAMES = 0.17
 
@@ -23,11 +24,8 @@ def draw_sweep(chart: SweepChart) -> Axes:
     ends = [end for p in points if p.algorithm in styles for end in p.interval or ()]
     span = canvas.log_range([point.mean_scaled_error for point in points], ends)
     crowded = len(sweep.lines) > MOST_LABELS
-    labels = {
-        line.algorithm: canvas.fitted(names[line.algorithm])
-        for line in sweep.lines
-        if names[line.algorithm] and (line.algorithm in styles or not crowded)
-    }
+    labelled = [key for key, name in names.items() if name and (key in styles or not crowded)]
+    labels = dict(zip(labelled, canvas.fitted_apart([names[key] for key in labelled]), strict=True))
     y_ticks = span.ticks(most=9)
     left = 22 + max(canvas.text_width(text) for _, text in y_ticks)
     right = max((canvas.text_width(text) + 26 for text in labels.values()), default=8)
@@ -40,6 +38,8 @@ def draw_sweep(chart: SweepChart) -> Axes:
     limits = first - width * (ROOM_FOR_BAND_NAMES + margin), first + width * (1 + margin)
     axes.set(xlim=limits, ylim=span.limits)
     x_ticks = [(math.log10(x), number(x, 3) if sweep.axis == "signal" else exact(x)) for x in xs]
+    if len(xs) > MOST_VALUE_TICKS:
+        x_ticks = LogRange(first - 0.01, last + 0.01, None).ticks(MOST_VALUE_TICKS) or x_ticks
     canvas.set_ticks(
         axes, "x", canvas.uncrowded(x_ticks, axes.bbox.width / (limits[1] - limits[0]))
     )
