@@ -71,6 +71,8 @@ class Table:
     constants: dict[Column, str] = field(default_factory=dict)
     delimiter: str | None = None  # as the user's file has it
     has_header: bool = True
+    has_quotes: bool = True
+    known_rows: int | None = None  # to hold the engine's count against
     array_shape: tuple[int, ...] | None = None  # an array, held as one column in row order
     is_dpbench: bool = False
 

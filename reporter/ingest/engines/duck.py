@@ -103,6 +103,8 @@ class Duck(Engine):
         # On a thread of its own, so that a signal's exception reaches the caller as it is.
         running = self._worker.submit(work)
         try:
+            while not wait([running], timeout=0.1).done:
+                pass  # a signal that reached another thread is only noticed between waits
             return running.result()
         except duckdb.Error as error:
             raise _explained(error) from error

@@ -16,7 +16,7 @@ from reporter.ingest import limits
 from reporter.ingest.formats.header import MOST_TITLE_ROWS, Expected, Header, find_header
 from reporter.ingest.formats.opening import Opening
 from reporter.ingest.formats.staging import check_width, no_rows, stage
-from reporter.ingest.formats.text import check_line_lengths
+from reporter.ingest.formats.text import CHUNK, count_lines, survey_lines
 from reporter.ingest.numerals import is_number
 from reporter.ingest.reading import Inference
 from reporter.ingest.table import SAMPLE_ROWS, CsvFile, Table, numbered
@@ -61,9 +61,9 @@ def long_cells() -> Iterator[None]:
 
 def read_delimited(path: Path, opening: Opening) -> Table:
     origin, expected = opening.origin, opening.expected
-    check_line_lengths(path, origin.shown)
+    lines = survey_lines(path, origin.shown)
     with path.open(encoding="utf-8-sig", newline="") as file:
-        head = file.read(HEAD_CHARACTERS) + file.readline() + file.readline()
+        head = file.read(HEAD_CHARACTERS) + file.readline(CHUNK) + file.readline(CHUNK)
     stated = stated_delimiter(opening.options.delimiter)
     dialect = _dialect(head, stated, expected)
     first = [
@@ -80,7 +80,7 @@ def read_delimited(path: Path, opening: Opening) -> Table:
         records = islice(_records(path, dialect, origin.shown), header.rows_above_data, None)
         return _fitted(records, header, origin.shown)
 
-    if opening.rewrite or not _is_clean(head, dialect, header, first):
+    if opening.rewrite or lines.longest > CHUNK or not _is_clean(head, dialect, header, first):
         table = stage(origin, format_name, header.names, data(), "line", opening.space)
     else:
         table = Table(
@@ -91,6 +91,11 @@ def read_delimited(path: Path, opening: Opening) -> Table:
             load_sample=lambda: [cells for _, cells in islice(data(), SAMPLE_ROWS)],
             place=lambda index: f"line {next(islice(data(), index, None))[0]}",
         )
+        # DuckDB can lose a row that outgrows its buffer, as one with a stray quote does, and not
+        # say so. Where that could happen, the rows must turn out as many as the lines.
+        if lines.has_quotes and path.stat().st_size > CHUNK:
+            table.known_rows = count_lines(path) - header.is_present
+    table.has_quotes = lines.has_quotes
     table.delimiter, table.has_header = dialect.delimiter, header.is_present
     if not stated and dialect.delimiter != ",":
         name = DELIMITERS[dialect.delimiter]

@@ -22,7 +22,9 @@ class Expected:
     is_truth: bool = False
 
     def count_in(self, row: Row) -> int:
-        return sum(self.knows(cell) for cell in row[:200] if cell and not is_number(cell))
+        return sum(
+            self.knows(cell) for cell in row[:200] if 0 < len(cell) < 200 and not is_number(cell)
+        )
 
     def knows(self, cell: str) -> bool:
         name = normal(cell)

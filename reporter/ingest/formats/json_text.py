@@ -13,7 +13,7 @@ from reporter.ingest import limits
 from reporter.ingest.formats.dpbench import dpbench_records, read_dpbench
 from reporter.ingest.formats.opening import Opening
 from reporter.ingest.formats.staging import NumberedRow, no_rows, stage, stage_grid
-from reporter.ingest.formats.text import check_line_lengths
+from reporter.ingest.formats.text import survey_lines
 from reporter.ingest.table import Table
 from reporter.ingest.wording import quoted
 
@@ -44,7 +44,7 @@ DECODER = json.JSONDecoder(object_pairs_hook=_object)
 def read_json(path: Path, opening: Opening) -> Table:
     shown = opening.origin.shown
     if _is_json_lines(path, shown):
-        check_line_lengths(path, shown)
+        survey_lines(path, shown)
         _, first = next(_lines(path, shown))
         if isinstance(first, dict) and not dpbench_records(first):
             return _stage_records(lambda: _lines(path, shown), "JSON Lines", "line", opening)

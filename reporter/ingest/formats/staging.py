@@ -74,6 +74,7 @@ def stage(
         numbered(names, kinds),
         load_sample=lambda: sample,
         place=lambda index: f"{unit} {numbers[index]}",
+        known_rows=len(numbers),
     )
 
 

@@ -5,6 +5,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from reporter.errors import InputError
@@ -35,23 +36,38 @@ def _chunks(path: Path) -> Iterator[bytes]:
             yield chunk
 
 
-def has_quotes(path: Path) -> bool:
-    return any(b'"' in chunk for chunk in _chunks(path))
+@dataclass(frozen=True)
+class Lines:
+    longest: int  # exact only where that is longer than a chunk
+    has_quotes: bool
 
 
-def check_line_lengths(path: Path, shown: str) -> None:
+def survey_lines(path: Path, shown: str) -> Lines:
     """Refuses an overlong line as its bytes go by, before anything holds it in memory."""
-    length = 0
-    for chunk in _chunks(path) if path.stat().st_size > limits.LINE_BYTES else ():
+    length = longest = 0
+    has_quotes = False
+    for chunk in _chunks(path):
         first = LINE_END.search(chunk)
         length += first.start() if first else len(chunk)
-        if length > limits.LINE_BYTES:
+        longest = max(longest, length)
+        if longest > limits.LINE_BYTES:
             raise InputError(
                 f"{shown} has a line of more than {limits.LINE_BYTES // limits.MEGABYTE} MB, which "
                 "is the limit. Check that it is a table with one row to a line."
             )
         if first:
             length = len(chunk) - 1 - max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
+        has_quotes = has_quotes or b'"' in chunk
+    return Lines(longest, has_quotes)
+
+
+def count_lines(path: Path) -> int:
+    """Without the empty ones at the end."""
+    breaks = trailing = 0
+    for chunk in _chunks(path):
+        breaks += chunk.count(b"\n")
+        trailing = chunk.count(b"\n", len(chunk.rstrip(b"\r\n")))
+    return breaks - trailing + 1
 
 
 def gunzip(path: Path, shown: str, space: Workspace) -> Path:

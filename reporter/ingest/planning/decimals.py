@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from reporter.errors import InputError
-from reporter.ingest.formats.text import has_quotes
 from reporter.ingest.job import Job, place_of
 from reporter.ingest.numerals import EITHER_MARK, METRICS_TUPLE, mark_shown_by
 from reporter.ingest.planning.plan import Plan
@@ -85,13 +84,8 @@ def _shown_mark(cells: list[_Cell]) -> str | None:
 
 
 def _rest_may_differ(table: Table) -> bool:
-    storage = table.storage
-    if len(table.sample) < SAMPLE_ROWS:
-        return False
     # Between commas, a number can hold a comma only if it is quoted.
-    if isinstance(storage, CsvFile) and table.delimiter == "," and not storage.staged:
-        return has_quotes(storage.path)
-    return True
+    return len(table.sample) == SAMPLE_ROWS and (table.delimiter != "," or table.has_quotes)
 
 
 def _marked_rows(

@@ -133,5 +133,6 @@ def _long(array: _Array, size: int) -> Table:
         place=lambda index: table.place(index // array.width + array.skipped),
         inferences=[*table.inferences, Inference("matching", value, "an array has no keys")],
         has_header=True,
+        known_rows=None,
         array_shape=array.shape,
     )

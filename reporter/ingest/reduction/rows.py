@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from reporter.errors import InputError
-from reporter.ingest.engines.engine import Engine, union
+from reporter.ingest.engines.engine import Engine, MalformedTextError, union
 from reporter.ingest.job import Job, place_of
 from reporter.ingest.planning.columns import subgroup_names
 from reporter.ingest.planning.plan import Part, Plan
@@ -223,7 +223,9 @@ class Rows:
             if fault:
                 self.raise_fault(source)
             plan = self.plans[table]
-            self.job.row_counts[table] = count // max(len(plan.wide), 1)
+            count = self.job.row_counts[table] = count // max(len(plan.wide), 1)
+            if table.known_rows not in (None, count):
+                raise MalformedTextError(table.origin.shown)
             # A release can be empty when every group was dropped, and Spark writes empty parts.
             if not counts or not (count or table.origin.in_folder or plan.shape == "release"):
                 raise InputError(f"{table.origin.shown} has no rows. Check the step that wrote it.")
