@@ -174,9 +174,7 @@ def check(
 @app.command()
 @with_input_flags
 def init(
-    inputs: Annotated[
-        list[str] | None, typer.Argument(metavar="[INPUT...]", help=INPUT_HELP)
-    ] = None,
+    inputs: Annotated[list[str] | None, typer.Argument(metavar="INPUT", help=INPUT_HELP)] = None,
     *,
     reading: dict[str, Any],
     out: Annotated[

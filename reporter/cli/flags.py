@@ -10,9 +10,7 @@ import typer
 from reporter.errors import InputError
 
 INPUT_HELP = "Results: files, folders or globs, or - for standard input."
-Inputs = Annotated[
-    list[str], typer.Argument(metavar="INPUT...", help=INPUT_HELP, show_default=False)
-]
+Inputs = Annotated[list[str], typer.Argument(metavar="INPUT", help=INPUT_HELP, show_default=False)]
 ConfigFile = Annotated[str | None, typer.Option("--config", metavar="FILE", help="A report.toml.")]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only errors and warnings.")]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from reporter.record.report import Report
 from reporter.render.charts.album import Album
-from reporter.render.charts.specs import WIDTH, Chart
+from reporter.render.charts.specs import PHONE_WIDTH, WIDTH, Chart
 from reporter.render.fonts import Fonts, choose_fonts, web_font
 from reporter.render.logo import data_url
 from reporter.render.pdf.process import PdfJob
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 # Escaping takes the quotes out of users' text, so no label can pose as an asset.
 _ASSET = re.compile(r'"asset:([\w-]+)"')
+_CHART = re.compile(r'<img src="asset:(chart-\d+)"[^>]*>')
+_WITH_PHONE_CHART = (
+    r'<picture><source media="(max-width: 34em)" srcset="asset:\1-phone">\g<0></picture>'
+)
 # WeasyPrint makes a box of every run of white space, even between table cells.
 _IDLE_SPACE = re.compile(r"\s+(?=</?(?:t[dhr]|thead|tbody|table|div|p|li|ul|ol|h\d|figure)\b)")
 _FONT_RULES = "<!--font rules-->"
@@ -33,10 +37,7 @@ class Pages:
 
     @cached_property
     def drawings(self) -> "Drawings":
-        # matplotlib loads here, while the PDF is already being laid out.
-        from reporter.render.charts.drawing import Drawings
-
-        return Drawings(self.charts, self.fonts)
+        return self._draw(WIDTH)
 
     def pdf_job(self, attachments: dict[str, bytes], date: datetime.date) -> PdfJob:
         fonts = {face.asset: face.path.read_bytes() for face in self.fonts.faces}
@@ -45,10 +46,19 @@ class Pages:
 
     def as_html(self) -> bytes:
         charts = self.drawings.svgs(for_pdf=False)
+        narrow = self._draw(PHONE_WIDTH).svgs(for_pdf=False)
+        charts |= {f"{name}-phone": svg for name, svg in narrow.items()}
         urls = {name: data_url("image/svg+xml", svg) for name, svg in charts.items()}
         for face in self.fonts.faces:
             urls[face.asset] = data_url("font/woff", web_font(face, self.source))
-        return _ASSET.sub(lambda found: f'"{urls[found[1]]}"', self.source).encode()
+        page = _CHART.sub(_WITH_PHONE_CHART, self.source)
+        return _ASSET.sub(lambda found: f'"{urls[found[1]]}"', page).encode()
+
+    def _draw(self, width: float) -> "Drawings":
+        # matplotlib loads here, while the PDF is already being laid out.
+        from reporter.render.charts.drawing import Drawings
+
+        return Drawings(self.charts, self.fonts, width)
 
 
 def fill_pages(

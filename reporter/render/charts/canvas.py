@@ -16,12 +16,10 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
 from reporter.levels import EDGES, LEVELS
-from reporter.render.charts.specs import WIDTH
 from reporter.render.grammar import shortened
 from reporter.render.numbers import number
 
 FONT_SIZE = 9
-LONGEST_LABEL = 125
 INK, MUTED, RULE = "#17212b", "#4d5966", "#aab2ba"
 BAND_COLOURS = ("#dcebf5", "#eff5fa", "#fefaeb", "#fdebd6", "#f8dbd3")
 
@@ -65,10 +63,12 @@ def log_range(
     return LogRange(low, high, None if all(values) else low - (high - low) * 0.07)
 
 
-def frame(height: float, left: float, right: float, bottom: float = 34, top: float = 4) -> Axes:
+def frame(
+    width: float, height: float, left: float, right: float, bottom: float = 34, top: float = 4
+) -> Axes:
     """Axes with those margins, in points."""
-    figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=72)
-    box = left / WIDTH, bottom / height, 1 - (left + right) / WIDTH, 1 - (bottom + top) / height
+    figure = Figure(figsize=(width / 72, height / 72), dpi=72)
+    box = left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height
     return figure.add_axes(box)
 
 
@@ -79,7 +79,8 @@ def set_ticks(axes: Axes, which: str, ticks: Sequence[tuple[float, str]]) -> Non
 
 def axis_titles(axes: Axes, x: str, y: str = "") -> None:
     box, figure = axes.get_position(), axes.figure
-    figure.text((box.x0 + box.x1) / 2, 0.012, x, ha="center", va="bottom")
+    half = text_width(x) / 2 / figure.bbox.width
+    figure.text(min((box.x0 + box.x1) / 2, 1 - half), 0.012, x, ha="center", va="bottom")
     if y:
         figure.text(0.002, (box.y0 + box.y1) / 2, y, ha="left", va="center", rotation=90)
 
@@ -114,16 +115,16 @@ def text_width(text: str) -> float:
     return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0])
 
 
-def fitted(text: str, width: float = LONGEST_LABEL) -> str:
+def fitted(text: str, width: float) -> str:
     length = len(text)
     while length > 3 and (actual := text_width(shortened(text, length))) > width:
         length = min(length - 1, int(length * width / actual) + 1)
     return shortened(text, length)
 
 
-def fitted_apart(names: Sequence[str]) -> list[str]:
+def fitted_apart(names: Sequence[str], width: float) -> list[str]:
     """Fitted names that still differ: where two would not, what they share is cut instead."""
-    short = [fitted(name) for name in names]
+    short = [fitted(name, width) for name in names]
     for clash in {text for text in short if short.count(text) > 1}:
         places = [place for place, text in enumerate(short) if text == clash]
         letters = zip(*(names[place] for place in places), strict=False)

@@ -18,7 +18,7 @@ from reporter.render.charts.sizes import draw_sizes
 from reporter.render.charts.sweep import draw_sweep
 from reporter.render.fonts import BOLD, HOUSE_FAMILY, Fonts
 
-_DRAW: dict[type, Callable[[Any], Axes]] = {
+_DRAW: dict[type, Callable[[Any, float], Axes]] = {
     specs.SweepChart: draw_sweep,
     specs.RankingChart: draw_ranking,
     specs.SizesChart: draw_sizes,
@@ -41,10 +41,10 @@ _THEME: dict[Any, Any] = {
 
 
 class Drawings:
-    def __init__(self, charts: Mapping[str, specs.Chart], fonts: Fonts) -> None:
+    def __init__(self, charts: Mapping[str, specs.Chart], fonts: Fonts, width: float) -> None:
         self._fonts = fonts
         with _theme(fonts, as_text=False):
-            self._axes = {name: _DRAW[type(chart)](chart) for name, chart in charts.items()}
+            self._axes = {name: _DRAW[type(chart)](chart, width) for name, chart in charts.items()}
 
     def svgs(self, *, for_pdf: bool) -> dict[str, bytes]:
         # An <img> cannot use the page's fonts, and WeasyPrint does not shape other scripts in SVG.

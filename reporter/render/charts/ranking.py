@@ -8,12 +8,12 @@ from reporter.render.charts import canvas
 from reporter.render.charts.specs import RankingChart
 
 
-def draw_ranking(chart: RankingChart) -> Axes:
+def draw_ranking(chart: RankingChart, width: float) -> Axes:
     rows = chart.rows
-    names = canvas.fitted_apart([row.name for row in rows])
+    names = canvas.fitted_apart([row.name for row in rows], width / 4)
     left = 10 + max(map(canvas.text_width, names))
     right = 14 + max(canvas.text_width(row.note) for row in rows)
-    axes = canvas.frame(chart.height, left, max(right, 24))
+    axes = canvas.frame(width, chart.height, left, max(right, 24))
     values = [value for row in rows for value in (row.value, *row.parts)]
     span = canvas.log_range(values, [end for row in rows for end in row.interval], least=0.8)
     axes.set(xlim=span.limits, ylim=(len(rows) - 0.4, -0.6))

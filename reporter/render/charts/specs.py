@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reporter.analysis.sweeps import Sweep
 
 WIDTH = 498  # points: the width of the text
+PHONE_WIDTH = 330
 
 
 @dataclass(frozen=True)

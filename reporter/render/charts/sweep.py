@@ -15,27 +15,30 @@ LABEL_GAP = 10.5
 MOST_LABELS = 14
 MOST_VALUE_TICKS = 8
 BACKGROUND = Style("#a3abb3", "")
-ROOM_FOR_BAND_NAMES = 0.17
+ROOM_FOR_BAND_NAMES = 46
 
 
-def draw_sweep(chart: SweepChart) -> Axes:
+def draw_sweep(chart: SweepChart, width: float) -> Axes:
     sweep, styles, names, point_names = chart.sweep, chart.styles, chart.names, chart.point_names
     points = [point for line in sweep.lines for point in line.points]
     ends = [end for p in points if p.algorithm in styles for end in p.interval or ()]
     span = canvas.log_range([point.mean_scaled_error for point in points], ends)
     crowded = len(sweep.lines) > MOST_LABELS
     labelled = [key for key, name in names.items() if name and (key in styles or not crowded)]
-    labels = dict(zip(labelled, canvas.fitted_apart([names[key] for key in labelled]), strict=True))
+    labels = dict(
+        zip(labelled, canvas.fitted_apart([names[key] for key in labelled], width / 4), strict=True)
+    )
     y_ticks = span.ticks(most=9)
     left = 22 + max(canvas.text_width(text) for _, text in y_ticks)
     right = max((canvas.text_width(text) + 26 for text in labels.values()), default=8)
-    axes = canvas.frame(chart.height, left, right)
+    axes = canvas.frame(width, chart.height, left, right)
 
     xs = sorted({x for line in sweep.lines for x, _ in line.path})
     first, last = math.log10(xs[0]), math.log10(xs[-1])
-    width = last - first or 1
-    margin = 0.04 if labels and not point_names else 0.12
-    limits = first - width * (ROOM_FOR_BAND_NAMES + margin), first + width * (1 + margin)
+    decades = last - first or 1
+    margin = 0.04 if labels and not point_names else 0.14
+    band_names = ROOM_FOR_BAND_NAMES / (axes.bbox.width - ROOM_FOR_BAND_NAMES)
+    limits = first - decades * (band_names + margin), first + decades * (1 + margin)
     axes.set(xlim=limits, ylim=span.limits)
     x_ticks = [(math.log10(x), number(x, 3) if sweep.axis == "signal" else exact(x)) for x in xs]
     if len(xs) > MOST_VALUE_TICKS:
