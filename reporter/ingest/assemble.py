@@ -11,6 +11,7 @@ from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.reading import Reading, Source
 from reporter.ingest.reduction.settings import Block
+from reporter.ingest.roles import normal
 from reporter.ingest.tallies import ClassTallies, Integers, SettingKey, Tallies, TrialTallies
 from reporter.ingest.wording import quoted
 
@@ -81,11 +82,13 @@ def _lookalikes(settings: list[SettingKey]) -> list[str]:
     for field in ("algorithm", "dataset", "workload"):
         first: dict[str, str] = {}
         for label in sorted({getattr(setting, field) for setting in settings} - {None}):
-            twin = first.setdefault("".join(label.casefold().split()), label)
+            twin = first.setdefault(normal(label), label)
             if twin != label:
                 hints.append(
-                    f"The {field}s {quoted(twin)} and {quoted(label)} differ only in case or "
-                    "spacing, and are reported apart."
+                    f"The {field}s {quoted(twin)} and {quoted(label)} differ only in case, "
+                    "spacing or punctuation, and are reported apart."
                 )
                 break
+        if first and any(getattr(setting, field) is None for setting in settings):
+            hints.append(f"Some rows have no {field}, and are reported apart from the others.")
     return hints

@@ -21,7 +21,9 @@ def open_all(
     names = {normal(name) for _, name in named_in(job.options)}
     true = _open_side(truths, Expected(frozenset(names), is_truth=True), job)
     names |= {normal(column.name) for table in true for column in table.columns if column.name}
-    return _open_side(inputs, Expected(frozenset(names)), job), true
+    texts = [column for table in true[:1] for column in table.columns if column.kind == "text"]
+    labels = frozenset(cell for column in texts for cell in true[0].sample_of(column))
+    return _open_side(inputs, Expected(frozenset(names), labels), job), true
 
 
 def _open_side(origins: list[Origin], expected: Expected, job: Job) -> list[Table]:

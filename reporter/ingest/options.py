@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 class InputOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings")
 
-    scale: Annotated[int, Field(gt=0)] | Literal["sum"] | None = None
+    scale: Annotated[int, Field(gt=0, le=10**18)] | Literal["sum"] | None = None
     epsilon: Annotated[float, Field(gt=0)] | None = None
     rho: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     delta: Annotated[float, Field(ge=0, lt=1)] | None = None

@@ -40,6 +40,7 @@ _ROLE_OF = {name: role for role, names in _NAMES.items() for name in names.split
 LABEL_FIELDS = ("algorithm", "dataset", "workload", "domain_size")
 NUMBER_FIELDS = ("scale", "epsilon", "rho", "delta")
 SETTING_FIELDS = LABEL_FIELDS + NUMBER_FIELDS
+PATH_ROLES = (*SETTING_FIELDS, "trial", "query")  # what a partition folder can stand for
 MEAN_ERRORS = ("mean_abs_error", "mean_scaled_error")
 ERROR_FIGURES = (*MEAN_ERRORS, "queries", "max_scaled_error", "scaled_l2_error")
 

@@ -65,6 +65,7 @@ def test_a_fault_far_down_is_placed_past_blank_and_quoted_lines(row, says):
         ("scale,true\n9,2\n", {}, "--column noisy_answer="),
         ("region,count\nN,2\n", {}, "--truth"),
         ("1,2\n3,4\n", {}, "no column names"),
+        ("scale,mae\n9,1\n\nscale,mae,data\n9,2,x\n9,3,x\n", {}, "line 4 has 3 cells"),
         ("n,scale,mae\n9,9,1\n", {}, '"n", "scale"'),
         ("scale,mae,mae\n9,9,1\n", {}, "two columns named"),
         (HEADER + GOOD, {"scale": 99}, '--scale 99 contradicts column "scale"'),

@@ -28,6 +28,7 @@ WRITERS = {
     "A.PARQUET": FRAME.to_parquet,
     "parquet_without_suffix": FRAME.sample(frac=1, random_state=0).to_parquet,
     "a.xlsx": lambda name: FRAME.to_excel(name, startrow=2, startcol=1, index=False),
+    "merged.xlsx": FRAME.set_index(["algorithm", "epsilon", "trial"]).to_excel,
     "a.jsonl": lambda name: FRAME.to_json(name, orient="records", lines=True),
     "lines.json.gz": lambda name: FRAME.to_json(name, orient="records", lines=True),
     "lists.json": lambda name: write(
@@ -108,7 +109,8 @@ def test_a_partitioned_folder_however_it_is_named(as_csv, monkeypatch):
 def test_the_account_names_no_query_and_no_folder_above_the_input():
     write("private/runs/clinic=Elm/part-0.csv", "count\n6\n")
     truth = write("private/true.csv", "For Elm only\nclinic,count\nElm,5\n")
-    tallies = read("private/runs", truth=truth, scale=9)
+    Path("private").rename("private=1")
+    tallies = read("private=1/runs", truth=truth.replace("/", "=1/"), scale=9)
     assert errors(tallies) == [[1]]
     account = repr((tallies.sources, tallies.reading))
     assert "Elm" not in account and "private" not in account

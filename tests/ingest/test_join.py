@@ -55,6 +55,7 @@ def test_releases_as_libraries_save_them(release):
     [
         "region,age,0\nNA,young,100\nNA,old,40\nEU,old,6\n",
         "NA,young,100\nNA,old,40\nEU,old,6\n",
+        "region,age,0.0\nNA,young,100.0\nNA,old,40.0\nEU,old,6.0\n",
         "True counts\n\nregion\tage\ttrue_count\r\nNA\tyoung\t100\r\nNA\told\t40\r\nEU\told\t6\r\n",
     ],
 )
@@ -65,6 +66,16 @@ def test_truths_as_people_save_them(truth):
 def test_a_headerless_first_row_with_count_zero_is_a_row():
     assert errors(joined("EU,young,0\nNA,young,100\nNA,old,40\n")) == [[6 / 4]]
     assert errors(joined("NA,young,100\nEU,old,5\n", "NA,young,100\nEU,old,6\n")) == [[0.5]]
+
+
+@pytest.mark.parametrize("start", ["N,0", "N,", "region,2026\nN,0"])
+def test_the_truth_tells_a_first_row_from_a_header(start):
+    tallies = joined(f"{start}\nS,8\n", "region,count\nN,5\nS,7\n")
+    assert (errors(tallies), tallies.sources[0].rows) == ([[3]], 2)
+
+
+def test_a_headerless_release_of_numbers_takes_the_truths_columns():
+    assert errors(joined("2,7\n1,11\n", "bin,true_count\n1,10\n2,4\n")) == [[2]]
 
 
 def test_tuples_keep_commas_quotes_and_numbers():
@@ -162,6 +173,9 @@ def test_near_misses_are_counted_and_quoted_only_in_a_hint():
         ("dataset,k,count\nB,a,1\n", "dataset,k,count\nA,a,1\n", 'no true counts for dataset "B"'),
         ("k,count\na,1\n", "dataset,k,count\nA,a,1\nB,a,2\n", "more than one dataset"),
         ("p,count\n\"('a', 'b')\",1\nc,1\n", "k,j,count\na,b,1\n", "line 3"),
+        ("0,1\n1,8\n", "k,count\n0,5\n1,7\n", "a header or a row"),
+        ("k,2026\na,8\n", "k,2026\na,7\n", "a header or a row"),
+        ("region,count\na,8\n", "region,2026\na,7\n", "a header or a row"),
         ("1\n2\n3\n", "1\n2\n", "has 3 values"),
         ("0\n2\n3\n", "0\n2\n4\n", "a count or a header"),
         ("1,10\n2,20\n", "1,11\n2,21\n", "no header"),

@@ -91,7 +91,8 @@ class Spark(Engine):
     def scan(self, tables: Sequence[Table]) -> str:
         key = tuple(tables)
         if key not in self._scans:
-            self._scans[key] = self._view(self._frame(tables))
+            with spark_errors():
+                self._scans[key] = self._view(self._frame(tables))
         return f"SELECT * FROM {self._scans[key]}"
 
     def _frame(self, tables: Sequence[Table]) -> Any:
@@ -157,7 +158,8 @@ class Spark(Engine):
 
     def keep(self, query: str) -> str:
         with spark_errors():
-            return self._view(self._session.sql(query).persist())
+            # Unlike a cache, this cuts the lineage, which every later query would plan again.
+            return self._view(self._session.sql(query).localCheckpoint())
 
     def text(self, value: str) -> str:
         # As bytes, since escapes and ${variables} in a literal depend on the session's settings.

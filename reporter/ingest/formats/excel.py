@@ -94,7 +94,8 @@ def _choose(grids: dict[str, Grid], opening: Opening) -> str:
 
 
 def _grid(workbook: CalamineWorkbook, name: str, lost: dict[tuple[int, int], str]) -> Grid:
-    rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    sheet = workbook.get_sheet_by_name(name)
+    rows = sheet.to_python(skip_empty_area=False)
     # Excel has only floats, and a key that it shows as 7 must not become "7.0".
     grid: Grid = [
         [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
@@ -108,6 +109,13 @@ def _grid(workbook: CalamineWorkbook, name: str, lost: dict[tuple[int, int], str
             row += [None] * (width - len(row))
     for (row_index, column_index), text in lost.items():
         grid[row_index][column_index] = text
+    # A label merged over several rows, as pandas writes an index, holds for each of them.
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for row in (
+            grid[top + 1 : bottom + 1] if left == right < len(grid[0] if grid else ()) else ()
+        ):
+            if any(as_text(row)):
+                row[left] = grid[top][left]
     return grid
 
 

@@ -31,8 +31,8 @@ def read_frame(frame: Any, opening: Opening) -> Table:
         data = pa.table(frame)
     except (TypeError, ValueError, AttributeError, pa.ArrowException):
         raise InputError(
-            f"A {type(frame).__name__} cannot be read. Pass a path, a NumPy array, or a pandas, "
-            "Polars, Arrow or Spark frame."
+            f"A value of type {type(frame).__name__} cannot be read. Pass a path, a NumPy array, "
+            "or a pandas, Polars, Arrow or Spark frame."
         ) from None
     format_name = "Polars frame" if library == "polars" else "Arrow table"
     return arrow_table(data.column_names, data.columns, format_name, opening)

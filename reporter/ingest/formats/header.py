@@ -1,5 +1,6 @@
 """Finds the header among a table's first rows: below any title, or not there at all."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ class Expected:
     """What is known before a file is opened."""
 
     names: frozenset[str] = frozenset()  # from the options and from the truth's header
+    labels: frozenset[str] = frozenset()  # cells in the truth's first rows
     is_truth: bool = False
 
     def count_in(self, row: Row) -> int:
@@ -59,20 +61,26 @@ def is_positions(names: Row) -> bool:
 def find_header(rows: Sequence[Row], expected: Expected) -> Header:
     """`rows` are the first rows that are not blank, with their cells stripped."""
     width = Counter(map(_used_width, reversed(rows))).most_common(1)[0][0]
-    named = []
+    candidates = []
+    first_data = 0
     for index, row in enumerate(rows[:MOST_TITLE_ROWS]):
         if _could_be_header(row, rows[index + 1 :], expected):
-            named.append((expected.count_in(row), _filled(row), -index))
-        elif _filled(row) >= width != 2 or (width == 2 and not _is_remark(row, expected)):
-            break  # a row of data: nothing below it is the header, and nothing from it a title
-    else:
-        index = 0
-    candidates = [score for score in named if score[1] > 1 or _used_width(rows[-score[2]]) >= width]
-    if candidates or any(known for known, _, _ in named):
-        index = -max(candidates or named)[2]
+            known = expected.count_in(row)
+            if known or _filled(row) > 1 or _used_width(row) >= width:
+                candidates.append((_filled(row) > 1, known, _filled(row), -index))
+            continue
+        # A row of data ends the search, so that none is ever skipped as part of a title.
+        is_full = _filled(row) >= width or any(
+            known > 1 and _filled(row) >= filled for _, known, filled, _ in candidates
+        )
+        if is_full and not (_filled(row) == 2 and _is_remark(row, expected)):
+            first_data = index
+            break
+    if candidates:
+        index = -max(candidates)[-1]
         return Header(list(rows[index]), index, is_present=True)
-    # Only a lone cell is taken for a title here, as any fuller row may be data.
-    start = next((at for at, row in enumerate(rows[:index]) if not _is_title(row)), index)
+    # Above a table without a header, only a line of one cell is surely no row of it.
+    start = next((at for at in range(first_data) if len(rows[at]) > 1), first_data)
     return Header([""] * max(len(row) for row in rows[start:][:2]), start, is_present=False)
 
 
@@ -84,26 +92,26 @@ def _used_width(row: Row) -> int:
     return max((at + 1 for at, cell in enumerate(row) if cell), default=0)
 
 
-def _is_title(row: Row) -> bool:
-    return _filled(row) == 1 and not any(map(is_number, row))
-
-
 def _is_remark(row: Row, expected: Expected) -> bool:
     """In a table of two columns, "Exported:,2026" has a row's shape but is not one."""
-    return row[0].endswith(":") or row[0].startswith("#") or expected.knows(row[0])
+    is_name = len(row[0]) > 1 and expected.knows(row[0]) and row[0] not in expected.labels
+    return is_name or row[0].endswith(":") or row[0].startswith("#")
 
 
 def _could_be_header(row: Row, below: Sequence[Row], expected: Expected) -> bool:
     numbers = [cell for cell in row if is_number(cell)]
-    if not numbers:
-        return True
-    words = [(at, cell) for at, cell in enumerate(row) if cell and not is_number(cell)]
-    if not is_positions(numbers):
-        return expected.count_in(row) >= 2 and expected.count_in(row) * 2 >= _filled(row)
+    words = {at: cell for at, cell in enumerate(row) if cell and not is_number(cell)}
     if not words:
-        return len(row) > 1 and (len(numbers) > 1 or not row[0])
-    # pandas calls an unnamed count "0", so "region,0" is a header where "AF,0" is a row.
-    if any(expected.knows(cell) for _, cell in words):
+        return is_positions(numbers) and len(row) > 1 and (len(numbers) > 1 or not row[0])
+    if all(cell in expected.labels for cell in words.values()):
+        return False
+    if not numbers or all(normal(cell) in expected.names for cell in words.values()):
         return True
-    recurs = any(other[at : at + 1] == [cell] for at, cell in words for other in below)
+    # pandas calls an unnamed count "0", so "region,0" is a header where "AF,0" is a row.
+    # A spreadsheet may have reformatted that name along with the numbers below it.
+    if not is_positions([re.sub(r"^0[.,]0+([eE].00)?$", "0", number) for number in numbers]):
+        return expected.count_in(row) >= max(2, _filled(row) / 2)
+    if any(map(expected.knows, words.values())):
+        return True
+    recurs = any(cell in other[at : at + 1] for at, cell in words.items() for other in below)
     return expected.is_truth and not recurs

@@ -10,6 +10,7 @@ from reporter.ingest.reading import Inference
 from reporter.ingest.roles import (
     COUNT_NAMES,
     NUMBER_FIELDS,
+    PATH_ROLES,
     ROLES,
     ROW_NUMBER_NAME,
     normal,
@@ -137,11 +138,13 @@ def _assign_by_name(table: Table, plan: Plan, *, is_joined: bool) -> None:
         role = role_of(column.name)
         if column.index is not None and names_a_budget(column.name):
             plan.wide.append(plan.take(column))
-        elif role and role not in plan.roles:
+        elif role and role not in plan.roles and (column.index is not None or role in PATH_ROLES):
             candidates.setdefault(role, []).append(column)
     for role, columns in candidates.items():
         if is_joined and role == "scale" and not _has_count_besides_n(plan, candidates):
-            columns = [column for column in columns if normal(column.name) != "n"]
+            columns = [
+                column for column in columns if normal(column.name) != "n" or column.index is None
+            ]
         if len(columns) > 1:
             raise two_candidates(table, role, columns)
         if columns:

@@ -1,15 +1,16 @@
 """Values that hold for a whole file or column, from folders and names, as extra columns."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
 
 from reporter.errors import InputError
 from reporter.ingest.names import budgets_in, partitions, telling_names, trial_in
 from reporter.ingest.options import InputOptions
-from reporter.ingest.planning.columns import find
+from reporter.ingest.planning.columns import find, named_in
 from reporter.ingest.planning.plan import Plan
-from reporter.ingest.roles import role_of
+from reporter.ingest.roles import PATH_ROLES, role_of
 from reporter.ingest.table import Column, Kind, Table
 from reporter.ingest.wording import listed
 
@@ -17,14 +18,21 @@ PARTITION = "partition folders"
 BUDGETS = ("epsilon", "rho")
 
 
-def add_partitions(table: Table) -> None:
+def add_partitions(tables: list[Table], options: InputOptions) -> None:
     """A column in the file wins over a folder of the same name or role."""
-    roles = {role_of(column.name) for column in table.columns} - {None}
-    for name, value in partitions(table.origin).items():
-        if not find(list(table.columns), name) and role_of(name) not in roles:
-            is_whole = re.fullmatch(r"0|-?[1-9][0-9]{0,17}", value)
-            kind: Kind = "integer" if is_whole and role_of(name) not in BUDGETS else "text"
-            table.constants[Column(name, kind, taken_from=PARTITION)] = value
+    found = {table: partitions(table.origin) for table in tables}
+    values = Counter(name for name, _ in {pair for its in found.values() for pair in its.items()})
+    named = {name for _, name in named_in(options)}
+    for table, its in found.items():
+        roles = {role_of(column.name) for column in table.columns} - {None}
+        for name, value in its.items():
+            role = role_of(name) if role_of(name) in PATH_ROLES else None
+            # A folder above the input that says nothing is only where the file happens to lie.
+            matters = role or values[name] > 1 or name in named or f"{name}=" in table.origin.name
+            if matters and not find(list(table.columns), name) and role not in roles:
+                is_whole = re.fullmatch(r"0|-?[1-9][0-9]{0,17}", value)
+                kind: Kind = "integer" if is_whole and role not in BUDGETS else "text"
+                table.constants[Column(name, kind, taken_from=PARTITION)] = value
 
 
 def add_from_names(table: Table, plan: Plan, options: InputOptions) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from reporter.errors import InputError
+from reporter.ingest.numerals import is_number
 from reporter.ingest.options import InputOptions
 from reporter.ingest.planning.columns import (
     all_columns,
@@ -26,6 +27,28 @@ from reporter.ingest.reading import Inference
 from reporter.ingest.roles import COUNT_NAMES, MEAN_ERRORS, normal
 from reporter.ingest.table import Column, Table
 from reporter.ingest.wording import quoted
+
+YEAR = re.compile(r"(19|20)\d\d")
+
+
+def refuse_doubtful_header(table: Table, other: Table) -> None:
+    """Stops where only the other side shows that a first line may have been misjudged."""
+    if not (table.delimiter and is_nameless(table) and table.sample):
+        return
+    first = table.sample[0]
+    if table.has_header:  # "0,1" heads a frame from pandas, and is also key 0 with count 1
+        is_doubtful = not row_numbers(table) and all(
+            is_number(cell) and "(" not in cell for cell in first
+        )
+    else:  # "region,2026"
+        names = {normal(column.name) for column in other.columns if len(column.name) > 1}
+        is_year_in_both = other.sample[:1] == [first] and YEAR.fullmatch(first[-1])
+        is_doubtful = bool(is_year_in_both or (names - {""}) & set(map(normal, first)))
+    if is_doubtful:
+        raise InputError(
+            f"{table.origin.shown}: its first line could be a header or a row. Begin the file with "
+            'a header in which the counts are called "count".'
+        )
 
 
 def borrow_names(table: Table, model: Table) -> None:
@@ -63,19 +86,21 @@ def plan_side(table: Table, options: InputOptions, others: list[Column]) -> Plan
             f"{table.origin.shown} already has {'errors' if has_errors else 'true answers'}. "
             "Leave out --truth, or set that column aside with --ignore."
         )
-    if opposite in plan.roles:
-        plan.free.append(plan.roles.pop(opposite))
+    misnamed = [plan.roles.pop(opposite)] if opposite in plan.roles else []
+    plan.free += misnamed
     if not has_count:
-        _find_count(table, plan, role, others)
+        _find_count(table, plan, role, others, misnamed)
     prepare_answers(table, plan)
     return plan
 
 
-def _find_count(table: Table, plan: Plan, role: str, others: list[Column]) -> None:
+def _find_count(
+    table: Table, plan: Plan, role: str, others: list[Column], misnamed: list[Column]
+) -> None:
     numeric = [c for c in plan.free if c.index is not None and is_numeric(table, c)]
     if is_nameless(table) and numeric:
         return infer(plan, role, numeric[-1], "the last column of numbers")
-    usual = [column for column in plan.free if normal(column.name) in COUNT_NAMES]
+    usual = [column for column in plan.free if normal(column.name) in COUNT_NAMES] or misnamed
     if len(usual) == 1:
         return infer(plan, role, usual[0], "a usual name for a count")
     unshared = [column for column in numeric if not find(others, column.name)]

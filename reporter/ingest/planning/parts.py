@@ -10,7 +10,12 @@ from reporter.ingest.options import InputOptions
 from reporter.ingest.planning.columns import all_columns, find, labels_of, named_in, subgroup_names
 from reporter.ingest.planning.constants import add_from_names, add_partitions, one_per_budget
 from reporter.ingest.planning.decimals import declare_plain_numbers, settle_numbers
-from reporter.ingest.planning.pairing import borrow_names, pair_keys, plan_side
+from reporter.ingest.planning.pairing import (
+    borrow_names,
+    pair_keys,
+    plan_side,
+    refuse_doubtful_header,
+)
 from reporter.ingest.planning.plan import Part, Plan
 from reporter.ingest.planning.positions import add_positions, match_by_position
 from reporter.ingest.planning.shapes import plan_alone
@@ -24,8 +29,7 @@ Planned = list[tuple[Table, Plan]]
 def plan_parts(tables: list[Table], truths: list[Table], job: Job) -> tuple[list[Part], list[Part]]:
     """The parts of the input, and those of the truth."""
     options = job.options
-    for table in tables + truths:
-        add_partitions(table)
+    add_partitions(tables + truths, options)
     if truths:
         planned, true = _plan_join(tables, truths, job)
     else:
@@ -70,10 +74,11 @@ def _plan_join(releases: list[Table], truths: list[Table], job: Job) -> tuple[Pl
     if all(match_by_position(release, _model(truths)) for release in releases):
         releases, truths = add_positions(releases, truths, job)
     truth, release = _model(truths), _model(releases)
-    for table in releases:
-        borrow_names(table, truth)
-    for table in truths:
-        borrow_names(table, release)
+    sides = [(table, truth) for table in releases] + [(table, release) for table in truths]
+    for table, other in sides:
+        refuse_doubtful_header(table, other)
+    for table, other in sides:
+        borrow_names(table, other)
 
     def pair(release: Table, truth: Table) -> tuple[Plan, Plan]:
         plan = plan_side(release, options, all_columns(truth))

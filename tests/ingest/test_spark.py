@@ -1,0 +1,141 @@
+"""The same figures and the same refusals from real PySpark."""
+
+import importlib.util
+import pickle
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from reporter.errors import UnfinishedError
+from tests.ingest.helpers import HEADER, assert_same, errors, evaluation, read, refusal, write
+from tests.tools import require
+
+MASTER = "local[2]"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _quick_jvm_on_loopback():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        # On so few rows, compiling and optimising cost far more than they save.
+        quick = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dspark.sql.codegen.wholeStage=false"
+        patch.setenv("JAVA_TOOL_OPTIONS", quick)
+        yield
+
+
+def require_spark():
+    require(importlib.util.find_spec("pyspark") is not None, "pyspark")
+    require(shutil.which("java") is not None, "Java 17")
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    require_spark()
+    from pyspark.sql import SparkSession
+
+    options = {
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.host": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.log.level": "OFF",
+        "spark.sql.shuffle.partitions": "1",
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
+    }
+    session = SparkSession.builder.master(MASTER).config(map=options).getOrCreate()
+    yield session
+    session.stop()
+
+
+def release_and_truth():
+    """With dropped groups, an invented one and a near miss."""
+    frame = evaluation(queries=12)
+    frame["query"] = "Group " + frame["query"].astype(str)
+    truth = frame[["query", "true_answer"]].drop_duplicates()
+    release = frame.drop(columns="true_answer").drop(index=range(0, len(frame), 5))
+    release.loc[1, "query"] = "group 1"
+    return release, truth
+
+
+def test_frames_are_joined_in_spark(session):
+    release, truth = release_and_truth()
+    expected = read(release, truth=truth, worst=2)
+    found = read(session.createDataFrame(release), truth=session.createDataFrame(truth), worst=2)
+    assert_same(found, expected, rtol=1e-9)
+    assert found.worst_queries == expected.worst_queries
+    assert found.classes.dropped.sum() == 30
+    assert (found.reading.engine, found.reading.near_miss_keys) == ("Spark", 1)
+    assert [(s.sha256, s.rows) for s in found.sources] == [(None, 115), (None, 12)]
+    assert session.catalog.listTables() == []
+
+
+def test_files_of_every_kind_are_reduced_in_spark(session):
+    frame = evaluation(queries=12)
+    frame.loc[:11, "true_answer"] = 0
+    frame.loc[:11, "noisy_answer"] = np.geomspace(1e-12, 1e15, 12)
+    trials = [frame[frame["trial"] == trial] for trial in range(3)]
+    trials[0].to_parquet("a+b 100% runs", partition_cols=["epsilon"])
+    trials[1].to_csv("clean.csv", index=False)
+    trials[2].to_csv("european.csv", sep=";", decimal=",", encoding="utf-16")
+    write("errors.csv", "Title\nscale,mae\n9,1\n")
+    paths = ["a+b 100% runs", "clean.csv", "european.csv", "errors.csv"]
+    found, expected = read(*paths, spark=MASTER), read(*paths)
+    assert_same(found, expected, rtol=1e-9)
+    assert found.sources == expected.sources
+
+
+def test_printed_tuples_and_arrays(session):
+    write("r.csv", ",0,1\n0,\"('a', 1)\",MetricsTuple(count=7.0)\n")
+    truth = write("t.csv", "k,j,count\na,1,5\nb,1,4\n")
+    assert errors(read("r.csv", truth=truth, scale="sum", spark=MASTER)) == [[3]]
+    assert errors(read(np.array([[1, 4], [5, 5]]), truth=np.ones(2), scale=2, spark=MASTER)) == (
+        [[1.5, 4]]
+    )
+
+
+def test_a_url_is_read_by_spark_and_not_hashed(session):
+    evaluation(queries=3).to_parquet("runs", partition_cols=["trial"])
+    found = read(Path("runs").resolve().as_uri(), spark=MASTER)
+    assert_same(found, read("runs"), rtol=1e-9)
+    assert [(s.name, s.sha256, s.rows) for s in found.sources] == [("runs", None, 36)]
+
+
+@pytest.mark.parametrize("row", ["9,1,0,z,1,1d", "9,1,0,z,nan,1", "9,1,0,7,1,1", "9,1,0,z,1"])
+def test_a_bad_file_gets_the_same_message(session, row):
+    write("a.csv", HEADER + "".join(f"9,1,0,{at},1,2\n" for at in range(1100)) + row)
+    assert refusal("a.csv", spark=MASTER) == refusal("a.csv")
+
+
+def test_a_bad_frame_gets_the_same_message_without_a_row(session):
+    frame = evaluation(queries=3)
+    frame.loc[4, "true_answer"] = -3
+    expected = refusal(frame).split(": ", 1)[1]
+    assert refusal(session.createDataFrame(frame)) == f"frame: {expected}"
+
+
+def test_separate_executor_processes():
+    require_spark()
+    release, truth = release_and_truth()
+    release.to_parquet("runs", partition_cols=["trial"])
+    truth.to_json("true.json", orient="records")
+    script = """
+import pickle, sys
+from reporter.ingest.options import InputOptions
+from reporter.ingest.read import read_tallies
+tallies = read_tallies(["runs"], "true.json", InputOptions(spark="local-cluster[2,1,1024]"))
+with open("tallies.pickle", "wb") as file:
+    pickle.dump(tallies, file)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=600)
+    found = pickle.loads(Path("tallies.pickle").read_bytes())
+    assert_same(found, read("runs", truth="true.json"), rtol=1e-9)
+
+
+def test_without_pyspark_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspark.sql", None)
+    with pytest.raises(UnfinishedError, match=r"\[spark\]"):
+        read(write("a.csv", "scale,mae\n9,1\n"), spark=MASTER)
