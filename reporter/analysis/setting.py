@@ -15,6 +15,24 @@ Key = TypeVar("Key", bound=Hashable)
 
 KEY_FIELDS = tuple(field.name for field in fields(SettingKey) if field.name != "by")
 SWEPT_FIELDS = ("scale", "epsilon", "rho")
+MEANS = ("mean_abs_error", "mean_scaled_error")
+SHARES = ("within_tolerance_share", "dropped_share", "invented_share")
+# The numeric figures besides the two means, as errors.csv lists them and criteria can limit them.
+DETAILS = (
+    "dependable_from",
+    "p95_abs_error",
+    "max_abs_error",
+    "max_scaled_error",
+    "rmse",
+    "bias",
+    "relative_bias",
+    "relative_error",
+    "mean_abs_error_released",
+    *SHARES,
+    "standard_error",
+    "bias_standard_error",
+    "ratio_to_best",
+)
 
 
 @dataclass(frozen=True)

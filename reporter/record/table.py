@@ -2,29 +2,16 @@
 
 from collections.abc import Sequence
 
-from reporter.analysis.setting import KEY_FIELDS, Setting
+from reporter.analysis.setting import DETAILS, KEY_FIELDS, MEANS, Setting
 
 FIGURES = (
     "trials",
     "queries",
-    "mean_abs_error",
-    "mean_scaled_error",
+    *MEANS,
     "interval_low",
     "interval_high",
     "level",
-    "dependable_from",
-    "p95_abs_error",
-    "max_abs_error",
-    "max_scaled_error",
-    "rmse",
-    "bias",
-    "relative_bias",
-    "relative_error",
-    "mean_abs_error_released",
-    "within_tolerance_share",
-    "dropped_share",
-    "invented_share",
-    "ratio_to_best",
+    *DETAILS,
     "competitive",
 )
 

@@ -14,32 +14,10 @@ from pydantic import (
 )
 
 from reporter.analysis.selection import suggestion
+from reporter.analysis.setting import DETAILS, MEANS, SHARES, SWEPT_FIELDS
 
-MEANS = ("mean_scaled_error", "mean_abs_error")
+METRICS = (*MEANS, *DETAILS, "answers", "trials", "queries", *SWEPT_FIELDS, "delta")
 CLASS_METRICS = (*MEANS, "relative_error", "bias", "dropped_share", "answers")
-SHARES = ("within_tolerance_share", "dropped_share", "invented_share")
-METRICS = (
-    *MEANS,
-    *SHARES,
-    "p95_abs_error",
-    "max_abs_error",
-    "max_scaled_error",
-    "rmse",
-    "bias",
-    "relative_bias",
-    "relative_error",
-    "mean_abs_error_released",
-    "dependable_from",
-    "ratio_to_best",
-    "standard_error",
-    "answers",
-    "trials",
-    "queries",
-    "scale",
-    "epsilon",
-    "rho",
-    "delta",
-)
 SIGNED = ("bias", "relative_bias")
 SIZE_CLASS = "size_class"
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.analysis.selection import equals, field_named
-from reporter.analysis.setting import Interval, Setting, SizeClass
+from reporter.analysis.setting import MEANS, Interval, Setting, SizeClass
 from reporter.analysis.student import t_95
 from reporter.levels import settled
-from reporter.review.criteria import MEANS, SIZE_CLASS, Bounds, Condition, Criterion
+from reporter.review.criteria import SIZE_CLASS, Bounds, Condition, Criterion
 from reporter.typed import typed_number
 
 Verdict = Literal["pass", "inconclusive", "fail"]
