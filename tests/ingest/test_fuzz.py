@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from reporter.errors import InputError
@@ -87,6 +87,8 @@ def test_any_damage(suffix, random, inserted, removed):
 
 @seeded
 @given(tables, st.none() | tables, st.sampled_from([9, "sum", None]), st.booleans())
+@example('mae\n"\n"', None, 9, False)
+@example(",index", "scale", 9, False)
 def test_any_table_and_truth(table, truth, scale, by):
     truth = truth and write("t.csv", truth)
     assert_result_or_refusal(write("a.csv", table), truth=truth, scale=scale, by=("k",) * by)

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 from reporter.ingest.table import Table
 
+# What str.strip leaves, so that an engine and Python agree on which rows are blank.
+NOT_SPACE = r"[^\t-\r\x1c-\x1f\x85\p{Z}]"
+
 
 class MalformedTextError(Exception):
     """A text file that began cleanly is not clean throughout, and has to be rewritten."""
@@ -78,8 +81,11 @@ class Engine(ABC):
 
     def is_filled(self, cells: Sequence[str], *, starts_with_number: bool = False) -> str:
         """False for a row of bare separators. The first test spares most rows the second."""
-        first = f"{cells[0]} IS NOT NULL" if starts_with_number else f"{cells[0]} > '!'"
-        return f"{first} OR trim(concat_ws('', {', '.join(cells)})) <> ''"
+        first = (
+            f"{cells[0]} IS NOT NULL" if starts_with_number else f"{cells[0]} BETWEEN '!' AND '~'"
+        )
+        joined = f"concat_ws('', {', '.join(cells)})"
+        return f"{first} OR {self.matches(joined, NOT_SPACE)}"
 
 
 def same(left: str, right: str, columns: Sequence[str]) -> str:

@@ -35,7 +35,7 @@ class _Array:
 def is_array(table: Table) -> bool:
     columns = value_columns(table)
     is_bare = len(columns) == 1 or is_nameless(table)
-    return is_bare and all(is_numeric(table, column) for column in columns)
+    return bool(columns) and is_bare and all(is_numeric(table, column) for column in columns)
 
 
 def match_by_position(release: Table, truth: Table) -> bool:

@@ -33,15 +33,17 @@ def screen_for_repeats(rows: Rows, trials: str) -> None:
         f"""SELECT count(*), {fingerprint(engine.exact_sum(engine.hash(rows.keys)))}
         FROM (SELECT DISTINCT {keys} FROM ({first}))"""
     )
-    suspects = f"""
-        SELECT * FROM (
+    names = [*rows.fields, "trial"]
+    suspects = engine.keep(
+        f"""SELECT {", ".join(names)} FROM (
             SELECT *,
                 row_number() OVER (PARTITION BY answers, hashes ORDER BY setting, trial) AS nth
             FROM {trials} WHERE answers > 1 AND (answers <> {count} OR hashes <> {hashes})
         ) WHERE nth = 1"""
-    if engine.rows(f"SELECT 1 FROM ({suspects}) LIMIT 1"):
-        condition = same("r", "s", [*rows.fields, "trial"])
-        search(rows, f"SELECT r.* FROM ({rows.sql()}) r JOIN ({suspects}) s ON {condition}")
+    )
+    if engine.rows(f"SELECT 1 FROM {suspects} LIMIT 1"):
+        is_suspect = f"SELECT 1 FROM {suspects} s WHERE {same('r', 's', names)}"
+        search(rows, f"SELECT * FROM ({rows.sql()}) r WHERE EXISTS ({is_suspect})")
 
 
 def search(rows: Rows, among: str) -> None:
