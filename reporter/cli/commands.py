@@ -1,19 +1,18 @@
-"""The commands. Their docstrings are their help."""
+"""The commands. Each one's docstring is its help, and it returns the exit code if not 0."""
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from reporter.cli.flags import (
-    INPUT_HELP,
-    ConfigFile,
-    Inputs,
-    Quiet,
-    assignments,
+    config_flag,
     input_flag,
-    with_input_flags,
+    input_flags,
+    inputs_argument,
+    quiet_flag,
+    repeated_flag,
 )
 from reporter.cli.terminal import complain, progress, say
 from reporter.errors import InputError
@@ -26,28 +25,10 @@ if TYPE_CHECKING:
 
 EXIT_OF_VERDICT = {None: 0, "pass": 0, "fail": 1, "inconclusive": 3}
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,  # Rich would double the time that --help takes
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
 
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        say(f"reporter {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="reporter %(version)s")
+def app() -> None:
     """The accuracy report for differentially private data releases.
 
     \b
@@ -60,106 +41,73 @@ def _root(
 
 
 @app.command()
-@with_input_flags
-def build(
-    inputs: Inputs,
-    *,
-    reading: dict[str, Any],
-    out: Annotated[
-        str | None,
-        typer.Option(
-            "--out", "-o", metavar="DIR", help="Where to write.  [default: output/AUDIENCE]"
-        ),
-    ] = None,
-    formats: Annotated[
-        str, typer.Option("--format", metavar="LIST", help="Any of html,pdf,json,csv,md.")
-    ] = "all",
-    audience: Annotated[
-        str, typer.Option(metavar="audit|review|plain", help="The edition to write.")
-    ] = "audit",
-    config: ConfigFile = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.")] = None,
-    date: Annotated[
-        str | None,
-        typer.Option(metavar="YYYY-MM-DD", help="Its date.  [default: SOURCE_DATE_EPOCH or today]"),
-    ] = None,
-    focus: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FIELD=VALUE", help="The setting for page one, as in epsilon=0.5. Repeatable."
-        ),
-    ] = None,
-    target: Annotated[
-        float | None, typer.Option(metavar="X", help="The scaled error that the advice aims for.")
-    ] = None,
-    previous: Annotated[
-        str | None,
-        typer.Option(
-            metavar="REPORT", help="The last release's report.json or PDF, to compare with."
-        ),
-    ] = None,
-    templates: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Templates that replace the built-in ones.")
-    ] = None,
-    show_queries: Annotated[
-        bool,
-        typer.Option(
-            "--show-queries", help="List the worst queries; the report becomes confidential."
-        ),
-    ] = False,
-    quiet: Quiet = False,
-) -> None:
+@inputs_argument
+@click.option("--out", "-o", metavar="DIR", help="Where to write.  [default: output/AUDIENCE]")
+@click.option(
+    "--audience",
+    metavar="audit|review|plain",
+    default="audit",
+    show_default=True,
+    help="The edition to write.",
+)
+@click.option(
+    "--format", "formats", metavar="LIST", help="Any of html,pdf,json,csv,md.  [default: all]"
+)
+@config_flag
+@click.option("--title", metavar="TEXT", help="The report's title.")
+@click.option(
+    "--date", metavar="YYYY-MM-DD", help="Its date.  [default: SOURCE_DATE_EPOCH or today]"
+)
+@repeated_flag("focus", "FIELD=VALUE", "The setting for page one, as in epsilon=0.5.")
+@click.option(
+    "--target", type=float, metavar="X", help="The scaled error that the advice aims for."
+)
+@click.option("--previous", metavar="REPORT", help="The last release's report.json or PDF.")
+@click.option("--templates", metavar="DIR", help="Templates that replace the built-in ones.")
+@click.option("--show-queries", is_flag=True, help="List the worst queries, with true counts.")
+@quiet_flag
+@input_flags
+def build(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
     """Write the report.
 
-    INPUT may also be a report.json or report.pdf, to make another edition without the data.
+    INPUT is a file, a folder, a glob, or - for standard input; several make one evaluation. It may
+    also be a report.json or report.pdf, to make another edition without the data.
     """
     from reporter.api import writing
 
     try:
         with progress(quiet) as on_step:
-            written = writing.build(
-                inputs,
-                out,
-                audience=audience,
-                formats=formats,
-                config=config,
-                previous=previous,
-                show_queries=show_queries,
-                on_step=on_step,
-                title=title,
-                date=date,
-                focus=assignments(focus, "--focus", "epsilon=0.5"),
-                target=target,
-                templates=templates,
-                **reading,
-            )
+            written = writing.build(inputs, on_step=on_step, **options)
     except writing.PdfNotWrittenError as failure:
         _announce(failure.written, quiet)
         raise
     _announce(written, quiet)
-    raise typer.Exit(EXIT_OF_VERDICT[written.verdict])
+    return EXIT_OF_VERDICT[written.verdict]
 
 
 @app.command()
-@with_input_flags
-def inspect(inputs: Inputs, *, reading: dict[str, Any], config: ConfigFile = None) -> None:
+@inputs_argument
+@config_flag
+@input_flags
+def inspect(inputs: tuple[str, ...], **options: Any) -> None:
     """Show how the input is read, and its grid of settings."""
     from reporter.analysis.grid import grid_of
 
-    analysis = _analyze(inputs, reading, config)
+    analysis = _analyze(inputs, **options)
     say(analysis.fill("terminal/inspect.text", grid=grid_of(analysis.evaluation.settings)))
 
 
 @app.command()
-@with_input_flags
-def check(
-    inputs: Inputs, *, reading: dict[str, Any], config: ConfigFile = None, quiet: Quiet = False
-) -> None:
+@inputs_argument
+@config_flag
+@quiet_flag
+@input_flags
+def check(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
     """Judge the criteria, without writing documents.
 
     Exits with 0 if they pass, 1 if one fails, and 3 if the evidence is inconclusive.
     """
-    analysis = _analyze(inputs, reading, config, quiet)
+    analysis = _analyze(inputs, quiet=quiet, **options)
     review = analysis.report.review
     if review is None:
         raise InputError(
@@ -168,19 +116,22 @@ def check(
         )
     if not quiet:
         say(analysis.fill("terminal/check.text"))
-    raise typer.Exit(EXIT_OF_VERDICT[review.verdict])
+    return EXIT_OF_VERDICT[review.verdict]
 
 
 @app.command()
-@with_input_flags
-def init(
-    inputs: Annotated[list[str] | None, typer.Argument(metavar="INPUT", help=INPUT_HELP)] = None,
-    *,
-    reading: dict[str, Any],
-    out: Annotated[
-        Path, typer.Option("--out", "-o", metavar="FILE", help="Where to write.")
-    ] = Path("report.toml"),
-) -> None:
+@click.argument("inputs", metavar="[INPUT]...", nargs=-1)
+@click.option(
+    "--out",
+    "-o",
+    type=Path,
+    metavar="FILE",
+    default="report.toml",
+    show_default=True,
+    help="Where to write.",
+)
+@input_flags
+def init(inputs: tuple[str, ...], out: Path, **options: Any) -> None:
     """Write a commented report.toml that fits the input."""
     from reporter.api.analyzing import as_flags
     from reporter.config.load import load_config
@@ -189,22 +140,22 @@ def init(
 
     if out.exists():
         raise InputError(f"{out} exists, and is left as it is. Remove it, or name another with -o.")
-    config = load_config(None, as_flags(reading))
-    report = _analyze(inputs, reading, None).report if inputs else None
+    config = load_config(None, as_flags(options))
+    report = _analyze(inputs, **options).report if inputs else None
     write_files(out.parent, {out.name: starter_config(config, report, out.parent).encode()})
     say(f"Wrote {out}. Edit it, then add --config {out} to `reporter build` or `reporter check`.")
 
 
 @app.command()
-def verify(
-    report: Annotated[Path, typer.Argument(metavar="REPORT", help="A report.pdf or report.json.")],
-    inputs: Inputs,
-    truth: input_flag("truth") = None,  # type: ignore[valid-type]
-    spark: input_flag("spark") = None,  # type: ignore[valid-type]
-) -> None:
+@click.argument("report", type=Path)
+@inputs_argument
+@input_flag("truth")
+@input_flag("spark")
+def verify(report: Path, inputs: tuple[str, ...], truth: str | None, spark: str | None) -> int:
     """Recompute a report's figures and say what differs.
 
-    Uses the options that the report records. Exits with 0 if inputs and figures match, else 1.
+    REPORT is a report.pdf or report.json, whose recorded options are used. Exits with 0 if inputs
+    and figures match, and otherwise with 1.
     """
     from reporter.api.verifying import verify_report
     from reporter.render.context import template_context
@@ -213,15 +164,14 @@ def verify(
     with progress() as on_step:
         recorded, result = verify_report(report, inputs, truth, spark, on_step)
     say(Templates(template_context(recorded, "audit")).fill("terminal/verify.text", result=result))
-    raise typer.Exit(0 if result.matches else 1)
+    return 0 if result.matches else 1
 
 
 @app.command()
-def explain(
-    error: Annotated[str, typer.Option(metavar="X", help="The absolute error of a count.")],
-    scale: Annotated[str, typer.Option(metavar="N", help="Records in the dataset.")],
-    answer: Annotated[str | None, typer.Option(metavar="X", help="A count to judge.")] = None,
-) -> None:
+@click.option("--error", metavar="X", required=True, help="The absolute error of a count.")
+@click.option("--scale", metavar="N", required=True, help="Records in the dataset.")
+@click.option("--answer", metavar="X", help="A count to judge.")
+def explain(error: str, scale: str, answer: str | None) -> None:
     """Say in plain words what one error means."""
     from reporter.render.templates import Templates
 
@@ -236,13 +186,16 @@ def explain(
 
 
 def _analyze(
-    inputs: list[str], reading: dict[str, Any], config: str | None, quiet: bool = False
+    inputs: tuple[str, ...],
+    truth: str | None,
+    config: str | None = None,
+    quiet: bool = False,
+    **options: Any,
 ) -> "Analysis":
     from reporter.api.analyzing import prepare
 
-    options = {name: value for name, value in reading.items() if name != "truth"}
     with progress(quiet) as on_step:
-        analysis = prepare(inputs, reading["truth"], config, options).read(on_step)
+        analysis = prepare(inputs, truth, config, options).read(on_step)
     for hint in analysis.hints:
         complain(hint)
     return analysis

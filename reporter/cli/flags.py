@@ -1,18 +1,17 @@
 """The arguments and options that several commands share."""
 
-import functools
-import inspect
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any, TypeVar
 
-import typer
+import click
 
 from reporter.errors import InputError
 
-INPUT_HELP = "Results: files, folders or globs, or - for standard input."
-Inputs = Annotated[list[str], typer.Argument(metavar="INPUT", help=INPUT_HELP, show_default=False)]
-ConfigFile = Annotated[str | None, typer.Option("--config", metavar="FILE", help="A report.toml.")]
-Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only errors and warnings.")]
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+config_flag = click.option("--config", metavar="FILE", help="A report.toml.")
+quiet_flag = click.option("--quiet", "-q", is_flag=True, help="Print only errors and notices.")
 
 _REPEATED = ("column", "key", "by", "ignore")
 _INPUT_FLAGS = {
@@ -35,42 +34,35 @@ _INPUT_FLAGS = {
 }
 
 
-def input_flag(name: str) -> Any:
+def input_flag(name: str) -> Callable[[Command], Command]:
     metavar, description = _INPUT_FLAGS[name]
-    repeated = name in _REPEATED
-    option = typer.Option(
-        f"--{name}", metavar=metavar, help=description + " Repeatable." * repeated
-    )
-    return Annotated[list[str] | None if repeated else str | None, option]
+    if name not in _REPEATED:
+        return click.option(f"--{name}", metavar=metavar, help=description)
+    return repeated_flag(name, metavar, description)
 
 
-def with_input_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the input flags to a command, which gets them as its `reading` parameter."""
-
-    @functools.wraps(command)
-    def wrapper(**given: Any) -> None:
-        reading = {name: given.pop(name) or None for name in _INPUT_FLAGS}
-        reading["column"] = assignments(reading["column"], "--column", "trial=run")
-        command(reading=reading, **given)
-
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    added = [
-        inspect.Parameter(n, keyword, default=None, annotation=input_flag(n)) for n in _INPUT_FLAGS
-    ]
-    wrapper.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {p.name: p.annotation for p in (*own, *added)}
-    return wrapper
+def input_flags(command: Command) -> Command:
+    for name in reversed(_INPUT_FLAGS):
+        command = input_flag(name)(command)
+    return command
 
 
-def assignments(items: list[str] | None, flag: str, example: str) -> dict[str, str] | None:
+def repeated_flag(name: str, metavar: str, description: str) -> Callable[[Command], Command]:
+    """Gives None if absent, a dict if its values are written as A=B, and otherwise a list."""
+
+    def gather(_: click.Context, __: click.Parameter, items: tuple[str, ...]) -> object:
+        return (_assignments(items, name, metavar) if "=" in metavar else list(items)) or None
+
+    text = f"{description} Repeatable."
+    return click.option(f"--{name}", metavar=metavar, multiple=True, callback=gather, help=text)
+
+
+def _assignments(items: tuple[str, ...], flag: str, form: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
-    for item in items or ():
+    for item in items:
         name, sign, value = item.partition("=")
         if not (name and sign):
-            raise InputError(f"{flag} {item}: write it as in {flag} {example}.")
-        if pairs.setdefault(name.strip(), value) != value:
-            raise InputError(
-                f"{flag} gives {name} twice, as {pairs[name.strip()]!r} and {value!r}. Keep one."
-            )
-    return pairs or None
+            raise InputError(f"--{flag} {item}: write it as --{flag} {form}.")
+        if (first := pairs.setdefault(name.strip(), value)) != value:
+            raise InputError(f"--{flag} gives {name} twice, as {first!r} and {value!r}. Keep one.")
+    return pairs

@@ -7,6 +7,8 @@ import signal
 import sys
 from typing import NoReturn
 
+import click
+
 from reporter.cli.commands import app
 from reporter.cli.terminal import complain
 from reporter.errors import InputError, UnfinishedError
@@ -16,6 +18,7 @@ BAD_INPUT, UNFINISHED = 2, 4
 
 def main() -> None:
     gc.set_threshold(200_000)  # collecting while the libraries load costs a tenth of a build
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and its idle threads spin
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every console has ε
@@ -24,7 +27,12 @@ def main() -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     try:
-        app(prog_name="reporter")
+        code = app(prog_name="reporter", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):  # Click's own code for this is that of a failed review
+        sys.exit(128 + signal.SIGINT)
     except InputError as error:
         _stop(str(error), BAD_INPUT)
     except (UnfinishedError, OSError) as error:
@@ -39,6 +47,8 @@ def main() -> None:
             "Run again with REPORTER_DEBUG=1 to get the details for a bug report.",
             UNFINISHED,
         )
+    gc.freeze()  # spares the last collection
+    sys.exit(code)
 
 
 def _stop(message: str, code: int) -> NoReturn:

@@ -58,7 +58,7 @@ def test_the_verdict_is_the_exit_code_and_the_report_is_still_written(tmp_path, 
         (["build", TWO, "--audience", "reveiw"], "'review'"),
         (["build", TWO, "--audience", "plain", "--format", "json"], "plain brief has no json"),
         (["build", TWO, "--audience", "plain", "--show-queries"], "never lists queries"),
-        (["build", TWO, "--focus", "scale"], "--focus epsilon=0.5"),
+        (["build", TWO, "--focus", "scale"], "--focus FIELD=VALUE"),
         (["build", TWO, "--date", "tomorrow"], "date"),
         (["build", TWO, "--scale", "many"], "'sum'"),
         (["build", TWO, "--previous", TWO], "not a whole report"),
@@ -120,7 +120,7 @@ def test_commands_load_only_what_they_need(tmp_path, arguments, unloaded):
     done = run(*arguments, cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0
-    assert "typer" in loaded
+    assert "click" in loaded
     assert not loaded & unloaded
 
 

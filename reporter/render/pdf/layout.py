@@ -49,6 +49,11 @@ class _AssetsOnly(URLFetcher):  # type: ignore[misc]
         return super().fetch(url, headers)
 
 
+def warm_up() -> None:
+    """WeasyPrint finishes loading on its first page, which can be done before the job arrives."""
+    HTML(string="<table><td>0").write_pdf(pdf_variant="pdf/a-3a", pdf_tags=True)
+
+
 def lay_out(
     job: PdfJob, wait_for_charts: Callable[[], dict[str, bytes]]
 ) -> tuple[bytes, list[str]]:

@@ -14,9 +14,10 @@ def main() -> None:
     results = sys.stdout.buffer
     sys.stdout = sys.stderr  # without Pango, WeasyPrint prints its own advice
     try:
-        from reporter.render.pdf.layout import lay_out
+        from reporter.render.pdf.layout import lay_out, warm_up
     except OSError:
         sys.exit(NO_PANGO)
+    warm_up()
     next_message = partial(pickle.load, sys.stdin.buffer)
     pickle.dump(lay_out(next_message(), wait_for_charts=next_message), results)
     results.flush()
