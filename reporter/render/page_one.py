@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from reporter.levels import EDGES, LEVELS, level_of
 
 _ROOM = {"A4": 735, "Letter": 685}
-_ALWAYS = 335  # masthead, three figures, ruler, analyst's table and the note on the focus
+_ALWAYS = 295  # masthead, three figures, ruler, analyst's table and the note on the focus
 _SMALLEST_TYPE = 0.72
 
 
@@ -37,7 +37,7 @@ def fit_page_one(
     height: float = _ALWAYS + 20 * logo + 22 * verdict
     height += _text(subject, 105, 13) + _text(headline, 46, 25) + _text(lead, 98, 15)
     height += sum(_text(warning, 110, 12.5) + 4 for warning in warnings)
-    height += 90 + 19 * table_rows if table_rows else 0
+    height += 75 + 19 * table_rows if table_rows else 0
     height *= 1.2 if own_font else 1  # few faces are as narrow as ours
     spare = _ROOM[paper] - height
     type_size = max(_SMALLEST_TYPE, min(1, math.floor(100 * _ROOM[paper] / height) / 100))

@@ -32,7 +32,7 @@ def draw_sizes(chart: SizesChart, width: float) -> Axes:
         axes.annotate(
             text,
             (place, heights[place]),
-            (0, 7),
+            (9, 6),
             textcoords="offset points",
             ha="center",
             weight=600,
