@@ -70,6 +70,7 @@ CASES = {
         "10,000 settings, 1.6 million CSV rows",
         answers(1_600_000, "csv", datasets=100, epsilons=FIVE_EPSILONS),
     ),
+    "join-5m": joined("5 million Parquet rows joined to their truth", 5 * MILLION),
     "join-50m": joined("50 million Parquet rows joined to their truth", 50 * MILLION),
     "help": alone("`--help`", "--help"),
     "explain": alone("`explain`", "explain", "--error", "100", "--scale", "1000"),

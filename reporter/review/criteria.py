@@ -4,6 +4,7 @@ import math
 from typing import Annotated, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -22,11 +23,15 @@ SIGNED = ("bias", "relative_bias")
 SIZE_CLASS = "size_class"
 
 Limit = Annotated[StrictFloat, Field(allow_inf_nan=False)]
-Value = StrictInt | StrictFloat | str
+# JSON has no infinity, and as text `epsilon = inf` selects the same settings.
+Value = Annotated[
+    StrictInt | StrictFloat | str,
+    AfterValidator(lambda v: str(v) if isinstance(v, float) and not math.isfinite(v) else v),
+]
 
 
 class Bounds(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings")
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     min: Limit | None = None
     max: Limit | None = None

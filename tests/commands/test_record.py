@@ -191,3 +191,14 @@ def test_the_example_agrees_with_pandas():
     expected = errors.groupby([*keys, "trial"]).error.mean().groupby(keys).mean()
     found = pd.read_csv(EXAMPLE / "audit/errors.csv").set_index(keys).mean_scaled_error
     assert found.to_dict() == pytest.approx(expected.to_dict(), rel=1e-9)
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "tests" / "stored").glob("format_*.json")))
+def test_reports_of_every_released_format_open_whole(path, tmp_path):
+    """Those files stand for what users have stored, so they are never made again."""
+    stored = json.loads(path.read_bytes())
+    again = json.loads(reporter.build(path, tmp_path, formats="json").paths["json"].read_bytes())
+    assert again["review"]["verdict"] == stored["review"]["verdict"]
+    assert again["previous"]["changes"]
+    for old, new in zip(stored["settings"], again["settings"], strict=True):
+        assert old.items() <= new.items()
