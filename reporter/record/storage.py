@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from reporter.record.report import FORMAT, Report
 from reporter.version import __version__
 
 JSON_NAME = "report.json"
+_LARGEST_UNNAMED = 500_000_000  # so that long JSON Lines are not read whole to find out
 
 
 @cache
@@ -39,8 +41,11 @@ def is_report(path: Path) -> bool:
             start = file.read(200).removeprefix(b"\xef\xbb\xbf").lstrip()
         if start.startswith(b"%PDF"):
             return True
-        # Tools that sort keys move "format" from the top; "advice" then comes first.
-        if not start.startswith(b"{") or not (b'"format"' in start or b'"advice"' in start):
+        # Other tools may have reordered the keys, so any of ours can come first.
+        first_key = re.match(rb'\{\s*"(\w+)"', start)
+        if not first_key or first_key[1].decode() not in Report.__annotations__:
+            return False
+        if path.stat().st_size > _LARGEST_UNNAMED and path.name != JSON_NAME:
             return False
         stored = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError):

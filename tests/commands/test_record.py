@@ -89,6 +89,12 @@ def test_a_stored_report_takes_a_new_edition_focus_and_criteria(tmp_path):
     assert written.headline.startswith("Counts of about 10 people")
 
 
+def test_a_report_is_recognised_under_another_name_with_its_keys_reordered(made, tmp_path):
+    stored = json.loads((made / "out/report.json").read_bytes())
+    (tmp_path / "kept.json").write_text(json.dumps(dict(reversed(stored.items()))))
+    assert reporter.analyze(tmp_path / "kept.json").table.dropped_share.tolist() == [38 / 96]
+
+
 def test_provenance_names_each_input_without_its_folders(made):
     inputs = json.loads((made / "out/report.json").read_bytes())["inputs"]
     assert {(one["name"], one["sha256"], one["rows"]) for one in inputs} == {
