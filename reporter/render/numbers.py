@@ -40,12 +40,15 @@ def scaled_percent(value: float) -> str:
 
 
 def span(ends: Sequence[float], digits: int = TABLE, unit: float = 1) -> str:
-    """An interval, with up to three more digits if its ends would otherwise look alike."""
     low, high = (end * unit for end in ends)
-    shown = next(
-        (d for d in range(digits, digits + 4) if rounded(low, d) != rounded(high, d)), digits
-    )
+    shown = digits_apart((low, high), digits)
     return f"{number(low, shown)} to {number(high, shown)}"
+
+
+def digits_apart(ends: Sequence[float] | None, digits: int = TABLE) -> int:
+    """Up to three more digits where an interval's ends would otherwise look alike."""
+    tried = range(digits, digits + 4)
+    return next((d for d in tried if ends and rounded(ends[0], d) != rounded(ends[1], d)), digits)
 
 
 def signed(value: float, digits: int = TABLE) -> str:

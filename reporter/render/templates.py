@@ -148,7 +148,11 @@ def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
         bytecode_cache=None if overrides else _CompiledTemplates(),
     )
     environment.filters |= {function.__name__: function for function in _FILTERS}
-    environment.globals |= {"levels": levels, "digits_to_tell": numbers.digits_to_tell}
+    environment.globals |= {
+        "levels": levels,
+        "digits_apart": numbers.digits_apart,
+        "digits_to_tell": numbers.digits_to_tell,
+    }
     return environment
 
 

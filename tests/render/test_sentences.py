@@ -52,6 +52,15 @@ CASES = {
         ["A and B tie for the lowest error overall", "except for C", "Error stops falling for C"],
         ["has the lowest error"],
     ),
+    "falls, then creeps up": (
+        together(
+            sweep(algorithm="A"),
+            sweep(lambda n, e: {1000: 50, 10_000: 20, 100_000: 240}[n], algorithm="B"),
+        ),
+        ["Scaled error falls steadily as the dataset grows, except for B"],
+        [],
+    ),
+    "narrow interval": (one_setting([255.79, 255.8, 255.81]), ["0.2558 0.25578 to 0.25582"], []),
     "holes": (
         together(
             sweep(algorithm="A").query("scale * epsilon != 100"),
