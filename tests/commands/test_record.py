@@ -199,7 +199,7 @@ def test_the_example_agrees_with_pandas():
     assert found.to_dict() == pytest.approx(expected.to_dict(), rel=1e-9)
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "tests" / "stored").glob("format_*.json")))
+@pytest.mark.parametrize("path", sorted((ROOT / "tests" / "released").glob("*/with_previous.json")))
 def test_reports_of_every_released_format_open_whole(path, tmp_path):
     """Those files stand for what users have stored, so they are never made again."""
     stored = json.loads(path.read_bytes())
