@@ -4,7 +4,7 @@ import itertools
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import duckdb
@@ -44,7 +44,10 @@ def duck(space: Workspace, *, joins: bool) -> Iterator["Duck"]:
         "threads": threads,
     }
     with duckdb.connect(config=config) as connection, ThreadPoolExecutor(1) as worker:
-        connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+        # Jupyter without ipywidgets has no progress bar, and there DuckDB refuses to turn it off.
+        with suppress(duckdb.InvalidInputException):
+            connection.execute("SET enable_progress_bar = false")
+        connection.execute("SET TimeZone = 'UTC'")
         yield Duck(connection, worker)
 
 
