@@ -106,6 +106,10 @@ def compose(
 
 
 def installed_versions(reading: Reading) -> dict[str, str]:
-    libraries = [*LIBRARIES, *(["pyspark"] if reading.engine == "Spark" else [])]
-    own = {"reporter": __version__, "python": platform.python_version()}
-    return own | {name: metadata.version(name) for name in libraries}
+    versions = {"reporter": __version__, "python": platform.python_version()}
+    versions |= {name: metadata.version(name) for name in LIBRARIES}
+    if reading.engine == "Spark":
+        import pyspark  # Spark Connect and Databricks install it under other names
+
+        versions["pyspark"] = pyspark.__version__
+    return versions

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ from reporter.ingest.wording import first_line
 # Java also reads "1d" and "0x1p3" as numbers.
 PLAIN_NUMBER = r"(?i)^\s*[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity|nan)\s*$"
 SPACES = " \u00a0\u2007\u2009\u202f\u3000"
+NUMPY_TYPES = {"boolean": "bool", "int": "int32", "bigint": "int64", "double": "float64"}
 
 
 @contextmanager
@@ -55,6 +57,8 @@ def _session(master: str | None) -> tuple[Any, bool]:
         builder.config("spark.ui.enabled", "false").config("spark.sql.shuffle.partitions", "8")
         for address in ("spark.driver.bindAddress", "spark.driver.host"):
             builder.config(address, "127.0.0.1")
+        # Otherwise the workers run the python3 on the PATH, which may be another version.
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     try:
         return builder.getOrCreate(), True
     except Exception as error:
@@ -62,6 +66,13 @@ def _session(master: str | None) -> tuple[Any, bool]:
             f"Spark did not start on {master}: {_cause(error)} "
             "Check the master's URL, and that Java is version 17 or later."
         ) from error
+
+
+def _has_arrow_frames() -> bool:
+    """Spark 3.5 neither takes nor gives an Arrow table."""
+    import pyspark
+
+    return not pyspark.__version__.startswith("3.")
 
 
 class Spark(Engine):
@@ -115,7 +126,14 @@ class Spark(Engine):
             for c in tables[0].columns
         )
         query = f"SELECT {signed}, file FROM ({self._local.scan(tables)})"
-        return self._session.createDataFrame(self._local.arrow(query))
+        table = self._local.arrow(query)
+        if _has_arrow_frames():
+            return self._session.createDataFrame(table)
+        from pyspark.sql.pandas.types import from_arrow_schema
+
+        # As rows, since on the way through pandas a NaN would become an empty cell.
+        rows = list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+        return self._session.createDataFrame(rows, from_arrow_schema(table.schema))
 
     def _strict_csv(self, delimiter: str, *, has_header: bool) -> Any:
         return self._session.read.options(
@@ -153,8 +171,15 @@ class Spark(Engine):
 
     def arrays(self, query: str) -> dict[str, NDArray[Any]]:
         with spark_errors():
-            table = self._session.sql(query).toArrow()
-        return {name: np.asarray(table[name]) for name in table.column_names}
+            frame = self._session.sql(query)
+            if _has_arrow_frames():
+                table = frame.toArrow()
+                return {name: np.asarray(table[name]) for name in table.column_names}
+            rows = frame.collect()
+            return {
+                name: np.array([row[index] for row in rows], NUMPY_TYPES.get(kind, object))
+                for index, (name, kind) in enumerate(frame.dtypes)
+            }
 
     def keep(self, query: str) -> str:
         with spark_errors():
