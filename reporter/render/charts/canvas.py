@@ -111,7 +111,7 @@ def level_bands(axes: Axes, span: LogRange) -> None:
 
 
 def text_width(text: str) -> float:
-    font = FontProperties(size=FONT_SIZE, weight=600)
+    font = FontProperties(size=FONT_SIZE, weight="semibold")
     return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0])
 
 

@@ -71,7 +71,8 @@ def _theme(fonts: Fonts, *, as_text: bool) -> Iterator[None]:
         font_manager.FontEntry(str(path), name=family, weight=weight, size="scalable")
         for (family, weight), path in paths.items()
     ]
-    font_manager.fontManager._findfont_cached.cache_clear()  # type: ignore[attr-defined]
+    # This also drops remembered look-ups, in which the same family may have been another file.
+    font_manager.fontManager.addfont(paths[HOUSE_FAMILY, BOLD])
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
     own: dict[Any, Any] = {
         "font.family": fonts.families,

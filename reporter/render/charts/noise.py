@@ -17,7 +17,7 @@ def draw_noise(chart: NoiseChart, width: float) -> Axes:
     for place, (title, note, relative_error) in enumerate(rows):
         reach = min(relative_error, 1)
         start, end = 1 - reach * (lean <= 0), 1 + reach * (lean >= 0)
-        axes.text(0, place + 0.24, canvas.fitted(title, width * 0.4), size=11, weight=600)
+        axes.text(0, place + 0.24, canvas.fitted(title, width * 0.4), size=11, weight="semibold")
         axes.text(1.02, place + 0.24, canvas.fitted(note, width * 0.4), size=11)
         axes.add_artist(Rectangle((start, place + 0.34), end - start, 0.52, color=BLUR, lw=0))
         axes.add_artist(Rectangle((0, place + 0.5), 1, 0.2, color=COUNT, lw=0))

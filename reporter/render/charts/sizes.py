@@ -35,6 +35,6 @@ def draw_sizes(chart: SizesChart, width: float) -> Axes:
             (9, 6),
             textcoords="offset points",
             ha="center",
-            weight=600,
+            weight="semibold",
         )
     return axes

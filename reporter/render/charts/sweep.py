@@ -125,7 +125,7 @@ def _label_lines(
             labels[line.algorithm],
             va="center",
             color=style.colour if style.marker else canvas.MUTED,
-            weight=600 if style.marker else 400,
+            weight="semibold" if style.marker else "normal",
         )
 
 

@@ -3,8 +3,8 @@
 import datetime
 import os
 from collections.abc import Callable
+from functools import cache
 from typing import Any
-from xml.etree import ElementTree
 
 from weasyprint import HTML, Attachment
 from weasyprint.text.fonts import FontConfiguration
@@ -12,7 +12,12 @@ from weasyprint.urls import URLFetcher, URLFetcherResponse
 
 from reporter.render.pdf.process import PdfJob
 
-_BLANK_CHART = '<svg xmlns="http://www.w3.org/2000/svg" width="%dpt" height="%dpt"/>'
+# A chart is laid out as an empty frame of its size. What an SVG links to is fetched only when the
+# page is painted, so the charts can be drawn on the other core in the meantime.
+_FRAME = """<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt"
+ viewBox="0 0 {width} {height}">
+<image href="drawn:{name}" width="{width}" height="{height}"/></svg>"""
+_SVG = {"Content-Type": "image/svg+xml"}
 # WeasyPrint declares one standard to a file. PDF/A also wants every other namespace described.
 _ALSO_PDF_UA = b"""
 <rdf:Description rdf:about="" xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/" pdfuaid:part="1"/>
@@ -35,23 +40,31 @@ _ALSO_PDF_UA = b"""
 
 
 class _AssetsOnly(URLFetcher):  # type: ignore[misc]
-    def __init__(self, assets: dict[str, bytes]) -> None:
+    def __init__(self, job: PdfJob, wait_for_charts: Callable[[], dict[str, bytes]]) -> None:
         super().__init__(allowed_protocols={"data"})
-        self._assets = {f"asset:{name}": content for name, content in assets.items()}
+        self._job, self._charts = job, cache(wait_for_charts)
         self.refused: list[str] = []
 
     def fetch(self, url: str, headers: Any = None) -> Any:
-        if url in self._assets:
-            kind = {"Content-Type": "image/svg+xml"} if url.startswith("asset:chart") else {}
-            return URLFetcherResponse(url, self._assets[url], kind)
-        if not url.startswith("data:"):
+        scheme, _, name = url.partition(":")
+        if scheme == "asset" and name in self._job.fonts:
+            return URLFetcherResponse(url, self._job.fonts[name])
+        if scheme == "asset" and name in self._job.chart_sizes:
+            width, height = self._job.chart_sizes[name]
+            frame = _FRAME.format(name=name, width=width, height=height)
+            return URLFetcherResponse(url, frame.encode(), _SVG)
+        if scheme == "drawn" and name in self._job.chart_sizes:
+            return URLFetcherResponse(url, self._charts()[name], _SVG)
+        if scheme != "data":
             self.refused.append(url)
         return super().fetch(url, headers)
 
 
 def warm_up() -> None:
     """WeasyPrint finishes loading on its first page, which can be done before the job arrives."""
-    HTML(string="<table><td>0").write_pdf(pdf_variant="pdf/a-3a", pdf_tags=True)
+    page = '<table><td>0<img src="asset:chart" alt="0">'
+    job = PdfJob(page, {}, {"chart": (1, 1)}, {}, datetime.date.min)
+    lay_out(job, lambda: {"chart": b"<svg/>"})
 
 
 def lay_out(
@@ -60,32 +73,30 @@ def lay_out(
     moment = datetime.datetime.combine(job.date, datetime.time(), datetime.UTC)
     # fontTools stamps the fonts that it subsets.
     os.environ["SOURCE_DATE_EPOCH"] = str(max(0, int(moment.timestamp())))
-    # The pages are laid out around empty charts while the real ones are drawn on the other core.
-    blanks = {name: (_BLANK_CHART % size).encode() for name, size in job.chart_sizes.items()}
-    fetcher = _AssetsOnly(job.fonts | blanks)
-    images: dict[str, Any] = {}
-    options = {
-        "pdf_variant": "pdf/a-3a",
-        "pdf_tags": True,
-        "cache": images,
-        "attachments": [
-            Attachment(
-                string=content,
-                name=name,
-                description=name,
-                created=moment,
-                modified=moment,
-                relationship="Data",
-            )
-            for name, content in job.attachments.items()
-        ],
-    }
-    document = HTML(string=job.html, url_fetcher=fetcher).render(FontConfiguration(), **options)
-    for name, svg in wait_for_charts().items():
-        if blank := images.get(url := f"asset:{name}"):
-            blank.__init__(ElementTree.fromstring(svg), url, fetcher, blank._context)
-    own_rdf = document.metadata.generate_rdf_metadata
-    document.metadata.generate_rdf_metadata = lambda *standard: own_rdf(*standard).replace(
-        b"</rdf:RDF>", _ALSO_PDF_UA
+    attachments = [
+        Attachment(
+            string=content,
+            name=name,
+            description=name,
+            created=moment,
+            modified=moment,
+            relationship="Data",
+        )
+        for name, content in job.attachments.items()
+    ]
+    fetcher = _AssetsOnly(job, wait_for_charts)
+    pdf = HTML(string=job.html, url_fetcher=fetcher).write_pdf(
+        font_config=FontConfiguration(),
+        finisher=_declare_pdf_ua,
+        pdf_variant="pdf/a-3a",
+        pdf_tags=True,
+        attachments=attachments,
     )
-    return document.write_pdf(**options), list(dict.fromkeys(fetcher.refused))
+    return pdf, list(dict.fromkeys(fetcher.refused))
+
+
+def _declare_pdf_ua(_document: Any, pdf: Any) -> None:
+    """The `xmp_metadata` option would add a second RDF block, and XMP allows only one."""
+    number = int(pdf.catalog["Metadata"].split()[0])  # a reference, as in "12 0 R"
+    metadata = pdf.objects[number]
+    metadata.stream = [part.replace(b"</rdf:RDF>", _ALSO_PDF_UA) for part in metadata.stream]
