@@ -3,15 +3,23 @@ UV ?= uv
 AXE_VERSION := 4.14.1
 VERAPDF_VERSION := 1.31.79
 
-.PHONY: demo test lint example benchmark tools lock pango
+# Each has reporter beside the libraries in requirements/NAME.in.
+NEIGHBOURS := connect smartnoise tumult
+
+.PHONY: demo test test-lowest lint example benchmark tools environments lock pango
 
 # Build the sample report in output/demo.
 demo: .venv/runtime.installed pango
 	$(BIN)/reporter build sample_inputs/adult_evaluation.csv.gz -o output/demo
 
-# Tests that need a program which is missing here are skipped; see `make tools`.
+# Tests that need a program which is missing here are skipped; see `make tools`
+# and `make environments`.
 test: .venv/dev.installed pango
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# The ingest tests, with every dependency at its lower bound.
+test-lowest: .tools/lowest/installed
+	.tools/lowest/bin/pytest $(or $(ARGS),tests/ingest)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check
@@ -33,12 +41,22 @@ tools:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/verapdf" \
 		--override-channels --channel conda-forge verapdf=$(VERAPDF_VERSION)
 
+# Install what tests/environments runs reporter in.
+environments: $(foreach name,lowest $(NEIGHBOURS),.tools/$(name)/installed)
+
 # Bring the pins in line with pyproject.toml; ARGS=--upgrade also renews them. Needs uv.
-LOCK = $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+LOCK = $(UV) pip compile pyproject.toml --quiet --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
+LOCK_FOR_CI = $(LOCK) --python-platform linux
 lock:
-	$(LOCK) $(ARGS) --all-extras --group dev --output-file requirements/dev.txt
-	$(LOCK) --constraints requirements/dev.txt --output-file requirements/runtime.txt
+	$(LOCK) $(ARGS) --universal --all-extras --group dev --output-file requirements/dev.txt
+	$(LOCK) --universal --constraints requirements/dev.txt --output-file requirements/runtime.txt
+	$(filter-out --quiet,$(LOCK_FOR_CI)) --all-extras --no-deps --resolution lowest-direct \
+		| $(LOCK_FOR_CI) $(ARGS) --all-extras --group test --constraints - \
+		--output-file requirements/lowest.txt
+	for name in $(NEIGHBOURS); do \
+		$(LOCK_FOR_CI) $(ARGS) requirements/$$name.in --output-file requirements/$$name.txt || exit; \
+	done
 
 pango: .venv/runtime.installed
 	@sh scripts/setup.sh pango
@@ -48,6 +66,12 @@ pango: .venv/runtime.installed
 	$(BIN)/pip install --quiet --no-deps --requirement requirements/$*.txt --editable .
 	$(BIN)/pip check
 	$(BIN)/python -m compileall -q reporter
+	@touch $@
+
+# The old versions in these locks have no wheels for newer Pythons.
+.tools/%/installed: requirements/%.txt pyproject.toml | .venv/dev.installed
+	$(BIN)/uv venv --quiet --allow-existing --no-python-downloads --python 3.11 $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D) --exact --requirements $< --editable .
 	@touch $@
 
 $(BIN)/pip:

@@ -1,0 +1,55 @@
+"""PDFs built with every dependency at its lower bound."""
+
+import tomllib
+
+import pytest
+from packaging.requirements import Requirement
+from pypdf import PdfReader
+
+import reporter
+from tests.environments.installed import run_in
+from tests.makers import ROOT, SAMPLES
+from tests.pdf import verapdf_faults
+
+INPUT = SAMPLES / "adult_evaluation.csv.gz"
+DATE = "2030-01-01"
+
+
+@pytest.fixture(scope="module")
+def pdfs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lowest")
+    for audience in ("audit", "plain"):
+        options = ("--audience", audience, "--date", DATE, "-o", audience)
+        run_in("lowest", "reporter", "build", INPUT, *options, cwd=folder)
+    return {path.parent.name: path for path in folder.glob("*/report.pdf")}
+
+
+def test_the_lock_is_at_the_lower_bounds():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    lines = (ROOT / "requirements/lowest.txt").read_text("utf-8").splitlines()
+    pinned = dict(line.split("==") for line in lines if "==" in line)
+    for text in [*project["dependencies"], *project["optional-dependencies"]["spark"]]:
+        needed = Requirement(text)
+        [bound] = [limit.version for limit in needed.specifier if limit.operator == ">="]
+        assert Requirement(f"{needed.name}=={bound}").specifier.contains(pinned[needed.name]), text
+
+
+@pytest.mark.parametrize("flavour", ["3a", "ua1"])
+def test_they_are_archival_and_accessible(pdfs, flavour):
+    assert verapdf_faults([pdfs["audit"], pdfs["plain"]], flavour) == []
+
+
+def test_the_brief_and_its_chart_read_as_at_the_newest_versions(pdfs, tmp_path):
+    newest = reporter.build(INPUT, tmp_path, audience="plain", formats="pdf", date=DATE)
+    assert sized_words(pdfs["plain"]) == sized_words(newest.paths["pdf"])
+
+
+def sized_words(path):
+    words = []
+
+    def note(text, _matrix, _text_matrix, _font, size):
+        words.extend((word, round(size, 1)) for word in text.split())
+
+    for page in PdfReader(path).pages:
+        page.extract_text(visitor_text=note)
+    return words

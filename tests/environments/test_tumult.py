@@ -1,0 +1,57 @@
+"""The Tumult recipe in docs/inputs.md, run as printed, in one environment with Tumult Analytics."""
+
+import json
+import re
+import shlex
+
+import pandas as pd
+import pytest
+
+from tests.environments.installed import run_in
+from tests.makers import ROOT
+from tests.pdf import pdf_pages
+
+TRUE_COUNTS = {"north": 1200, "south": 700, "east": 100, "west": 0}
+
+
+def code_blocks(page, heading):
+    section = (ROOT / "docs" / page).read_text("utf-8").split(f"# {heading}\n")[1].split("\n#")[0]
+    return re.findall(r"```\w+\n(.*?)```", section, re.S)
+
+
+RELEASE, FROM_FILES, FROM_FRAMES = code_blocks("inputs.md", "Tumult Analytics")
+IN_SPARK = code_blocks("spark.md", "Use")[1].splitlines()[0]
+
+
+@pytest.fixture(scope="module")
+def folder(java_on_loopback, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tumult")
+    run_in("tumult", "python", "-c", RELEASE + FROM_FRAMES, cwd=folder)
+    return folder
+
+
+def checked_report(folder, out):
+    """Tumult cannot be seeded, so the errors to expect come from what it released."""
+    report = json.loads((folder / out / "report.json").read_text("utf-8"))
+    assert sorted(setting["rho"] for setting in report["settings"]) == [0.0005, 0.05]
+    for setting in report["settings"]:
+        released = pd.read_parquet(folder / f"runs/rho={setting['rho']}")
+        errors = (released["count"] - released["region"].map(TRUE_COUNTS)).abs()
+        assert (setting["scale"], setting["trials"], setting["queries"]) == (2000, 3, 4)
+        assert setting["mean_abs_error"] == pytest.approx(errors.mean())
+    assert "scaled error" in pdf_pages(folder / out / "report.pdf")[0].lower()
+    return report
+
+
+def test_from_its_frames(folder):
+    report = checked_report(folder, "output/frames")
+    assert report["reading"]["engine"] == "Spark"
+    assert report["versions"]["pyspark"].startswith("3.5.")
+
+
+@pytest.mark.parametrize(
+    ("command", "engine"), [(FROM_FILES, "DuckDB"), (IN_SPARK, "Spark")], ids=["files", "--spark"]
+)
+def test_from_its_files(folder, command, engine):
+    run_in("tumult", *shlex.split(command), "-o", engine, cwd=folder)
+    assert checked_report(folder, engine)["reading"]["engine"] == engine
