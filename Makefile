@@ -1,9 +1,10 @@
 BIN := .venv/bin
 UV ?= uv
+PARALLEL := --numprocesses 2 --dist loadfile
 AXE_VERSION := 4.14.1
 VERAPDF_VERSION := 1.31.79
 
-# Each has reporter beside the libraries in requirements/NAME.in.
+# Environments in which reporter stands beside the library named in requirements/NAME.in.
 NEIGHBOURS := connect smartnoise tumult
 
 .PHONY: demo test test-lowest lint example benchmark tools environments lock pango
@@ -15,11 +16,11 @@ demo: .venv/runtime.installed pango
 # Tests that need a program which is missing here are skipped; see `make tools`
 # and `make environments`.
 test: .venv/dev.installed pango
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 # The ingest tests, with every dependency at its lower bound.
-test-lowest: .tools/lowest/installed
-	.tools/lowest/bin/pytest $(or $(ARGS),tests/ingest)
+test-lowest: .tools/lowest/installed pango
+	.tools/lowest/bin/pytest $(PARALLEL) $(or $(ARGS),tests/ingest)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check
