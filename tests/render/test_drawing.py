@@ -1,0 +1,30 @@
+"""Charts reach the PDF, in this report's font and not in an earlier one's."""
+
+from pathlib import Path
+
+import matplotlib
+
+import reporter
+from tests.makers import run, saved, sweep
+from tests.pdf import pdf_pages
+
+FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+
+
+def test_the_charts_are_painted_into_the_pdf(tmp_path):
+    """WeasyPrint leaves a chart blank, without raising, if it cannot load or paint it."""
+    paths = reporter.build(sweep(), tmp_path, formats="pdf").paths
+    words = " ".join(pdf_pages(paths["pdf"])).split()
+    # The errors are powers of ten, so only an axis has the numbers between them.
+    assert {"0.0002", "0.0005", "0.002", "0.005"} <= set(words)
+
+
+def test_a_second_font_in_one_process_draws_as_in_a_fresh_one(tmp_path):
+    errors = saved(sweep(), tmp_path / "errors.csv")
+    for name in ("DejaVuSerif.ttf", "DejaVuSansMono.ttf"):
+        options = {"audience": "plain", "date": "2030-01-01", "font": FONTS / name}
+        second = reporter.build(errors, tmp_path / name, formats="html", **options).paths["html"]
+    (tmp_path / "report.toml").write_text(f"font = '{options['font']}'")
+    flags = ("--audience", "plain", "--date", options["date"], "--config", tmp_path / "report.toml")
+    assert run("build", errors, *flags, "--format", "html", "-o", tmp_path).returncode == 0
+    assert second.read_bytes() == (tmp_path / "report.html").read_bytes()
