@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 
 from reporter.errors import UnfinishedError
@@ -108,6 +109,14 @@ def test_a_url_is_read_by_spark_and_not_hashed(session):
 def test_a_bad_file_gets_the_same_message(session, row):
     write("a.csv", HEADER + "".join(f"9,1,0,{at},1,2\n" for at in range(1100)) + row)
     assert refusal("a.csv", spark=MASTER) == refusal("a.csv")
+
+
+def test_a_damaged_parquet_file_gets_the_same_message(session):
+    evaluation(queries=500).to_parquet("a.parquet", row_group_size=2000)
+    with Path("a.parquet").open("r+b") as file:
+        file.seek(pq.read_metadata("a.parquet").row_group(2).column(0).dictionary_page_offset)
+        file.write(b"\xff" * 20)
+    assert refusal("a.parquet", spark=MASTER) == refusal("a.parquet")
 
 
 def test_a_bad_frame_gets_the_same_message_without_a_row(session):

@@ -222,7 +222,8 @@ def spark_errors() -> Iterator[None]:
             raise
         if "MALFORMED_RECORD" in str(error) or "MALFORMED_CSV" in str(error):
             raise MalformedTextError(_cause(error)) from error
-        if "FAILED_READ_FILE" in str(error):
+        # Spark 3.5 has no class for this error, but its trace shows where it arose.
+        if "FAILED_READ_FILE" in str(error) or "at org.apache.parquet." in str(error):
             raise DamagedFileError(_cause(error)) from error
         raise UnfinishedError(f"Spark could not finish: {_cause(error)}") from error
 
