@@ -1,6 +1,7 @@
 """The sizes beyond which an input is refused. docs/inputs.md states them."""
 
 from reporter.errors import InputError
+from reporter.ingest.table import Origin
 
 MEGABYTE = 1_000_000
 
@@ -11,11 +12,19 @@ JSON_DEPTH = 64
 COLUMNS = 100_000
 
 
-def check_whole_size(shown: str, size: int) -> None:
+def check_whole_size(origin: Origin, size: int) -> None:
     if size > WHOLE_FILE_BYTES:
         raise InputError(
-            f"{shown} holds more than {WHOLE_FILE_BYTES // MEGABYTE} MB once unpacked, the limit "
+            f"{origin} holds more than {WHOLE_FILE_BYTES // MEGABYTE} MB once unpacked, the limit "
             "for a format that must be read whole. Save it as Parquet, CSV or JSON Lines."
+        )
+
+
+def check_width(origin: Origin, width: int) -> None:
+    if width > COLUMNS:
+        raise InputError(
+            f"{origin} has more than {COLUMNS:,} columns, which is the limit. "
+            "Save it with one answer to a row, or as .npy."
         )
 
 

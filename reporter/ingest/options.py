@@ -4,6 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from reporter.errors import InputError
+from reporter.ingest.vocabulary.roles import NUMBER_FIELDS, ROLES, header_key, role_of
+from reporter.ingest.wording import quoted
+
 
 class InputOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings")
@@ -24,3 +28,31 @@ class InputOptions(BaseModel):
     decimal: Literal[".", ","] | None = None
     delimiter: str | None = None
     encoding: str | None = None
+
+
+def stated_roles(options: InputOptions) -> dict[str, str]:
+    """--column, whose roles may be spelt like headers."""
+    stated = {}
+    for typed, name in options.column.items():
+        role = role_of(typed)
+        if role is None:
+            raise InputError(f"--column: {quoted(typed)} is not a role. Use {', '.join(ROLES)}.")
+        stated[role] = name
+    return stated
+
+
+def subgroup_names(options: InputOptions) -> list[str]:
+    """--by, without what already tells settings apart."""
+    return [
+        name
+        for name in dict.fromkeys(options.by)
+        if role_of(name) not in NUMBER_FIELDS
+        and header_key(name) not in ("algorithm", "dataset", "workload", "domainsize")
+    ]
+
+
+def named_columns(options: InputOptions) -> list[tuple[str, str]]:
+    """Each column that an option names, with that option."""
+    lists = {"--key": options.key, "--by": subgroup_names(options), "--ignore": options.ignore}
+    named = [(option, name) for option, names in lists.items() for name in names]
+    return named + [("--column", name) for name in options.column.values()]

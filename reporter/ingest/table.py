@@ -1,17 +1,32 @@
 """What every reader returns: named columns, a sample of rows, and where the rest are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from reporter.ingest.origins import Origin
 from reporter.ingest.reading import Inference
 
 Kind = Literal["text", "integer", "float", "float32", "boolean", "other"]
 NUMBER_KINDS = ("integer", "float", "float32")
 SAMPLE_ROWS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """A file, a frame or a cluster's URL. In a message it prints as the user spelt it."""
+
+    name: str  # for the report: no folder above the input
+    display_path: str
+    path: Path | None = None
+    frame: object = None
+    url: str | None = None
+    in_folder: bool = False
+    is_truth: bool = False
+
+    def __str__(self) -> str:
+        return self.display_path
 
 
 @dataclass(frozen=True)
@@ -55,37 +70,43 @@ class SparkData:
 Storage = CsvFile | ParquetFile | ArrowData | SparkData
 
 
-def row_place(index: int) -> str:
-    return f"row {index + 1}"
-
-
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Table:
     origin: Origin
     format: str
     storage: Storage
     columns: tuple[Column, ...]
-    load_sample: Callable[[], Sequence[Sequence[object]]]
-    place: Callable[[int], str] = row_place  # of the n-th row, as the user would look it up
-    inferences: list[Inference] = field(default_factory=list)
-    constants: dict[Column, str] = field(default_factory=dict)
+    load_sample: Callable[[], list[list[str]]]
+    row_name: Callable[[int], str] = lambda index: f"row {index + 1}"  # as a user looks it up
+    inferences: tuple[Inference, ...] = ()
+    constants: Mapping[Column, str] = field(default_factory=dict)
     delimiter: str | None = None  # as the user's file has it
     has_header: bool = True
     has_quotes: bool = True
     known_rows: int | None = None  # to hold the engine's count against
     array_shape: tuple[int, ...] | None = None  # an array, held as one column in row order
-    is_dpbench: bool = False
 
-    @cached_property
+    @property
+    def all_columns(self) -> list[Column]:
+        return [*self.columns, *self.constants]
+
+    @property
     def sample(self) -> list[list[str]]:
-        rows = self.load_sample()
-        return [["" if cell is None else str(cell).strip() for cell in row] for row in rows]
+        return self.load_sample()
 
     def sample_of(self, column: Column) -> list[str]:
         """The column's first cells, without the empty ones."""
         if column.index is None:
             return [self.constants[column]]
         return [row[column.index] for row in self.sample if row[column.index]]
+
+    def place(self, index: int | None) -> str:
+        return str(self.origin) if index is None else f"{self.origin}, {self.row_name(index)}"
+
+
+def lazy_sample(load: Callable[[], Iterable[Iterable[object]]]) -> Callable[[], list[list[str]]]:
+    """Loaded once for a table and its copies, and never for most parts of a large folder."""
+    return cache(lambda: [["" if c is None else str(c).strip() for c in row] for row in load()])
 
 
 def numbered(names: Sequence[str], kinds: Sequence[Kind]) -> tuple[Column, ...]:

@@ -29,5 +29,9 @@ def listed(items: Iterable[str], most: int = 10) -> str:
     return ", ".join(found[:most]) + rest
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def first_line(error: BaseException) -> str:
     return printable(str(error).strip().split("\n")[0][:200]) or type(error).__name__

@@ -1,14 +1,12 @@
-"""Short ways to write inputs, read them and compare the tallies."""
+"""Short ways to write inputs, analyze them and compare the figures."""
 
-from dataclasses import fields
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from reporter.errors import InputError
-from reporter.ingest.options import InputOptions
-from reporter.ingest.read import read_tallies
+import reporter
 
 HEADER = "scale,epsilon,trial,query,true_answer,noisy_answer\n"
 
@@ -20,47 +18,59 @@ def write(name, content, encoding="utf-8"):
     return name
 
 
-def read(*inputs, truth=None, tolerance=0.1, worst=0, **options):
-    return read_tallies(
-        inputs, truth, InputOptions(**options), tolerance=tolerance, worst_queries=worst
-    )
+def read(*inputs, **options):
+    return reporter.analyze(list(inputs), **options).report
+
+
+def hints(*inputs, **options):
+    return reporter.analyze(list(inputs), **options).hints
 
 
 def refusal(*inputs, **options):
-    with pytest.raises(InputError) as caught:
+    with pytest.raises(reporter.InputError) as caught:
         read(*inputs, **options)
     message = str(caught.value)
     assert "\n" not in message
     return message
 
 
-def errors(tallies):
-    """Each trial's mean absolute error, in a list per setting."""
-    trials = tallies.trials
-    return [
-        trials.mean_abs_error[trials.setting == index].tolist()
-        for index in range(len(tallies.settings))
-    ]
+def errors(report):
+    """Each trial's mean absolute error, smallest first, in a list per setting."""
+    return [_trial_errors(setting) for setting in report.settings]
 
 
-def roles(tallies, layout=0):
-    return {use.name: use.role for use in tallies.reading.layouts[layout].columns}
+def _trial_errors(setting):
+    mean = setting.mean_abs_error
+    if not setting.standard_error:
+        return [mean] * setting.trials
+    # Two trials lie one standard error from their mean. More could not be told from a report.
+    assert setting.trials == 2
+    return [round(mean + sign * setting.standard_error * setting.scale, 12) for sign in (-1, 1)]
 
 
-def inferred(tallies):
-    layouts = tallies.reading.layouts
+def roles(report, layout=0):
+    return {use.name: use.role for use in report.reading.layouts[layout].columns}
+
+
+def inferred(report):
+    layouts = report.reading.layouts
     return {found.subject: found.value for layout in layouts for found in layout.inferences}
 
 
-def assert_same(one, other, rtol=0.0):
-    assert one.settings == other.settings
-    for name in ("trials", "classes"):
-        for field in fields(getattr(one, name)):
-            ours, theirs = (getattr(getattr(side, name), field.name) for side in (one, other))
-            assert ours.dtype == theirs.dtype, field.name
-            np.testing.assert_allclose(ours, theirs, rtol=rtol, atol=0, err_msg=field.name)
-    np.testing.assert_allclose(one.p95_abs_error, other.p95_abs_error, rtol=rtol, atol=0)
-    assert one.uneven_trials.tolist() == other.uneven_trials.tolist()
+def assert_same(one, other, rtol=0):
+    ours, theirs = (dict(_leaves([asdict(s) for s in side.settings])) for side in (one, other))
+    assert ours == {
+        path: pytest.approx(value, rel=rtol, abs=0) if isinstance(value, float) else value
+        for path, value in theirs.items()
+    }
+
+
+def _leaves(value, path=()):
+    if isinstance(value, dict | list | tuple):
+        for name, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(inner, (*path, name))
+    else:
+        yield path, value
 
 
 def evaluation(queries=40, trials=3, seed=0):

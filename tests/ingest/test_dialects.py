@@ -38,6 +38,10 @@ SAVED = {
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
     "all quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
     "backslash quotes": CLEAN.replace(",a,", ',"say \\"a\\", b",'),
+    "a comma in each label": EUROPEAN.replace(";a;", ";a, it's;").replace(";b;", ";b, too;"),
+    "a pipe in each label": "By us, for you\n"
+    + CLEAN.replace(",a,", ",a|x,").replace(",b,", ",b|x,"),
+    "title above spaces": "Accuracy, by district\n" + CLEAN.replace(",", "   "),
     "row numbers": f",{HEAD}0,{FIRST}1,{SECOND}",
 }
 ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -45,16 +49,16 @@ ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
 
 @pytest.fixture
 def clean():
-    tallies = read(write("clean.csv", CLEAN))
-    assert errors(tallies) == [[(1.5 + 402.25) / 2]]
-    return tallies
+    report = read(write("clean.csv", CLEAN))
+    assert errors(report) == [[(1.5 + 402.25) / 2]]
+    return report
 
 
 @pytest.mark.parametrize("name", SAVED)
 def test_dialect(name, clean):
-    tallies = read(write("a.csv", SAVED[name]))
-    assert_same(tallies, clean)
-    assert (tallies.sources[0].rows, tallies.reading.unused_columns) == (2, ())
+    report = read(write("a.csv", SAVED[name]))
+    assert_same(report, clean)
+    assert (report.inputs[0].rows, report.reading.unused_columns) == (2, ())
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -64,9 +68,24 @@ def test_encoding(encoding, clean):
     assert read(write("a.json", record, encoding)).settings[0].dataset == "Zürich"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("label", ["€", "Århus", "Ñuñoa", "£5–£10", "ÉÉÉ", "°C", "ÅÄÖ"])
+def test_a_short_label_is_not_garbled(label, encoding):
+    report = read(write("a.csv", f"dataset,scale,mae\n{label},9,1\n", encoding))
+    assert report.settings[0].dataset == label
+    release, truth = write("r.csv", f"{label},7\n", encoding), f"k,count\n{label},5\n"
+    assert errors(read(release, truth=write("t.csv", truth), scale=9)) == [[2]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_nul_is_placed(encoding):
+    message = refusal(write("a.csv", CLEAN.replace(",b,", ",b\0,"), encoding))
+    assert message.startswith("a.csv, line 3 has a NUL")
+
+
 def test_what_was_inferred_is_listed():
-    tallies = read(write("a.csv", "Title\n" + SAVED["thousands points"], "cp1252"))
-    assert inferred(tallies) == {
+    report = read(write("a.csv", "Title\n" + SAVED["thousands points"], "cp1252"))
+    assert inferred(report) == {
         "encoding": "Windows-1252",
         "delimiter": "semicolon",
         "title": "1 row skipped",
@@ -110,6 +129,10 @@ def test_mixed_decimal_marks_are_refused():
     assert "--decimal" in refusal(write("a.csv", "scale;mae\n9;0,5\n9;0.25\n"))
 
 
+def test_a_footer_is_placed_whatever_the_delimiter():
+    assert "line 4 has 1 cell" in refusal(write("a.csv", EUROPEAN + "Source: our own\n"))
+
+
 def test_files_may_differ_in_their_marks():
     files = write("a.csv", "scale;mae\n9;0,5\n"), write("b.csv", "scale;mae\n9;1.5\n")
     assert errors(read(*files)) == [[0.5, 1.5]]
@@ -126,8 +149,8 @@ def test_files_may_differ_in_their_marks():
 )
 def test_an_oddity_far_down_is_read_as_at_the_top(delimiter, tail, encoding):
     rows = "dataset,query,true,noisy\n" + "".join(f"early,{at},5,6\n" for at in range(9000))
-    tallies = read(write("a.csv", rows.replace(",", delimiter) + tail, encoding), scale=9999)
-    assert (errors(tallies), tallies.sources[0].rows) == ([[1], [2.5]], 9001)
+    report = read(write("a.csv", rows.replace(",", delimiter) + tail, encoding), scale=9999)
+    assert (errors(report), report.inputs[0].rows) == ([[1], [2.5]], 9001)
 
 
 def test_two_encodings_in_one_file_are_refused():

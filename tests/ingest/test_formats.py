@@ -1,4 +1,4 @@
-"""Every format and frame gives the tallies that the same table gives as CSV."""
+"""Every format and frame gives the figures that the same table gives as CSV."""
 
 import gzip
 import hashlib
@@ -17,8 +17,17 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from reporter.ingest.read import input_files
-from tests.ingest.helpers import assert_same, errors, evaluation, inferred, read, refusal, write
+import reporter
+from tests.ingest.helpers import (
+    assert_same,
+    errors,
+    evaluation,
+    hints,
+    inferred,
+    read,
+    refusal,
+    write,
+)
 
 FRAME = evaluation(queries=6)
 FRAME.loc[3, "noisy_answer"] = np.nan
@@ -62,26 +71,28 @@ def as_csv():
 @pytest.mark.parametrize("name", WRITERS)
 def test_format(name, as_csv):
     WRITERS[name](name)
-    tallies = read(name)
-    assert_same(tallies, as_csv)
-    [source] = tallies.sources
+    report = read(name)
+    assert_same(report, as_csv)
+    [source] = report.inputs
     digest = hashlib.sha256(Path(name).read_bytes()).hexdigest()
     assert (source.name, source.sha256, source.rows) == (name, digest, len(FRAME))
-    assert tallies.reading.unused_columns == ()
+    assert report.reading.unused_columns == ()
 
 
 @pytest.mark.parametrize("name", FRAMES)
 def test_frame(name, as_csv):
-    tallies = read(FRAMES[name]())
-    assert_same(tallies, as_csv)
-    assert tallies.sources[0].sha256 is None
+    report = read(FRAMES[name]())
+    assert_same(report, as_csv)
+    assert report.inputs[0].sha256 is None
 
 
 def test_standard_input(as_csv, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(FRAME.to_parquet())))
-    tallies = read("-")
-    assert_same(tallies, as_csv)
-    assert tallies.sources[0].name == "standard input"
+    report = read("-")
+    assert_same(report, as_csv)
+    assert report.inputs[0].name == "standard input"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(FRAME.to_parquet())))
+    assert reporter.analyze("-").input_paths == ()
     assert "not both" in refusal("-", truth="-")
 
 
@@ -95,31 +106,33 @@ def test_a_partitioned_folder_however_it_is_named(as_csv, monkeypatch):
     FRAME.to_parquet("runs", partition_cols=["algorithm", "epsilon", "trial"])
     for litter in ("_SUCCESS", ".part.crc", "notes.md"):
         write(f"runs/{litter}", "")
-    tallies = read("runs")
-    assert_same(tallies, as_csv)
+    report = read("runs")
+    assert_same(report, as_csv)
     assert_same(read("runs/**/*.parquet"), as_csv)
-    assert "notes.md" in tallies.hints[0]
-    assert tallies.sources[0].name.startswith("runs/algorithm=Flat/epsilon=0.1/trial=0/")
-    assert len(input_files(["runs", FRAME, "-"])) == len(tallies.sources) == 12
+    assert "notes.md" in hints("runs")[0]
+    assert report.inputs[0].name.startswith("runs/algorithm=Flat/epsilon=0.1/trial=0/")
+    assert len(reporter.analyze("runs").input_paths) == len(report.inputs) == 12
+    with_frame = reporter.analyze(["runs", FRAME.assign(algorithm=FRAME["algorithm"] + "2")])
+    assert len(with_frame.input_paths) == 12
     monkeypatch.chdir("runs")
     again = read(".")
-    assert (again.sources, again.reading) == (tallies.sources, tallies.reading)
+    assert (again.inputs, again.reading) == (report.inputs, report.reading)
 
 
 def test_the_account_names_no_query_and_no_folder_above_the_input():
     write("private/runs/clinic=Elm/part-0.csv", "count\n6\n")
     truth = write("private/true.csv", "For Elm only\nclinic,count\nElm,5\n")
     Path("private").rename("private=1")
-    tallies = read("private=1/runs", truth=truth.replace("/", "=1/"), scale=9)
-    assert errors(tallies) == [[1]]
-    account = repr((tallies.sources, tallies.reading))
+    report = read("private=1/runs", truth=truth.replace("/", "=1/"), scale=9)
+    assert errors(report) == [[1]]
+    account = repr((report.inputs, report.reading))
     assert "Elm" not in account and "private" not in account
 
 
 def test_sources_do_not_depend_on_the_order_given():
     files = write("x/a.csv", "scale,mae\n9,1\n"), write("y/a.csv", "n;mae\n9;2\n")
     one, other = read(*files), read(*files[::-1])
-    assert (one.sources, one.reading) == (other.sources, other.reading)
+    assert (one.inputs, one.reading) == (other.inputs, other.reading)
 
 
 @pytest.mark.parametrize("name", ["it's [1]*?.csv", "a{b},c%20\\.csv", "击.csv", "\udcff.csv"])
@@ -128,8 +141,8 @@ def test_paths_and_headers_stay_text(name):
     by = "x\"; DROP TABLE kept0; --'"
     frame = pd.DataFrame({by: ["'${a}\\"], "scale": 9, "true": 1, "noisy": 3})
     frame.to_csv(name, index=False)
-    tallies = read(name, by=(by,))
-    assert (tallies.settings[0].by, errors(tallies)) == ({by: "'${a}\\"}, [[2]])
+    report = read(name, by=(by,))
+    assert (report.settings[0].by, errors(report)) == ({by: "'${a}\\"}, [[2]])
 
 
 def test_parquet_columns_may_have_the_engines_own_names():
@@ -193,8 +206,8 @@ def workbook(**sheets):
 
 def test_a_sheet_is_chosen_only_if_no_other_could_be_meant():
     first, second = ([["dataset", "scale", "mae"], [2026, 9, error]] for error in (1, 2))
-    tallies = read(workbook(Notes=[["Read me"]], First=first))
-    assert (inferred(tallies), tallies.settings[0].dataset) == ({"sheet": "First"}, "2026")
+    report = read(workbook(Notes=[["Read me"]], First=first))
+    assert (inferred(report), report.settings[0].dataset) == ({"sheet": "First"}, "2026")
     assert "--sheet" in refusal(workbook(First=first, Second=second))
     assert errors(read("a.xlsx", sheet="Second")) == [[2]]
     assert '"First", "Second"' in refusal("a.xlsx", sheet="Third")

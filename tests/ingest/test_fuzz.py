@@ -44,12 +44,12 @@ documents = st.recursive(
 
 def assert_result_or_refusal(*inputs, **options):
     try:
-        tallies = read(*inputs, worst=1, **options)
+        report = read(*inputs, show_queries=True, **options)
     except InputError as error:
         assert str(error).isprintable()
     else:
-        assert np.isfinite(tallies.trials.mean_abs_error).all()
-        assert set(tallies.trials.setting) == set(range(len(tallies.settings))) != set()
+        assert report.settings
+        assert all(one.trials and np.isfinite(one.mean_abs_error) for one in report.settings)
 
 
 @cache
@@ -115,5 +115,5 @@ def test_any_dialect_gives_the_same_error(rows, delimiter, line_end, encoding, m
     writer.writerow(["query", "true", "noisy"])
     for number, (label, true) in enumerate(rows):
         writer.writerow([f"q{number}{label}", true, f"{true + 1}{mark}25"])
-    tallies = read(write("a.csv", text.getvalue(), encoding), scale=10**6)
-    assert (errors(tallies), tallies.sources[0].rows) == ([[1.25]], len(rows))
+    report = read(write("a.csv", text.getvalue(), encoding), scale=10**6)
+    assert (errors(report), report.inputs[0].rows) == ([[1.25]], len(rows))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.ingest.helpers import assert_same, errors, inferred, read, refusal, roles, write
+from tests.ingest.helpers import assert_same, errors, hints, inferred, read, refusal, roles, write
 
 TRUTH = "region,age,count\nNA,young,100\nNA,old,40\nEU,old,6\n"
 RELEASE = "region,age,count\nNA,young,103\nNA,old,39\nEU,young,2\n"
@@ -19,14 +19,16 @@ def refused(release, truth=TRUTH, **options):
 
 
 def test_dropped_and_invented_groups_are_kept():
-    tallies = joined(RELEASE, scale="sum")
-    assert (errors(tallies), tallies.settings[0].scale) == ([[(3 + 1 + 6 + 2) / 4]], 146)
-    assert tallies.classes.dropped.tolist() == [0, 1, 0, 0]
-    assert tallies.classes.released_above_zero.tolist() == [1, 0, 1, 1]
-    assert tallies.classes.released_abs_error.tolist() == [2, 0, 1, 3]
-    assert [(source.rows, source.is_truth) for source in tallies.sources] == [(3, False), (3, True)]
-    assert roles(tallies, 1) == {"region": "key", "age": "key", "count": "true_answer"}
-    assert tallies.joined.all()
+    report = joined(RELEASE, scale="sum")
+    assert (errors(report), report.settings[0].scale) == ([[(3 + 1 + 6 + 2) / 4]], 146)
+    [setting] = report.settings
+    assert [(one.low, one.mean_abs_error, one.dropped_share) for one in setting.size_classes] == (
+        [(0, 2, None), (1, 6, 1), (10, 1, 0), (100, 3, 0)]
+    )
+    assert (setting.invented_share, setting.mean_abs_error_released) == (1 / 3, (2 + 1 + 3) / 3)
+    assert [(source.rows, source.is_truth) for source in report.inputs] == [(3, False), (3, True)]
+    assert roles(report, 1) == {"region": "key", "age": "key", "count": "true_answer"}
+    assert setting.joined_to_truth
 
 
 @pytest.mark.parametrize(
@@ -70,8 +72,8 @@ def test_a_headerless_first_row_with_count_zero_is_a_row():
 
 @pytest.mark.parametrize("start", ["N,0", "N,", "region,2026\nN,0"])
 def test_the_truth_tells_a_first_row_from_a_header(start):
-    tallies = joined(f"{start}\nS,8\n", "region,count\nN,5\nS,7\n")
-    assert (errors(tallies), tallies.sources[0].rows) == ([[3]], 2)
+    report = joined(f"{start}\nS,8\n", "region,count\nN,5\nS,7\n")
+    assert (errors(report), report.inputs[0].rows) == ([[3]], 2)
 
 
 def test_a_headerless_release_of_numbers_takes_the_truths_columns():
@@ -103,24 +105,24 @@ def test_an_index_is_a_key_unless_it_numbers_the_rows():
 
 
 def test_invented_keys_do_not_make_trials_uneven():
-    tallies = joined("trial,k,count\n0,a,5\n0,x,2\n1,a,5\n1,y,4\n1,z,2\n", "k,count\na,5\n")
-    assert (errors(tallies), tallies.uneven_trials.tolist()) == ([[1, 2]], [False])
+    report = joined("trial,k,count\n0,a,5\n0,x,2\n1,a,5\n1,y,4\n1,z,2\n", "k,count\na,5\n")
+    assert (errors(report), report.settings[0].uneven_trials) == ([[1, 2]], False)
 
 
 def test_a_subgroup_that_was_dropped_whole_is_still_there():
     for release in ("region,age,count\nNA,old,41\n", "key,count\n\"('NA', 'old')\",41\n"):
-        tallies = joined(release, by=("region",), scale="sum")
-        assert [(key.by["region"], key.scale) for key in tallies.settings] == (
+        report = joined(release, by=("region",), scale="sum")
+        assert [(key.by["region"], key.scale) for key in report.settings] == (
             [("EU", 146), ("NA", 146)]
         )
-        assert errors(tallies) == [[6], [101 / 2]]
+        assert errors(report) == [[6], [101 / 2]]
 
 
 def test_by_may_be_a_column_of_one_side_only():
-    tallies = joined("k,count\na,6\nb,9\n", "k,zone,count\na,N,5\nb,S,5\n", by=("zone",))
-    assert errors(tallies) == [[1], [4]]
-    tallies = joined("k,variant,count\na,x,6\na,y,9\n", "k,count\na,5\nb,1\n", by=("variant",))
-    assert errors(tallies) == [[1], [2.5]]
+    report = joined("k,count\na,6\nb,9\n", "k,zone,count\na,N,5\nb,S,5\n", by=("zone",))
+    assert errors(report) == [[1], [4]]
+    report = joined("k,variant,count\na,x,6\na,y,9\n", "k,count\na,5\nb,1\n", by=("variant",))
+    assert errors(report) == [[1], [2.5]]
 
 
 @pytest.mark.parametrize("empty", ["k,count\n", ""])
@@ -133,10 +135,10 @@ def test_an_empty_file_is_a_trial_that_dropped_everything(empty):
 
 def test_the_truth_is_joined_on_its_settings_and_lends_the_rest():
     truth = "dataset,scale,trial,k,count\nA,10,0,a,5\nA,10,1,a,7\nB,90,0,a,50\nC,9,0,a,1\n"
-    tallies = joined("dataset,trial,k,count\nA,0,a,6\nB,0,a,53\n", truth, scale=None)
-    assert [(key.dataset, key.scale) for key in tallies.settings] == [("A", 10), ("B", 90)]
-    assert errors(tallies) == [[1, 7], [3]]
-    assert 'dataset "C"' in tallies.hints[0]
+    report = joined("dataset,trial,k,count\nA,0,a,6\nB,0,a,53\n", truth, scale=None)
+    assert [(key.dataset, key.scale) for key in report.settings] == [("A", 10), ("B", 90)]
+    assert errors(report) == [[1, 7], [3]]
+    assert 'dataset "C"' in hints("r.csv", truth="t.csv")[0]
 
 
 def test_trials_and_truths_are_paired_by_their_names():
@@ -151,9 +153,10 @@ def test_a_wide_release():
 
 
 def test_near_misses_are_counted_and_quoted_only_in_a_hint():
-    tallies = joined("k,count\nNew york,5\nb,5\n", "k,count\nNew  York,5\nb,5\n")
-    assert tallies.reading.near_miss_keys == 1
-    assert "New york" in tallies.hints[0] and "york" not in repr(tallies.reading).lower()
+    report = joined("k,count\nNew york,5\nb,5\n", "k,count\nNew  York,5\nb,5\n")
+    assert report.reading.near_miss_keys == 1
+    assert "New york" in hints("r.csv", truth="t.csv", scale=146)[0]
+    assert "york" not in repr(report.reading).lower()
 
 
 @pytest.mark.parametrize(
@@ -203,10 +206,10 @@ def test_arrays_match_by_position_with_a_trial_to_a_row():
     pairs = [(release, "true.npy") for release in releases]
     pairs += [("dp_eps0.1.npy", truth) for truth in ("true.txt", "series.csv", "keyed.csv", TRUE)]
     for release, truth in pairs:
-        tallies = read(release, truth=truth, scale="sum")
-        assert (tallies.settings[0].scale, tallies.settings[0].epsilon) == (15, 0.1)
-        assert errors(tallies) == [[1, 2]], (release, truth)
-        assert inferred(tallies)["matching"].startswith("by position")
+        report = read(release, truth=truth, scale="sum")
+        assert (report.settings[0].scale, report.settings[0].epsilon) == (15, 0.1)
+        assert errors(report) == [[1, 2]], (release, truth)
+        assert inferred(report)["matching"].startswith("by position")
 
 
 def test_arrays_of_other_dimensions():

@@ -1,5 +1,6 @@
 """The stated limits, and faults of the machine."""
 
+import csv
 import errno
 import gzip
 import signal
@@ -15,8 +16,7 @@ import pytest
 from reporter.errors import UnfinishedError
 from reporter.ingest import limits
 from reporter.ingest.engines.duck import duck
-from reporter.ingest.formats import staging
-from reporter.ingest.workspace import workspace
+from reporter.ingest.engines.workspace import workspace
 from tests.ingest.helpers import HEADER, errors, evaluation, read, refusal, write
 
 
@@ -100,7 +100,9 @@ def test_the_temporary_folder_is_private_and_always_removed(temporary):
 
 
 def test_the_next_run_removes_what_a_killed_one_left(temporary):
-    script = "from reporter.ingest.workspace import *\nwith workspace(): os.kill(os.getpid(), 9)"
+    script = (
+        "from reporter.ingest.engines.workspace import *\nwith workspace(): os.kill(os.getpid(), 9)"
+    )
     subprocess.run([sys.executable, "-c", script], check=False)
     assert len(list(temporary.iterdir())) == 1
     read(write("a.csv", "scale,mae\n9,1\n"))
@@ -121,7 +123,7 @@ def test_a_full_disk_is_not_blamed_on_the_input(monkeypatch):
     def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(staging.csv, "writer", full)
+    monkeypatch.setattr(csv, "writer", full)
     with pytest.raises(UnfinishedError, match="TMPDIR"):
         read(write("a.csv", "Title\nscale,mae\n9,1\n"))
 
@@ -131,20 +133,20 @@ def test_running_out_of_room_to_spill_is_not_blamed_on_the_input(setting):
     with workspace() as space, duck(space, joins=False) as engine:
         engine.rows(f"SET memory_limit = '20MB'; SET {setting}")
         with pytest.raises(UnfinishedError, match="TMPDIR"):
-            engine.keep("SELECT hash(range) FROM range(20000000)")
+            engine.materialize("SELECT hash(range) FROM range(20000000)")
 
 
-def test_plain_files_load_no_frame_library():
+def test_plain_files_load_no_library_that_they_do_not_need():
     evaluation().to_csv("a.csv")
     evaluation().drop(columns="true_answer").to_parquet("a.parquet")
-    write("true.csv", "query,count\n0,1\n")
+    write("true.csv", "query,count\n0,1\nSão Paulo,2\n")
     script = """
 import sys
-from reporter.ingest.options import InputOptions
-from reporter.ingest.read import read_tallies
-read_tallies(["a.csv"], None, InputOptions())
-read_tallies(["a.parquet"], "true.csv", InputOptions())
-print(sorted({"pandas", "pyarrow", "pyspark", "polars"} & set(sys.modules)))
+import reporter
+reporter.analyze("a.csv")
+reporter.analyze("a.parquet", "true.csv")
+slow = {"pandas", "pyarrow", "pyspark", "polars", "clevercsv"}
+print(sorted(slow & set(sys.modules)))
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout == "[]\n"

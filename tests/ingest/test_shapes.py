@@ -3,10 +3,9 @@
 import json
 import math
 
-import numpy as np
 import pytest
 
-from tests.ingest.helpers import HEADER, errors, inferred, read, refusal, roles, write
+from tests.ingest.helpers import HEADER, errors, hints, inferred, read, refusal, roles, write
 
 
 @pytest.mark.parametrize(
@@ -19,53 +18,53 @@ from tests.ingest.helpers import HEADER, errors, inferred, read, refusal, roles,
     ],
 )
 def test_headers_match_however_they_are_spelt(header):
-    tallies = read(write("a.csv", f"{header}\nL,1000,0.5,0,a,600,601\nL,1000,0.5,0,b,400,397\n"))
-    [key] = tallies.settings
-    assert (key.algorithm, key.scale, key.epsilon, errors(tallies)) == ("L", 1000, 0.5, [[2]])
+    report = read(write("a.csv", f"{header}\nL,1000,0.5,0,a,600,601\nL,1000,0.5,0,b,400,397\n"))
+    [key] = report.settings
+    assert (key.algorithm, key.scale, key.epsilon, errors(report)) == ("L", 1000, 0.5, [[2]])
 
 
 def test_options_name_columns_and_fill_in_settings():
     write("a.csv", "x,y,scale,note,k\n5,7,3.5,hi,a\n")
-    tallies = read(
+    report = read(
         "a.csv",
         column={"true_answer": "x", "Noisy answer": "Y"},
         ignore=("scale",),
         key=("k",),
         **{"scale": 9, "rho": 0.5, "delta": 1e-6, "algorithm": "it's", "dataset": "007"},
     )
-    assert list(vars(tallies.settings[0]).values()) == (
+    assert list(vars(report.settings[0]).values())[:9] == (
         ["it's", "007", None, None, 9, None, 0.5, 1e-6, {}]
     )
-    assert list(roles(tallies).values()) == (
+    assert list(roles(report).values()) == (
         ["true_answer", "noisy_answer", "ignored", "unused", "key"]
     )
-    assert tallies.reading.unused_columns == ("note",)
+    assert report.reading.unused_columns == ("note",)
 
 
 def test_labels_stay_text_and_numbers_compare_as_numbers():
     labels = ["007", "1000", "1e3", "7", "NA", "None"]
     spellings = enumerate(["0.1,1000", "0.10,1e3", "1e-1,1000.0"])
     rows = [f"{name},{both},{trial},1,2\n" for trial, both in spellings for name in labels]
-    tallies = read(write("a.csv", "dataset,epsilon,scale,trial,true,noisy\n" + "".join(rows)))
-    assert [key.dataset for key in tallies.settings] == labels
-    assert errors(tallies) == [[1, 1, 1]] * 6
+    report = read(write("a.csv", "dataset,epsilon,scale,trial,true,noisy\n" + "".join(rows)))
+    assert [key.dataset for key in report.settings] == labels
+    assert errors(report) == [[1, 1, 1]] * 6
 
 
 def test_spaces_accents_and_points_do_not_split_a_label_or_a_trial():
     rows = "Zürich,1,a,1,2\n Zu\u0308rich ,1.0,b,1,4\n"
-    tallies = read(write("a.csv", "dataset,trial,query,true,noisy\n" + rows), scale=9)
-    assert (tallies.settings[0].dataset, errors(tallies)) == ("Zürich", [[2]])
+    report = read(write("a.csv", "dataset,trial,query,true,noisy\n" + rows), scale=9)
+    assert (report.settings[0].dataset, errors(report)) == ("Zürich", [[2]])
 
 
 def test_labels_that_differ_only_in_case_get_a_hint():
-    tallies = read(write("a.csv", "algorithm,mae\nDAWA,1\ndawa,2\n"), scale=9)
-    assert len(tallies.settings) == 2
-    assert "differ only in case" in tallies.hints[0]
+    report = read(write("a.csv", "algorithm,mae\nDAWA,1\ndawa,2\n"), scale=9)
+    assert len(report.settings) == 2
+    assert "differ only in case" in hints("a.csv", scale=9)[0]
 
 
 def test_epsilon_rho_infinity_and_no_budget_can_be_mixed():
     write("a.csv", "algorithm,epsilon,rho,mae\nA,1,,1\nA,,1,2\nA,inf,,0\nB,,,3\n")
-    budgets = [(key.epsilon, key.rho) for key in read("a.csv", scale=9).settings]
+    budgets = [(key.value_of("epsilon"), key.rho) for key in read("a.csv", scale=9).settings]
     assert budgets == [(1, None), (math.inf, None), (None, 1), (None, None)]
 
 
@@ -73,20 +72,20 @@ def test_inputs_of_different_shapes_and_headers_make_one_evaluation():
     write("a.csv", HEADER + "100,1,0,a,5,6\n")
     write("b.tsv", "dp_count\trun\ttrue_count\teps\tn\tbin\n8\t1\t5\t1.0\t100\ta\n")
     write("c.csv", "scale,epsilon,mae\n100,0.5,7\n")
-    tallies = read("a.csv", "b.tsv", "c.csv")
-    assert errors(tallies) == [[7], [1, 3]]
-    assert tallies.classes.setting.tolist() == [1]
-    assert np.isnan(tallies.p95_abs_error[0])
+    report = read("a.csv", "b.tsv", "c.csv")
+    assert errors(report) == [[7], [1, 3]]
+    assert [bool(setting.size_classes) for setting in report.settings] == [False, True]
+    assert report.settings[0].p95_abs_error is None
     assert "given twice" in refusal("a.csv", write("d.csv", "scale,epsilon,mae\n100,1,7\n"))
 
 
 def test_a_wide_table_has_a_setting_per_column():
-    tallies = read(write("a.csv", ",true,eps_0.1,ε=1,rho0.5\nx,10,20,11,\ny,5,1,5,5\n"), scale=15)
-    assert [(key.epsilon, key.rho) for key in tallies.settings] == (
+    report = read(write("a.csv", ",true,eps_0.1,ε=1,rho0.5\nx,10,20,11,\ny,5,1,5,5\n"), scale=15)
+    assert [(key.epsilon, key.rho) for key in report.settings] == (
         [(0.1, None), (1, None), (None, 0.5)]
     )
-    assert errors(tallies) == [[7], [0.5], [5]]
-    assert (tallies.reading.layouts[0].shape, tallies.sources[0].rows) == ("wide", 2)
+    assert errors(report) == [[7], [0.5], [5]]
+    assert (report.reading.layouts[0].shape, report.inputs[0].rows) == ("wide", 2)
 
 
 @pytest.mark.parametrize(
@@ -103,9 +102,9 @@ def test_a_wide_table_has_a_setting_per_column():
     ],
 )
 def test_a_budget_comes_from_the_path(name, epsilon, rho):
-    tallies = read(write(name, "true,noisy\n1,2\n"), scale=9)
-    assert (tallies.settings[0].epsilon, tallies.settings[0].rho) == (epsilon, rho)
-    assert inferred(tallies).keys() & {"epsilon", "rho"} or (epsilon, rho) == (None, None)
+    report = read(write(name, "true,noisy\n1,2\n"), scale=9)
+    assert (report.settings[0].epsilon, report.settings[0].rho) == (epsilon, rho)
+    assert inferred(report).keys() & {"epsilon", "rho"} or (epsilon, rho) == (None, None)
 
 
 def test_a_column_or_a_flag_wins_over_the_name():
@@ -118,18 +117,19 @@ def test_a_column_or_a_flag_wins_over_the_name():
 def test_each_row_of_errors_is_a_trial():
     header = "scale,run_seed,n_queries,mean_abs_error,TypeI.L1,TypeI.L2,TypeI.Linf,TypeII.L1\n"
     rows = "1000,77,4,30,0.03,0.02,0.09,5\n1000,12,4,10,0.01,0.01,0.02,5\n"
-    tallies = read(write("a.csv", header + rows))
-    trials = tallies.trials
-    assert (errors(tallies), trials.answers.tolist()) == ([[10, 30]], [4, 4])
-    assert trials.max_abs_error.tolist() == [20, 90]
-    assert trials.mean_squared_error.tolist() == [20**2, 40**2]
-    assert np.isnan(trials.mean_error).all() and not tallies.uneven_trials[0]
+    report = read(write("a.csv", header + rows))
+    [setting] = report.settings
+    assert (errors(report), setting.queries) == ([[10, 30]], 4)
+    assert (setting.max_abs_error, setting.rmse) == (90, math.sqrt((20**2 + 40**2) / 2))
+    assert setting.bias is None and not setting.uneven_trials
+    [second] = read(write("a.csv", header + rows.splitlines()[1])).settings
+    assert (second.max_abs_error, second.rmse) == (20, 20)
 
 
 def test_l2_says_nothing_without_the_number_of_queries():
-    trials = read(write("a.csv", "scale,TypeI.L1,TypeI.L2\n100,0.07,0.1\n")).trials
-    assert trials.mean_abs_error.tolist() == [7]
-    assert np.isnan([trials.mean_squared_error, trials.answers, trials.max_abs_error]).all()
+    [setting] = read(write("a.csv", "scale,TypeI.L1,TypeI.L2\n100,0.07,0.1\n")).settings
+    assert (setting.trials, setting.mean_abs_error) == (1, 7)
+    assert (setting.rmse, setting.queries, setting.max_abs_error) == (None, None, None)
 
 
 @pytest.mark.parametrize(
@@ -164,8 +164,8 @@ def dpbench_record(seed, error):
 
 def test_dpbench_json():
     records = [dpbench_record(0, 0.01), dpbench_record(5, 0.03)]
-    tallies = read(write("a.json", json.dumps([records])))
-    assert list(vars(tallies.settings[0]).values())[:6] == ["HB", "D", "Range", "4x8", 1000, 0.1]
-    assert (errors(tallies), tallies.reading.layouts[0].shape) == ([[10, 30]], "dpbench")
+    report = read(write("a.json", json.dumps([records])))
+    assert list(vars(report.settings[0]).values())[:6] == ["HB", "D", "Range", "4x8", 1000, 0.1]
+    assert (errors(report), report.reading.layouts[0].shape) == ([[10, 30]], "dpbench")
     del records[1]["init_params"]["E"]["init_params"]["epsilon"]
     assert "record 2 lacks 'epsilon'" in refusal(write("a.json", json.dumps([records])))

@@ -1,7 +1,6 @@
 """The same figures and the same refusals from real PySpark."""
 
 import importlib.util
-import pickle
 import shutil
 import subprocess
 import sys
@@ -64,13 +63,18 @@ def release_and_truth():
 
 def test_frames_are_joined_in_spark(session):
     release, truth = release_and_truth()
-    expected = read(release, truth=truth, worst=2)
-    found = read(session.createDataFrame(release), truth=session.createDataFrame(truth), worst=2)
+    expected = read(release, truth=truth, show_queries=True)
+    found = read(
+        session.createDataFrame(release), truth=session.createDataFrame(truth), show_queries=True
+    )
     assert_same(found, expected, rtol=1e-9)
-    assert found.worst_queries == expected.worst_queries
-    assert found.classes.dropped.sum() == 30
+    assert [s.worst_queries for s in found.settings] == [s.worst_queries for s in expected.settings]
+    dropped = [c.answers * (c.dropped_share or 0) for s in found.settings for c in s.size_classes]
+    true_counts = truth.set_index("query")["true_answer"]
+    kept = release["query"].map(true_counts) > 0
+    assert sum(dropped) == pytest.approx(12 * (true_counts > 0).sum() - kept.sum())
     assert (found.reading.engine, found.reading.near_miss_keys) == ("Spark", 1)
-    assert [(s.sha256, s.rows) for s in found.sources] == [(None, 115), (None, 12)]
+    assert [(s.sha256, s.rows) for s in found.inputs] == [(None, 115), (None, 12)]
     assert session.catalog.listTables() == []
 
 
@@ -86,7 +90,7 @@ def test_files_of_every_kind_are_reduced_in_spark(session):
     paths = ["a+b 100% runs", "clean.csv", "european.csv", "errors.csv"]
     found, expected = read(*paths, spark=MASTER), read(*paths)
     assert_same(found, expected, rtol=1e-9)
-    assert found.sources == expected.sources
+    assert found.inputs == expected.inputs
 
 
 def test_printed_tuples_and_arrays(session):
@@ -102,7 +106,7 @@ def test_a_url_is_read_by_spark_and_not_hashed(session):
     evaluation(queries=3).to_parquet("runs", partition_cols=["trial"])
     found = read(Path("runs").resolve().as_uri(), spark=MASTER)
     assert_same(found, read("runs"), rtol=1e-9)
-    assert [(s.name, s.sha256, s.rows) for s in found.sources] == [("runs", None, 36)]
+    assert [(s.name, s.sha256, s.rows) for s in found.inputs] == [("runs", None, 36)]
 
 
 @pytest.mark.parametrize("row", ["9,1,0,z,1,1d", "9,1,0,z,nan,1", "9,1,0,7,1,1", "9,1,0,z,1"])
@@ -131,17 +135,10 @@ def test_separate_executor_processes():
     release, truth = release_and_truth()
     release.to_parquet("runs", partition_cols=["trial"])
     truth.to_json("true.json", orient="records")
-    script = """
-import pickle, sys
-from reporter.ingest.options import InputOptions
-from reporter.ingest.read import read_tallies
-tallies = read_tallies(["runs"], "true.json", InputOptions(spark="local-cluster[2,1,1024]"))
-with open("tallies.pickle", "wb") as file:
-    pickle.dump(tallies, file)
-"""
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=600)
-    found = pickle.loads(Path("tallies.pickle").read_bytes())
-    assert_same(found, read("runs", truth="true.json"), rtol=1e-9)
+    command = [Path(sys.executable).with_name("reporter"), "build", "runs", "--truth", "true.json"]
+    command += ["--spark", "local-cluster[2,1,1024]", "--format", "json", "-o", "out"]
+    subprocess.run(command, check=True, timeout=600)
+    assert_same(read("out/report.json"), read("runs", truth="true.json"), rtol=1e-9)
 
 
 def test_without_pyspark_the_extra_is_named(monkeypatch):

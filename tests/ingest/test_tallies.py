@@ -1,13 +1,42 @@
 """The sums themselves, against arithmetic and against numpy."""
 
 import math
+from dataclasses import fields
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from reporter.ingest.engines import duck
-from tests.ingest.helpers import HEADER, assert_same, errors, evaluation, read, refusal, write
+from reporter.ingest.options import InputOptions
+from reporter.ingest.read import read_tallies
+from tests.ingest.helpers import HEADER, evaluation, refusal, write
+
+
+def read(*inputs, truth=None, tolerance=0.1, worst=0, **options):
+    return read_tallies(
+        inputs, truth, InputOptions(**options), tolerance=tolerance, worst_queries=worst
+    )
+
+
+def errors(tallies):
+    """Each trial's mean absolute error, in a list per setting."""
+    trials = tallies.trials
+    return [
+        trials.mean_abs_error[trials.setting == index].tolist()
+        for index in range(len(tallies.settings))
+    ]
+
+
+def assert_same(one, other, rtol=0.0):
+    assert one.settings == other.settings
+    for name in ("trials", "classes"):
+        for field in fields(getattr(one, name)):
+            ours, theirs = (getattr(getattr(side, name), field.name) for side in (one, other))
+            assert ours.dtype == theirs.dtype, field.name
+            np.testing.assert_allclose(ours, theirs, rtol=rtol, atol=0, err_msg=field.name)
+    np.testing.assert_allclose(one.p95_abs_error, other.p95_abs_error, rtol=rtol, atol=0)
+    assert one.uneven_trials.tolist() == other.uneven_trials.tolist()
 
 
 def answers(true, noisy, scale=10**17, **options):

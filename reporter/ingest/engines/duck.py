@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from reporter.errors import InputError, UnfinishedError
 from reporter.ingest import limits
 from reporter.ingest.engines.engine import Engine, MalformedTextError
+from reporter.ingest.engines.workspace import Workspace
 from reporter.ingest.table import ArrowData, CsvFile, ParquetFile, Table
 from reporter.ingest.wording import first_line
-from reporter.ingest.workspace import Workspace
 
 Result = TypeVar("Result")
 
@@ -71,7 +71,7 @@ class Duck(Engine):
             self._run(lambda: self._connection.register(name, storage.table))
             return f"SELECT *, 0 AS file FROM {name}"
         files = [t.storage for t in tables if isinstance(t.storage, CsvFile | ParquetFile)]
-        paths = ", ".join(self.text(str(file.path)) for file in files)
+        paths = ", ".join(self.string_literal(str(file.path)) for file in files)
         select = f"SELECT *, {'CAST(file_index AS INTEGER)' if len(files) > 1 else '0'} AS file"
         if not isinstance(storage, CsvFile):
             reader = f"read_parquet([{paths}], hive_partitioning = false)"
@@ -81,7 +81,7 @@ class Duck(Engine):
         longest = 2 * limits.LINE_BYTES + len(cells) if storage.staged else 2 * limits.MEGABYTE
         query = f"""{select} FROM read_csv(
             [{paths}], auto_detect = false, hive_partitioning = false, compression = 'none',
-            header = {storage.has_header}, delim = {self.text(storage.delimiter)},
+            header = {storage.has_header}, delim = {self.string_literal(storage.delimiter)},
             quote = '"', escape = '"', comment = '', strict_mode = true, columns = {{{types}}},
             max_line_size = {longest}, buffer_size = {4 * longest})"""
         filled = self.is_filled(cells, starts_with_number=columns[0].kind != "text")
@@ -97,7 +97,7 @@ class Duck(Engine):
     def arrow(self, query: str) -> Any:
         return self._run(lambda: self._connection.sql(query).to_arrow_table())
 
-    def keep(self, query: str) -> str:
+    def materialize(self, query: str) -> str:
         name = next(self._names)
         self.rows(f"CREATE TEMPORARY TABLE {name} AS {query}")
         return name
@@ -118,7 +118,7 @@ class Duck(Engine):
                 self._connection.interrupt()
                 wait([running], timeout=0.05)
 
-    def text(self, value: str) -> str:
+    def string_literal(self, value: str) -> str:
         escaped = value.encode(errors="replace").decode().replace("'", "''")
         return "('" + escaped.replace("\0", "' || chr(0) || '") + "')"
 
@@ -129,10 +129,10 @@ class Duck(Engine):
         return f"TRY_CAST({text} AS DOUBLE)"
 
     def matches(self, text: str, pattern: str) -> str:
-        return f"regexp_matches({text}, {self.text(pattern)})"
+        return f"regexp_matches({text}, {self.string_literal(pattern)})"
 
     def without(self, text: str, pattern: str) -> str:
-        return f"regexp_replace({text}, {self.text(pattern)}, '', 'g')"
+        return f"regexp_replace({text}, {self.string_literal(pattern)}, '', 'g')"
 
     def pick(self, values: Sequence[str], index: str) -> str:
         return f"[{', '.join(values)}][{index} + 1]"

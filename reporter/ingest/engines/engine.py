@@ -32,11 +32,11 @@ class Engine(ABC):
         """The result by column. It must be all numbers, and none of them null."""
 
     @abstractmethod
-    def keep(self, query: str) -> str:
+    def materialize(self, query: str) -> str:
         """Stores the result inside the engine, and returns its name."""
 
     @abstractmethod
-    def text(self, value: str) -> str:
+    def string_literal(self, value: str) -> str:
         """A string literal."""
 
     @abstractmethod
@@ -71,7 +71,7 @@ class Engine(ABC):
             return "NULL"
         if isinstance(value, float):
             return f"{value:.17e}" if math.isfinite(value) else f"CAST('{value}' AS DOUBLE)"
-        return str(value) if isinstance(value, int) else self.text(str(value))
+        return str(value) if isinstance(value, int) else self.string_literal(str(value))
 
     def has_values(self, values: Mapping[str, object]) -> str:
         tests = (

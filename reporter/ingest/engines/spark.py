@@ -15,8 +15,6 @@ from numpy.typing import NDArray
 from reporter.errors import InputError, UnfinishedError
 from reporter.ingest.engines.duck import DamagedFileError, Duck
 from reporter.ingest.engines.engine import Engine, MalformedTextError
-from reporter.ingest.formats.delimited import stated_delimiter
-from reporter.ingest.options import InputOptions
 from reporter.ingest.table import CsvFile, ParquetFile, SparkData, Table
 from reporter.ingest.wording import first_line
 
@@ -84,9 +82,8 @@ class Spark(Engine):
         self._views: list[str] = []
         self._scans: dict[tuple[Table, ...], str] = {}
 
-    def open_url(self, url: str, options: InputOptions) -> Any:
-        reader, encoding = self._session.read, options.encoding
-        delimiter = stated_delimiter(options.delimiter)
+    def open_url(self, url: str, delimiter: str | None, encoding: str | None) -> Any:
+        reader = self._session.read
         name = url.lower().rstrip("/").removesuffix(".gz")
         try:
             if name.endswith(("csv", "tsv")):
@@ -147,7 +144,7 @@ class Spark(Engine):
             return frame.selectExpr(*named, "0 AS file")
         path = "substring_index(url_decode(replace(_metadata.file_path, '+', '%2B')), ':', -1)"
         files = ", ".join(
-            f"({self.text(path.as_posix()[len(path.drive) :].lstrip('/'))}, {number})"
+            f"({self.string_literal(path.as_posix()[len(path.drive) :].lstrip('/'))}, {number})"
             for number, path in enumerate(paths)
         )
         numbers = self._session.sql(f"SELECT * FROM VALUES {files} AS files(path, file)")
@@ -181,26 +178,26 @@ class Spark(Engine):
                 for index, (name, kind) in enumerate(frame.dtypes)
             }
 
-    def keep(self, query: str) -> str:
+    def materialize(self, query: str) -> str:
         with spark_errors():
             # Unlike a cache, this cuts the lineage, which every later query would plan again.
             return self._view(self._session.sql(query).localCheckpoint())
 
-    def text(self, value: str) -> str:
+    def string_literal(self, value: str) -> str:
         # As bytes, since escapes and ${variables} in a literal depend on the session's settings.
         return f"CAST(X'{value.encode(errors='replace').hex()}' AS STRING)"
 
     def tidy(self, text: str) -> str:
-        return f"btrim({text}, {self.text(SPACES)})"
+        return f"btrim({text}, {self.string_literal(SPACES)})"
 
     def plain_number(self, text: str) -> str:
         return f"CASE WHEN {self.matches(text, PLAIN_NUMBER)} THEN TRY_CAST({text} AS DOUBLE) END"
 
     def matches(self, text: str, pattern: str) -> str:
-        return f"regexp_like({text}, {self.text(pattern)})"
+        return f"regexp_like({text}, {self.string_literal(pattern)})"
 
     def without(self, text: str, pattern: str) -> str:
-        return f"regexp_replace({text}, {self.text(pattern)}, '')"
+        return f"regexp_replace({text}, {self.string_literal(pattern)}, '')"
 
     def pick(self, values: Sequence[str], index: str) -> str:
         return f"array({', '.join(values)})[{index}]"

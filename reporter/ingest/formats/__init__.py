@@ -1,1 +1,0 @@
-"""One reader per format. Each turns a file or frame into a `Table`."""

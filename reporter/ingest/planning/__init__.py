@@ -1,1 +1,0 @@
-"""Decides what each column of a table means, before any row is reduced."""

@@ -1,0 +1,107 @@
+"""Reduces the answers and the errors apart, and puts their settings in one fixed order."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import fields
+from itertools import accumulate, pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+
+from reporter.errors import InputError
+from reporter.ingest import limits
+from reporter.ingest.job import Job
+from reporter.ingest.reduce.answers import reduce_answers
+from reporter.ingest.reduce.errors import reduce_errors
+from reporter.ingest.reduce.provenance import describe_inputs, refuse_copies
+from reporter.ingest.schema.column_map import ScanGroup
+from reporter.ingest.table import Origin
+from reporter.ingest.tallies import ClassTallies, Integers, SettingKey, Tallies, TrialTallies
+from reporter.ingest.vocabulary.roles import header_key
+from reporter.ingest.wording import quoted
+
+Sums = TypeVar("Sums", TrialTallies, ClassTallies)
+
+
+def reduce_to_tallies(
+    groups: list[ScanGroup], truth: list[ScanGroup], hashes: Future[dict[Origin, str]], job: Job
+) -> Tallies:
+    answers = [group for group in groups if group.mapping.has_answers]
+    errors = [group for group in groups if not group.mapping.has_answers]
+    partials = [reduce_answers(answers, truth, job)] if answers else []
+    partials += [reduce_errors(errors, job)] if errors else []
+    refuse_copies(groups, hashes.result())
+    sources, reading = describe_inputs(groups + truth, partials, hashes.result(), job)
+
+    settings = [setting for partial in partials for setting in partial.settings]
+    limits.check_settings(len(settings))
+    order = sorted(range(len(settings)), key=lambda index: _rank(settings[index]))
+    if any(settings[one] == settings[other] for one, other in pairwise(order)):
+        raise InputError(
+            f"{' and '.join(str(partial.origin) for partial in partials)}: one setting is given "
+            "twice, in different shapes. Leave out one input, or tell them apart with an "
+            "algorithm column."
+        )
+    places = np.argsort(order)
+    bounds = pairwise(accumulate((len(partial.settings) for partial in partials), initial=0))
+    renumbered = [places[start:end] for start, end in bounds]
+    worst = {
+        int(numbers[setting]): queries
+        for partial, numbers in zip(partials, renumbered, strict=True)
+        for setting, queries in partial.worst_queries.items()
+    }
+    return Tallies(
+        settings=tuple(settings[index] for index in order),
+        trials=_merged([partial.trials for partial in partials], renumbered),
+        classes=_merged([partial.classes for partial in partials], renumbered),
+        p95_abs_error=np.concatenate([partial.p95_abs_error for partial in partials])[order],
+        uneven_trials=np.concatenate([partial.uneven_trials for partial in partials])[order],
+        joined=np.concatenate([np.full(len(p.settings), p.is_joined) for p in partials])[order],
+        worst_queries=dict(sorted(worst.items())),
+        sources=sources,
+        reading=reading,
+        hints=(*(hint for partial in partials for hint in partial.hints), *_lookalikes(settings)),
+    )
+
+
+def _rank(key: SettingKey) -> tuple[Any, ...]:
+    size = key.domain_size
+    return (
+        key.algorithm or "",
+        key.dataset or "",
+        key.workload or "",
+        (size, "") if isinstance(size, int) else (-1, size or ""),
+        key.scale,
+        (key.epsilon is None, key.epsilon or 0, key.rho is None, key.rho or 0),
+        -1 if key.delta is None else key.delta,
+        tuple(key.by.values()),
+    )
+
+
+def _merged(pieces: Sequence[Sums], renumbered: Sequence[Integers]) -> Sums:
+    columns = {
+        field.name: np.concatenate([getattr(piece, field.name) for piece in pieces])
+        for field in fields(pieces[0])
+    }
+    columns["setting"] = np.concatenate(
+        [numbers[piece.setting] for piece, numbers in zip(pieces, renumbered, strict=True)]
+    )
+    order = np.argsort(columns["setting"], kind="stable")
+    return type(pieces[0])(**{name: values[order] for name, values in columns.items()})
+
+
+def _lookalikes(settings: list[SettingKey]) -> list[str]:
+    hints = []
+    for field in ("algorithm", "dataset", "workload"):
+        first: dict[str, str] = {}
+        for label in sorted({getattr(setting, field) for setting in settings} - {None}):
+            twin = first.setdefault(header_key(label), label)
+            if twin != label:
+                hints.append(
+                    f"The {field}s {quoted(twin)} and {quoted(label)} differ only in case, "
+                    "spacing or punctuation, and are reported apart."
+                )
+                break
+        if first and any(getattr(setting, field) is None for setting in settings):
+            hints.append(f"Some rows have no {field}, and are reported apart from the others.")
+    return hints

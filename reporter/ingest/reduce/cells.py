@@ -1,0 +1,108 @@
+"""SQL that reads a cell as a number or as a label."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from reporter.ingest.engines.engine import Engine
+from reporter.ingest.schema.column_map import ColumnMap
+from reporter.ingest.table import NUMBER_KINDS, Column
+from reporter.ingest.vocabulary.numerals import METRICS_TUPLE, SPACES, WITH_MARK
+
+Comparison = Literal["text", "integer", "number", "boolean"]
+
+_ITEM = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,'"])+"""
+
+
+def number(
+    engine: Engine, cell: str, column: Column, mapping: ColumnMap, *, is_answer: bool
+) -> str:
+    """A DOUBLE, or null if the cell is empty or is no number."""
+    # A 32-bit 0.1 widens to 0.10000000149, which is right for an answer but not for a budget.
+    if column.kind in NUMBER_KINDS and (column.kind != "float32" or is_answer):
+        return f"CAST({cell} AS DOUBLE)"
+    if column.kind != "text" or column.index is None:
+        return engine.plain_number(f"CAST({cell} AS STRING)")
+    if mapping.has_metrics_tuples:
+        count = f"regexp_extract({cell}, {engine.string_literal(METRICS_TUPLE)}, 1)"
+        cell = f"coalesce(nullif({count}, ''), {cell})"
+    quick = engine.plain_number(cell)
+    if mapping.decimal == ",":
+        pointed = engine.plain_number(f"replace({cell}, ',', '.')")
+        quick = f"CASE WHEN {cell} NOT LIKE '%.%' THEN {pointed} END"
+    return f"coalesce({quick}, {_typed_number(engine, cell, mapping)})"
+
+
+def _typed_number(engine: Engine, cell: str, mapping: ColumnMap) -> str:
+    """With thousands separators, a true minus sign or the sign for infinity."""
+    text = engine.tidy(cell)
+    thousands = "," if mapping.decimal == "." else "."
+    digits = engine.without(text, f"[{thousands}{SPACES}]")
+    plain = f"replace(replace({digits}, ',', '.'), {engine.string_literal('−')}, '-')"
+    return f"""CASE
+        WHEN {engine.matches(text, WITH_MARK[mapping.decimal])} THEN TRY_CAST({plain} AS DOUBLE)
+        WHEN {text} = {engine.string_literal("∞")} THEN CAST('inf' AS DOUBLE) END"""
+
+
+def is_empty(engine: Engine, cell: str, column: Column) -> str:
+    if column.kind != "text":
+        return f"{cell} IS NULL"
+    blank = f"coalesce({engine.tidy(cell)}, '') = ''"
+    return f"CASE WHEN {cell} BETWEEN '!' AND '~' THEN FALSE ELSE {blank} END"
+
+
+def comparison(columns: Sequence[Column]) -> Comparison:
+    """How the columns that hold one key are compared. Text is a number only beside a number."""
+    kinds = {column.kind for column in columns}
+    if kinds == {"integer"}:
+        return "integer"
+    if kinds & set(NUMBER_KINDS):
+        return "number"
+    return "boolean" if "boolean" in kinds else "text"
+
+
+def label(engine: Engine, cell: str, column: Column, compared_as: Comparison) -> str:
+    """A BIGINT if compared as such, and otherwise text that is never null."""
+    if compared_as == "integer":
+        return f"CAST({cell} AS BIGINT)"
+    text = f"CAST({cell} AS STRING)"
+    if column.element:
+        text = _tuple_item(engine, cell, *column.element)
+    if column.kind in ("float", "float32"):
+        text = _number_as_label(f"CAST({text} AS DOUBLE)" if column.kind == "float32" else cell)
+    elif column.kind == "other":
+        text = engine.without(text, r" 00:00:00(\+00)?$")  # a date that was stored as a time
+    elif column.kind == "text":
+        text = engine.tidy(text)
+        if compared_as == "number":
+            text = _spelt_one_way(engine, text)
+    return f"coalesce({f'lower({text})' if compared_as == 'boolean' else text}, '')"
+
+
+def _number_as_label(value: str) -> str:
+    value = f"CAST({value} AS DOUBLE)"
+    whole = f"CAST(CAST({value} AS BIGINT) AS STRING)"
+    return f"""CASE WHEN abs({value}) > 1e18 THEN CAST({value} AS STRING)
+        WHEN {value} = floor({value}) THEN {whole} ELSE CAST({value} AS STRING) END"""
+
+
+def _spelt_one_way(engine: Engine, text: str) -> str:
+    """7 for 7.0, 07 and 7e0. Most cells pass the first test, and long ids keep every digit."""
+    return f"""CASE
+        WHEN {text} NOT LIKE '%.%' AND {text} NOT LIKE '0_%' AND {text} NOT LIKE '%e%' THEN {text}
+        ELSE coalesce({_number_as_label(engine.plain_number(text))}, {text}) END"""
+
+
+def tuple_pattern(length: int, wanted: int = 0) -> str:
+    items = [f"({_ITEM})" if place == wanted else _ITEM for place in range(length)]
+    return r"^\s*\(" + ",".join(items) + r",?\)\s*$"
+
+
+def _tuple_item(engine: Engine, cell: str, place: int, length: int) -> str:
+    item = f"regexp_extract({cell}, {engine.string_literal(tuple_pattern(length, place))}, 1)"
+    bare = engine.without(item, r"""^\s*(None$|nan$|(np\.\w+\()?['"]?)|['"]\)?$""")
+    # np.int64(3) has no quote before its bracket, and a quoted "(a)" must keep its own.
+    numpy_number = engine.string_literal(r"^ *np[.][a-z0-9]+[(](.*)[)]$")
+    for escaped in "'\\":
+        written, meant = map(engine.string_literal, ("\\" + escaped, escaped))
+        bare = f"replace({bare}, {written}, {meant})"
+    return f"coalesce(nullif(regexp_extract({item}, {numpy_number}, 1), ''), {bare})"

@@ -1,0 +1,114 @@
+"""What every row must satisfy, as SQL, and what to say of a row that does not."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from reporter.ingest.engines.engine import Engine
+from reporter.ingest.reduce.cells import is_empty, tuple_pattern
+from reporter.ingest.schema.column_map import ColumnMap
+from reporter.ingest.table import Column
+from reporter.ingest.vocabulary.numerals import is_number, mark_shown_by
+from reporter.ingest.vocabulary.roles import MEAN_ERRORS
+from reporter.ingest.wording import argument, quoted
+
+# BETWEEN also refuses NaN, which both engines sort above infinity.
+_WHOLE = "CASE WHEN {0} BETWEEN 1 AND 1e18 THEN {0} = floor({0}) END"
+_BUDGET = "{0} > 0 AND {0} <= CAST('inf' AS DOUBLE)"
+_ERROR = ("{0} BETWEEN 0 AND 1e100", "an error must be finite and not negative")
+VALID = {
+    "scale": (_WHOLE, "a scale must be a whole number of records above 0"),
+    "epsilon": (_BUDGET, "epsilon must be above 0 (write inf for a run without privacy)"),
+    "rho": ("{0} > 0 AND {0} <= 1e308", "rho must be finite and above 0"),
+    "delta": ("{0} >= 0 AND {0} < 1", "delta must be at least 0 and below 1"),
+    "true_answer": ("{0} BETWEEN 0 AND 1e18", "a true answer must be finite and not negative"),
+    "noisy_answer": ("abs({0}) <= 1e100", "a noisy answer must be finite (and below 1e100)"),
+    "mean_abs_error": _ERROR,
+    "mean_scaled_error": _ERROR,
+    "max_scaled_error": _ERROR,
+    "scaled_l2_error": _ERROR,
+    "queries": (_WHOLE, "a number of queries must be whole and above 0"),
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    fails: str  # SQL over the raw cells and the values read from them
+    cell: str  # SQL for the cell to quote
+    explain: Callable[[str], str]
+
+
+def checks_of(
+    engine: Engine,
+    mapping: ColumnMap,
+    flags: Mapping[str, str | float],
+    cell: Callable[[Column], str],
+) -> Iterator[Check]:
+    """In the SQL, `read_ROLE` is what the role's column holds and `ROLE` what is then used."""
+    for role, column in mapping.roles.items():
+        empty = is_empty(engine, cell(column), column)
+        if role in VALID:
+            required = role == "true_answer" or (role == "scale" and role not in flags)
+            invalid = f"NOT coalesce({VALID[role][0].format(f'read_{role}')}, FALSE)"
+            fails = invalid if required else f"CASE WHEN {invalid} THEN NOT ({empty}) END"
+            yield Check(fails, cell(column), partial(_invalid, role, column, mapping.decimal))
+        if role in flags:
+            differs = f"read_{role} <> {engine.literal(flags[role])}"
+            fails = f"CASE WHEN {differs} THEN NOT ({empty}) END"
+            yield Check(fails, cell(column), partial(_contradiction, role, flags[role], column))
+    if trial := mapping.roles.get("trial"):
+        blank = f"{_named(trial)} is empty. Give every row its trial."
+        yield Check(is_empty(engine, cell(trial), trial), "''", lambda _: blank)
+    if {"epsilon", "rho"} <= {*mapping.roles, *flags}:
+        both = " and ".join(
+            f"--{role}" if role in flags else _named(mapping.roles[role])
+            for role in ("epsilon", "rho")
+        )
+        text = f"{both} both give a budget, and epsilon and rho are never converted. Keep one."
+        yield Check("epsilon IS NOT NULL AND rho IS NOT NULL", "''", lambda _: text)
+    if means := [role for role in MEAN_ERRORS if role in mapping.roles]:
+        missing = f"{_named(mapping.roles[means[0]])} is empty. Give the error, or remove the row."
+        yield Check(" AND ".join(f"{role} IS NULL" for role in means), "''", lambda _: missing)
+    for column in [*mapping.keys.values(), *mapping.by.values()]:
+        if column.element and column.element[0] == 0:
+            matches = engine.matches(cell(column), tuple_pattern(column.element[1]))
+            yield Check(f"NOT coalesce({matches}, FALSE)", cell(column), partial(_no_tuple, column))
+
+
+def _named(column: Column) -> str:
+    if column.taken_from:
+        return f"the {column.name} in {column.taken_from}"
+    return f"column {quoted(column.label)}"
+
+
+def _invalid(role: str, column: Column, decimal: str, text: str) -> str:
+    found = f"{_named(column)} holds {quoted(text)}"
+    if not text:
+        return f"{_named(column)} is empty, but every row needs its {role}. Fill it in."
+    if mark_shown_by(text) not in (None, decimal) and column.kind == "text":
+        return (
+            f"{found}, but its numbers are read with {quoted(decimal)} as the decimal mark. "
+            "Write them all one way, or give --decimal."
+        )
+    is_numeric = is_number(text) or text.lower().lstrip("+-") in ("nan", "inf", "infinity")
+    found += f", but {VALID[role][1]}" if is_numeric else ", which is not a number"
+    if role == "noisy_answer":
+        return f"{found}. Correct it, or leave it empty if the answer was not released."
+    if role == "true_answer" or role in MEAN_ERRORS or column.taken_from:
+        return f"{found}. Correct it."
+    return f"{found}. Correct it, or give --ignore {argument(column.label)} if it is no {role}."
+
+
+def _contradiction(role: str, flag: str | float, column: Column, text: str) -> str:
+    given = argument(flag) if isinstance(flag, str) else f"{flag:.15g}"
+    return (
+        f"--{role} {given} contradicts {_named(column)}, which holds {quoted(text)}. "
+        f"Leave out --{role}, or give --ignore {argument(column.label)}."
+    )
+
+
+def _no_tuple(column: Column, text: str) -> str:
+    return (
+        f"{_named(column)} holds {quoted(text)}, which is not a tuple like those above it. "
+        "Print every key the same way."
+    )

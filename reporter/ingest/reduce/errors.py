@@ -1,0 +1,148 @@
+"""Tables that hold errors already. A row is a trial, so there is nothing to sum."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import fields, replace
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from reporter.errors import InputError
+from reporter.ingest.job import Job
+from reporter.ingest.reduce.locate import also_at, count_rows, find_rows, place_of
+from reporter.ingest.reduce.scan import NormalizedScan
+from reporter.ingest.reduce.settings import (
+    PartialTallies,
+    check_setting_count,
+    has_gaps,
+    setting_keys,
+    trials_are_seeds,
+)
+from reporter.ingest.reduce.sums import group_starts
+from reporter.ingest.schema.column_map import ScanGroup
+from reporter.ingest.table import Column
+from reporter.ingest.tallies import ClassTallies, TrialTallies
+from reporter.ingest.vocabulary.roles import ERROR_FIGURES, MEAN_ERRORS
+from reporter.ingest.wording import argument, quoted
+
+Row = dict[str, Any]
+
+
+def reduce_errors(groups: list[ScanGroup], job: Job) -> PartialTallies:
+    scan = NormalizedScan(job, groups, [*ERROR_FIGURES, *(f"written_{r}" for r in MEAN_ERRORS)])
+    rows = job.engine.materialize(scan.sql())
+    check_setting_count(job.engine, ", ".join(scan.fields), rows)
+    row_counts = count_rows(scan, f"(SELECT source, fault, 1 AS answers FROM {rows})")
+
+    names = [*scan.names, "source"]
+    found = job.engine.rows(f"SELECT {', '.join(names)} FROM {rows}")
+    grouped: dict[tuple[object, ...], list[Row]] = defaultdict(list)
+    for row in found:
+        grouped[row[: len(scan.fields)]].append(dict(zip(names, row, strict=True)))
+
+    trials = []
+    for setting, members in enumerate(grouped.values()):
+        _check_distinct(scan, members)
+        figures = [(_trial_number(row), *_figures(scan, row)) for row in members]
+        trials += [(setting, *trial) for trial in figures]
+    table = np.array(trials, dtype=np.float64)
+    index, numbers, error, answers, squared, largest = table[np.lexsort(table.T[::-1])].T.copy()
+    starts = group_starts(index)
+    differ = np.fmin.reduceat(answers, starts) < np.fmax.reduceat(answers, starts)
+    return PartialTallies(
+        origin=scan.tables[0].origin,
+        row_counts=row_counts,
+        settings=setting_keys(scan, [dict(zip(scan.fields, key, strict=True)) for key in grouped]),
+        trials=TrialTallies(
+            index.astype(np.int64), answers, error, np.full(len(index), np.nan), squared, largest
+        ),
+        classes=_no_classes(),
+        p95_abs_error=np.full(len(grouped), np.nan),
+        uneven_trials=differ | (has_gaps(numbers, starts) & (not trials_are_seeds(scan))),
+    )
+
+
+def _no_classes() -> ClassTallies:
+    sums = ("true_total", "abs_error", "signed_error", "released_abs_error")
+    empty: dict[str, Any] = {
+        field.name: np.empty(0, np.float64 if field.name in sums else np.int64)
+        for field in fields(ClassTallies)
+    }
+    return ClassTallies(**empty)
+
+
+def _trial_number(row: Row) -> float:
+    try:
+        return float(row["trial"])
+    except (TypeError, ValueError):
+        return math.nan
+
+
+def _figures(scan: NormalizedScan, row: Row) -> tuple[float, float, float, float]:
+    """Mean absolute error, answers, mean squared error and largest error."""
+    scale = row["scale"]
+    queries, largest, l2 = (
+        math.nan if row[name] is None else row[name]
+        for name in ("queries", "max_scaled_error", "scaled_l2_error")
+    )
+    # DPBench's L2 is RMSE ÷ scale ÷ √queries.
+    return _mean_error(scan, row), queries, (l2 * scale) ** 2 * queries, largest * scale
+
+
+def _mean_error(scan: NormalizedScan, row: Row) -> float:
+    scale: float = row["scale"]
+    absolute: float | None = row["mean_abs_error"]
+    scaled: float | None = row["mean_scaled_error"]
+    if scaled is None:
+        return abs(absolute or 0.0)
+    # In decimal, so that 0.07 of 100 records is 7 and not 7.000000000000001.
+    implied = abs(float(Decimal(repr(scaled)) * int(scale)))
+    if absolute is None:
+        return implied
+    if math.isclose(absolute, implied, rel_tol=1e-9):
+        return abs(absolute)
+    slack, scaled_slack = (_rounding(row[f"written_{role}"], row[role]) for role in MEAN_ERRORS)
+    if abs(absolute - implied) > (slack + scaled_slack * scale) * (1 + 1e-9):
+        place = place_of(scan, {name: row[name] for name in [*scan.fields, *MEAN_ERRORS]})
+        raise InputError(
+            f"{place}: a mean absolute error of {absolute:.10g} at scale {scale:.0f} is a scaled "
+            f"error of {absolute / scale:.6g}, but the row says {scaled:.10g}. Correct one, or "
+            "leave a column out with --ignore."
+        )
+    return implied if scaled_slack * scale < slack else abs(absolute)
+
+
+def _rounding(text: str, value: float) -> float:
+    """Half a unit of the last digit written, whatever the marks between the digits."""
+    mantissa = text.lower().partition("e")[0]
+    digits = "".join(filter(str.isdigit, mantissa))
+    if value:
+        return 0.5 * 10.0 ** (Decimal(repr(value)).adjusted() - len(digits.lstrip("0")) + 1)
+    return 0.5 * 10.0 ** (1 - len(digits))
+
+
+def _check_distinct(scan: NormalizedScan, members: list[Row]) -> None:
+    """Refuses rows that would be taken for trials of one setting, and are not."""
+    setting = {name: members[0][name] for name in scan.fields}
+    labelled = Counter(row["trial"] for row in members if row["trial"] not in (None, ""))
+    if repeated := [trial for trial, count in labelled.items() if count > 1]:
+        trial = min(repeated)
+        found = find_rows(scan, setting | {"trial": trial})[:2]
+        unassigned = found[0].mapping.unassigned
+        raise InputError(
+            f"{found[-1].place}: trial {quoted(trial)} stands twice in one setting"
+            f"{also_at(found[0], found[-1])}. Name the column that tells the rows apart with "
+            f"--by {argument(unassigned[0].label) if unassigned else 'NAME'}, or remove one."
+        )
+    seen: dict[Column, object] = {}
+    for row in members if scan.labels else ():
+        labels = scan.mappings[scan.tables[row["source"]]].labels
+        for column, label in zip(labels, scan.labels, strict=False):
+            if seen.setdefault(replace(column, index=None), row[label]) != row[label]:
+                name, place = argument(column.label), place_of(scan, setting | {label: row[label]})
+                raise InputError(
+                    f"{place}: column {quoted(column.label)} varies within one setting. Give "
+                    f"--by {name} if it tells settings apart, --column trial={name} if it names "
+                    f"trials, or --ignore {name}."
+                )

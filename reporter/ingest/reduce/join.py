@@ -1,0 +1,218 @@
+"""Joins a release to its truth, and keeps the groups that only one of them has."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from reporter.errors import InputError
+from reporter.ingest.engines.engine import Engine, same, union
+from reporter.ingest.reduce.locate import count_rows, place_of
+from reporter.ingest.reduce.repeats import refuse_repeats
+from reporter.ingest.reduce.scan import NormalizedScan
+from reporter.ingest.reduce.settings import check_setting_count
+from reporter.ingest.table import Table
+from reporter.ingest.wording import counted, listed, quoted
+
+
+@dataclass(frozen=True)
+class JoinColumns:
+    """A run is a trial of a setting, apart from what the truth itself divides it into."""
+
+    divisions: list[str]
+    run_fields: list[str]
+    shared: list[str]  # the run's fields that the truth has too
+    inherited: list[str]  # fields that only the truth has, and lends to the release
+    keys: list[str]
+
+
+@dataclass(frozen=True)
+class Join:
+    """Each run is held against every true count that applies to it.
+
+    So a subgroup, or a trial of the truth, of which nothing was released still appears, as dropped.
+    """
+
+    release: NormalizedScan
+    truth: NormalizedScan
+    names: JoinColumns
+    runs: str  # a table in the engine that numbers them
+    row_counts: Mapping[Table, int]
+    hints: tuple[str, ...]
+
+    @property
+    def fields(self) -> list[str]:
+        return list(dict.fromkeys([*self.release.fields, *self.truth.fields, "scale"]))
+
+    def sql(self) -> str:
+        """Like the rows of a table of answers, with `expected`: whether the truth has the key."""
+        names = self.names
+        own = [name for name in names.divisions if name not in names.keys]
+        expected = f"""
+            SELECT u.run, {"".join(f"t.{name}, " for name in names.keys + own)} t.true_answer
+            FROM ({self.truth.sql()}) t JOIN {self.runs} u ON {same("t", "u", names.shared)}"""
+        released = f"""
+            SELECT u.run, {"".join(f"r.{name}, " for name in names.keys)} r.noisy_answer, r.source
+            FROM ({self.release.sql()}) r JOIN {self.runs} u
+                ON {same("r", "u", names.run_fields)}"""
+        columns = [f"coalesce(r.{name}, e.{name}) AS {name}" for name in ["run", *names.keys]]
+        columns += [f"coalesce(CAST(e.{name} AS STRING), '') AS {name}" for name in own]
+        per_run = [f"u.{name}" for name in names.run_fields + names.inherited]
+        if "scale" not in names.run_fields + names.inherited:
+            per_run.append("CAST(NULL AS DOUBLE) AS scale")  # until the sums are known
+        if not (self.release.has_trials or self.truth.has_trials):
+            per_run.append("CAST(NULL AS BIGINT) AS trial")
+        return f"""
+            SELECT j.*, {"".join(f"{name}, " for name in per_run)} 0 AS fault FROM (
+                SELECT {", ".join(columns)}, coalesce(e.true_answer, 0e0) AS true_answer,
+                    r.noisy_answer, e.run IS NOT NULL AS expected, coalesce(r.source, -1) AS source
+                FROM ({expected}) e
+                FULL JOIN ({released}) r ON e.run = r.run AND {same("e", "r", names.keys)}
+            ) j JOIN {self.runs} u ON j.run = u.run"""
+
+
+def join_to_truth(release: NormalizedScan, truth: NormalizedScan) -> Join:
+    """Checks each side, and that the truth covers the release."""
+    released = release.fields + ["trial"] * release.has_trials
+    true = truth.fields + ["trial"] * truth.has_trials
+    divisions = [*truth.by] + ["trial"] * (truth.has_trials and release.has_trials)
+    run_fields = [name for name in released if name not in divisions]
+    names = JoinColumns(
+        divisions,
+        run_fields,
+        shared=[name for name in run_fields if name in true],
+        inherited=[name for name in true if name not in released + divisions],
+        keys=[name for name in divisions if name in released] + release.keys,
+    )
+    listed_runs, true_groups = _survey(release), _survey(truth)
+    counts = count_rows(release, listed_runs) | count_rows(truth, true_groups)
+
+    engine, origin = release.job.engine, truth.tables[0].origin
+    needed = names.shared + ["trial"] * ("trial" in divisions)
+    if values := _lacking(engine, listed_runs, true_groups, needed):
+        raise InputError(
+            f"{place_of(release, values)}: {origin} has no true counts for {_told(values)}. "
+            "Add them, or spell the setting the same way in both."
+        )
+    spare = _lacking(engine, true_groups, listed_runs, names.shared)
+    hint = f"{origin} also has counts for {_told(spare)}, which no release has. They were not used."
+    for name in names.inherited:
+        shared = ", ".join(["0 AS one", *names.shared])
+        if engine.rows(
+            f"""SELECT 1 FROM (SELECT DISTINCT {shared}, {name} FROM {true_groups})
+            GROUP BY {", ".join(["one", *names.shared])} HAVING count(*) > 1 LIMIT 1"""
+        ):
+            raise InputError(
+                f"{origin} has counts for more than one {name}, and the release does not say "
+                f"which is its own. Add that column to the release, or give one {name}'s truth."
+            )
+    for side in (truth, release):
+        refuse_repeats(side, side.sql())
+    runs = _number_runs(release, names, listed_runs, true_groups)
+    return Join(release, truth, names, runs, counts, (hint,) if spare else ())
+
+
+def _survey(side: NormalizedScan) -> str:
+    groups = ", ".join([*side.fields, "trial", "source", "fault"])
+    return side.job.engine.materialize(
+        f"SELECT {groups}, count(*) AS answers FROM ({side.sql()}) GROUP BY {groups}"
+    )
+
+
+def _lacking(engine: Engine, these: str, those: str, names: list[str]) -> dict[str, object]:
+    """The first values of `names` that these have and those lack."""
+    if not names:
+        return {}
+    columns = ", ".join(names)
+    rows = engine.rows(
+        f"""SELECT * FROM (SELECT {columns} FROM {these} EXCEPT SELECT {columns} FROM {those})
+        ORDER BY {columns} LIMIT 1"""
+    )
+    return dict(zip(names, rows[0], strict=True)) if rows else {}
+
+
+def _number_runs(
+    release: NormalizedScan, names: JoinColumns, listed_runs: str, true_groups: str
+) -> str:
+    engine, columns = release.job.engine, ", ".join(["0 AS one", *names.run_fields])
+    # An empty file is a run too, if its path says which.
+    sources = [f"SELECT * FROM {listed_runs}", *release.per_file_sql(names.run_fields)]
+    runs = union([f"SELECT {columns} FROM ({source})" for source in sources])
+    settings = ", ".join(["0 AS one", *names.shared, *names.inherited])
+    order = ", ".join(f"r.{name}" for name in ["one", *names.run_fields])
+    numbered = engine.materialize(
+        f"""SELECT r.*, {"".join(f"t.{name}, " for name in names.inherited)}
+            CAST(row_number() OVER (ORDER BY {order}) AS INTEGER) AS run
+        FROM (SELECT DISTINCT * FROM ({runs})) r
+        JOIN (SELECT DISTINCT {settings} FROM {true_groups}) t ON {same("r", "t", names.shared)}"""
+    )
+    setting = ", ".join(["one", *(name for name in names.run_fields if name != "trial")])
+    check_setting_count(engine, setting, numbered)
+    return numbered
+
+
+def check_matches(join: Join, sums: str) -> tuple[int, tuple[str, ...]]:
+    """The number of keys that nearly match, and a hint if there are any.
+
+    `sums` is the reduction of the join, with `source`, `expected` and `answers`.
+    """
+    release, engine = join.release, join.release.job.engine
+    outcomes = engine.rows(f"SELECT DISTINCT source, expected FROM ({sums})")
+    matched = {release.tables[source] for source, known in outcomes if known and source >= 0}
+    has_invented = any(not known for _, known in outcomes)
+    has_dropped = any(source < 0 for source, _ in outcomes)
+    count, example = _near_misses(join) if has_invented and has_dropped else (0, "")
+    for group in release.groups:
+        filled = [table for table in group.tables if join.row_counts[table]]
+        if filled and matched.isdisjoint(filled):
+            first = f"ORDER BY {', '.join(join.names.keys)} LIMIT 1"
+            example = example or _contrast(
+                *(engine.rows(f"{keys} {first}")[0] for keys in _distinct_keys(join))
+            )
+            raise InputError(
+                f"No key of {filled[0].origin} is in {join.truth.tables[0].origin}{example}. "
+                "Write the keys alike, or choose them with --key."
+            )
+    hint = (
+        f"{counted(count, 'key')} did not match only because of case or spacing, and "
+        f"count{'s' * (count == 1)} as both dropped and invented{example}."
+    )
+    return count, (hint,) if count else ()
+
+
+def _distinct_keys(join: Join) -> list[str]:
+    keys = ", ".join(f"CAST({name} AS STRING) AS {name}" for name in join.names.keys)
+    return [f"SELECT DISTINCT {keys} FROM ({side.sql()})" for side in (join.release, join.truth)]
+
+
+def _near_misses(join: Join) -> tuple[int, str]:
+    """Their number, and an example to put in a message."""
+    keys, engine = join.names.keys, join.release.job.engine
+    if all(map(join.release.is_integer, keys)):
+        return 0, ""
+    ours, theirs = _distinct_keys(join)
+
+    def folded(side: str, name: str) -> str:
+        return engine.without(f"lower(coalesce({side}.{name}, ''))", "[\\s\u00a0\u200b]")
+
+    columns = ", ".join(f"{side}.{name}" for side in "rt" for name in keys)
+    rows = engine.rows(
+        f"""SELECT count(*) OVER (), {columns}
+        FROM (({ours}) EXCEPT ({theirs})) r JOIN ({theirs}) t
+            ON {" AND ".join(f"{folded('r', key)} = {folded('t', key)}" for key in keys)}
+        ORDER BY {columns} LIMIT 1"""
+    )
+    if not rows:
+        return 0, ""
+    count, *pair = rows[0]
+    return count, _contrast(pair[: len(keys)], pair[len(keys) :])
+
+
+def _contrast(ours: Sequence[object], theirs: Sequence[object]) -> str:
+    release, truth = (listed(quoted(part or "") for part in key) for key in (ours, theirs))
+    return f": the release has {release} where the truth has {truth}"
+
+
+def _told(values: dict[str, object]) -> str:
+    return ", ".join(
+        f"{name} {value:.15g}" if isinstance(value, float) else f"{name} {quoted(value)}"
+        for name, value in values.items()
+    )

@@ -1,0 +1,85 @@
+"""Finds a row again for a message, and refuses a table with a faulty row or with none."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from reporter.errors import InputError
+from reporter.ingest.engines.engine import MalformedTextError
+from reporter.ingest.reduce.scan import NormalizedScan
+from reporter.ingest.schema.column_map import ColumnMap, ScanGroup
+from reporter.ingest.table import Table
+
+
+@dataclass(frozen=True)
+class RowLocation:
+    table: Table
+    mapping: ColumnMap
+    record: int | None
+    fault: str | None
+
+    @property
+    def place(self) -> str:
+        return self.table.place(self.record)
+
+
+def find_rows(scan: NormalizedScan, values: Mapping[str, object]) -> list[RowLocation]:
+    """The first rows that hold these values: two or more, if there are that many."""
+    sources = [(0,)]
+    if len(scan.tables) > 1:
+        sources = scan.job.engine.rows(
+            f"""SELECT DISTINCT source FROM ({scan.sql()})
+            WHERE {scan.job.engine.has_values(values)} ORDER BY source LIMIT 2"""
+        )
+    return [row for (source,) in sources for row in _find_in(scan, scan.tables[source], values)]
+
+
+def place_of(scan: NormalizedScan, values: Mapping[str, object]) -> str:
+    return next((row.place for row in find_rows(scan, values)), str(scan.tables[0].origin))
+
+
+def also_at(first: RowLocation, second: RowLocation) -> str:
+    if first.place == second.place:
+        return ""
+    if first.table is second.table and first.record is not None:
+        return f" (also {first.table.row_name(first.record)})"
+    return f" (also {first.place})"
+
+
+def _find_in(
+    scan: NormalizedScan, table: Table, values: Mapping[str, object] | None
+) -> Iterator[RowLocation]:
+    """Without `values`, the faulty rows."""
+    engine, numbered = scan.job.numbered_scan(table)
+    wanted = "fault > 0" if values is None else engine.has_values(values)
+    for group in (ScanGroup(g.mapping, (table,)) for g in scan.groups if table in g.tables):
+        checks = scan.checks(engine, group)
+        quotes = [f"CAST({check.cell} AS STRING) AS quote{at}" for at, check in enumerate(checks)]
+        names = ", ".join(f"quote{at}" for at in range(len(checks)))
+        rows = scan.select(engine, group, numbered, "record", *quotes)
+        query = f"SELECT record, fault, {names} FROM ({rows}) WHERE {wanted} LIMIT 2"
+        for record, fault, *texts in engine.rows(query):
+            text = checks[fault - 1].explain((texts[fault - 1] or "").strip()) if fault else None
+            yield RowLocation(table, group.mapping, record, text)
+
+
+def count_rows(scan: NormalizedScan, grouped: str) -> dict[Table, int]:
+    """Each table's rows, all sound. `grouped` has `source`, `fault` and `answers`."""
+    found = scan.job.engine.rows(
+        f"""SELECT source, max(fault), sum(answers) FROM {grouped}
+        WHERE source >= 0 GROUP BY source"""
+    )
+    totals = {source: (fault, int(answers)) for source, fault, answers in found}
+    counts = {}
+    for source, (table, mapping) in enumerate(scan.mappings.items()):
+        fault, answers = totals.get(source, (0, 0))
+        if fault and (row := next(_find_in(scan, table, None), None)):
+            raise InputError(f"{row.place}: {row.fault}")
+        if fault:
+            raise InputError(f"{table.origin} changed while it was being read.")
+        count = counts[table] = answers // max(len(mapping.wide), 1)
+        if table.known_rows not in (None, count):
+            raise MalformedTextError(table.origin)
+        # A release can be empty when every group was dropped, and Spark writes empty parts.
+        if not totals or not (count or table.origin.in_folder or mapping.shape == "release"):
+            raise InputError(f"{table.origin} has no rows. Check the step that wrote it.")
+    return counts

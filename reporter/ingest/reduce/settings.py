@@ -1,0 +1,114 @@
+"""Settings as the engine returns them, and the checks that need no more than their list."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from reporter.errors import InputError
+from reporter.ingest import limits
+from reporter.ingest.engines.engine import Engine
+from reporter.ingest.options import subgroup_names
+from reporter.ingest.reduce.locate import find_rows
+from reporter.ingest.reduce.scan import NormalizedScan
+from reporter.ingest.table import Origin, Table
+from reporter.ingest.tallies import (
+    ClassTallies,
+    Flags,
+    Floats,
+    Integers,
+    SettingKey,
+    TrialTallies,
+    WorstQuery,
+)
+from reporter.ingest.vocabulary.roles import BUDGETS
+from reporter.ingest.wording import quoted
+
+Values = dict[str, Any]  # a setting's fields, under their names in the SQL
+
+# Trials are numbered from near 0. Labels that reach further than this are seeds.
+SMALL_TRIAL_NUMBER = 20
+NUMBERS_PER_TRIAL = 3
+
+
+@dataclass(frozen=True)
+class PartialTallies:
+    """The tallies of the inputs that have answers, or of those that have only errors."""
+
+    origin: Origin  # of the first input, for messages
+    row_counts: Mapping[Table, int]
+    settings: list[SettingKey]
+    trials: TrialTallies
+    classes: ClassTallies
+    p95_abs_error: Floats
+    uneven_trials: Flags
+    is_joined: bool = False
+    worst_queries: dict[int, tuple[WorstQuery, ...]] = field(default_factory=dict)
+    hints: tuple[str, ...] = ()
+    near_miss_keys: int = 0
+
+
+def check_setting_count(engine: Engine, columns: str, rows: str) -> None:
+    [(count,)] = engine.rows(f"SELECT count(*) FROM (SELECT DISTINCT {columns} FROM {rows})")
+    limits.check_settings(count)
+
+
+def setting_keys(scan: NormalizedScan, settings: Sequence[Values]) -> list[SettingKey]:
+    _refuse_forgotten_budget(scan, settings)
+    by = {name: f"by{at}" for at, name in enumerate(subgroup_names(scan.job.options))}
+    return [_key(values, by) for values in settings]
+
+
+def _key(values: Values, by: Mapping[str, str]) -> SettingKey:
+    domain = values.get("domain_size") or None
+    is_size = domain and domain.isascii() and domain.isdigit() and len(domain) < 30
+    delta = values.get("delta")
+    return SettingKey(
+        algorithm=values.get("algorithm") or None,
+        dataset=values.get("dataset") or None,
+        workload=values.get("workload") or None,
+        domain_size=int(str(domain)) if is_size else domain,
+        scale=int(values["scale"]),
+        epsilon=values.get("epsilon"),
+        rho=values.get("rho"),
+        delta=None if delta is None else abs(delta),
+        by={name: "" if values[sql] is None else str(values[sql]) for name, sql in by.items()},
+    )
+
+
+def _refuse_forgotten_budget(scan: NormalizedScan, settings: Sequence[Values]) -> None:
+    """A budget may be unknown. But where all else equals a row that has one, it was left out."""
+
+    def has_budget(values: Values) -> bool:
+        return values.get("epsilon") is not None or values.get("rho") is not None
+
+    def rest(values: Values) -> tuple[object, ...]:
+        return tuple(v for name, v in values.items() if name not in ("epsilon", "rho", "delta"))
+
+    unknown = [values for values in settings if not has_budget(values)]
+    budgeted = {rest(values) for values in settings if unknown and has_budget(values)}
+    values = next((values for values in unknown if rest(values) in budgeted), None)
+    if values is None:
+        return
+    for row in find_rows(scan, {name: values[name] for name in scan.fields if name != "scale"}):
+        if columns := [row.mapping.roles[role] for role in BUDGETS if role in row.mapping.roles]:
+            raise InputError(
+                f"{row.place}: column {quoted(columns[0].label)} is empty, though rows that are "
+                "otherwise alike have a budget. Fill it in, with inf for a run without privacy."
+            )
+
+
+def has_gaps(numbers: Floats, starts: Integers) -> Flags:
+    """Per setting. `numbers` are the trials' labels, NaN where a label is not a trial number."""
+    count = np.diff(starts, append=len(numbers))
+    whole = np.where(numbers == np.floor(numbers), numbers, np.nan)
+    low, high = np.minimum.reduceat(whole, starts), np.maximum.reduceat(whole, starts)
+    is_numbering = (low >= 0) & (high < np.maximum(NUMBERS_PER_TRIAL * count, SMALL_TRIAL_NUMBER))
+    gaps: Flags = is_numbering & (high >= low + count)
+    return gaps
+
+
+def trials_are_seeds(scan: NormalizedScan) -> bool:
+    trials = (group.mapping.roles.get("trial") for group in scan.groups)
+    return any(column and "seed" in column.name.lower() for column in trials)

@@ -1,1 +1,0 @@
-"""The SQL that checks, joins and sums the rows, and the tallies made of its results."""

@@ -1,0 +1,104 @@
+"""Tells the shapes that stand alone apart: answers, wide and errors."""
+
+from dataclasses import replace
+
+from reporter.errors import InputError
+from reporter.ingest.options import InputOptions
+from reporter.ingest.schema.column_map import ColumnMap
+from reporter.ingest.schema.columns import assign, is_nameless, labels_of, two_candidates
+from reporter.ingest.sources import dpbench
+from reporter.ingest.table import NUMBER_KINDS, Column, Table
+from reporter.ingest.vocabulary.numerals import is_number
+from reporter.ingest.vocabulary.roles import (
+    ANSWERS,
+    BUDGETS,
+    COUNT_NAMES,
+    ERROR_FIGURES,
+    MEAN_ERRORS,
+    SEED_NAMES,
+    could_be_key,
+    header_key,
+)
+
+
+def map_alone(table: Table, options: InputOptions) -> ColumnMap:
+    mapping = assign(table, options, is_joined=False)
+    # Beside "noisy_count", a plain "count" is the true one, and the other way round.
+    needed = ["true_answer"] if mapping.wide else ANSWERS
+    missing = [role for role in needed if role not in mapping.roles]
+    counts = [column for column in mapping.unassigned if header_key(column.name) in COUNT_NAMES]
+    if len(missing) == len(counts) == 1:
+        mapping = mapping.with_inferred_role(missing[0], counts[0], "the other column of counts")
+    if all(role in mapping.roles for role in needed):
+        return _map_answers(table, mapping, options)
+    if mapping.roles.keys() & MEAN_ERRORS:
+        return _map_errors(table, mapping, options)
+    raise _no_shape(table, mapping)
+
+
+def for_answers(table: Table, mapping: ColumnMap) -> ColumnMap:
+    """What every shape with answers has in common."""
+    roles, wide = mapping.roles, mapping.wide
+    if wide and "noisy_answer" in roles:
+        raise two_candidates(table, "noisy_answer", [roles["noisy_answer"], *wide])
+    if wide and (stated := [roles[role] for role in BUDGETS if role in roles]):
+        raise InputError(
+            f"{table.origin}: both {labels_of(stated)} and {labels_of(wide)} give a budget. "
+            "Leave one out with --ignore."
+        )
+    seeds = [column for column in mapping.unassigned if header_key(column.name) in SEED_NAMES]
+    if "trial" not in roles and len(seeds) == 1:
+        mapping = mapping.with_inferred_role("trial", seeds[0], "a seed, with no trial column")
+    if "query" in roles:
+        mapping = replace(mapping, keys={"query": roles["query"], **mapping.keys})
+    return mapping.without_roles(*ERROR_FIGURES)
+
+
+def _map_answers(table: Table, mapping: ColumnMap, options: InputOptions) -> ColumnMap:
+    others = {column.label: column for column in mapping.unassigned if could_be_key(column.name)}
+    mapping = for_answers(table, mapping)
+    keys = mapping.keys if mapping.keys or options.key else others
+    # In one order, so that a query is the same query in files whose columns are not.
+    ordered = sorted(keys.items(), key=lambda item: (item[0] != "query", header_key(item[0])))
+    return replace(mapping, shape="wide" if mapping.wide else "answers", keys=dict(ordered))
+
+
+def _map_errors(table: Table, mapping: ColumnMap, options: InputOptions) -> ColumnMap:
+    if options.scale == "sum":
+        raise InputError(
+            f"{table.origin} has errors but no true counts for --scale sum to add up. "
+            "Give the number of records with --scale N."
+        )
+
+    def is_text(column: Column) -> bool:
+        return column.kind not in NUMBER_KINDS and not all(map(is_number, table.sample_of(column)))
+
+    first = next(filter(is_text, mapping.unassigned), None)
+    if first and not first.name and "dataset" not in mapping.roles and not options.dataset:
+        mapping = mapping.with_inferred_role("dataset", first, "the rows' labels")
+    query = mapping.roles.get("query")
+    mapping = replace(mapping.without_roles("query", *ANSWERS), keys={}, wide=())
+    labels = [*filter(is_text, mapping.unassigned), *([query] if query else [])]
+    return replace(
+        mapping,
+        shape="dpbench" if table.format.startswith(dpbench.FORMAT) else "errors",
+        labels=() if "trial" in mapping.roles else tuple(dict.fromkeys(labels)),
+    )
+
+
+def _no_shape(table: Table, mapping: ColumnMap) -> InputError:
+    origin = table.origin
+    if table.array_shape is not None or is_nameless(table):
+        return InputError(
+            f"{origin} has no column names. If it holds released counts, give the true counts "
+            "with --truth; otherwise add a header such as query,true_answer,noisy_answer."
+        )
+    has = f"Its columns are {labels_of(table.all_columns)}."
+    if "true_answer" in mapping.roles:
+        return InputError(
+            f"{origin} has no noisy_answer column. {has} Name it with --column noisy_answer=NAME."
+        )
+    return InputError(
+        f"{origin} has no true_answer or mean_abs_error column. {has} For a release, give the true "
+        "counts with --truth FILE; otherwise name the columns, as in --column true_answer=NAME."
+    )

@@ -1,0 +1,1 @@
+"""Step 1: paths and frames become tables. `tables.py` is the way in."""

@@ -1,0 +1,125 @@
+"""pandas, Polars, Arrow and Spark frames. A library is imported only if its frame is given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from reporter.errors import InputError
+from reporter.ingest.sources.context import ReaderContext
+from reporter.ingest.sources.delimited import stated_delimiter
+from reporter.ingest.sources.parquet import kind_of
+from reporter.ingest.table import SAMPLE_ROWS, ArrowData, SparkData, Table, lazy_sample, numbered
+from reporter.ingest.wording import first_line
+
+
+def library_of(frame: object) -> str | None:
+    modules = {base.__module__.split(".")[0] for base in type(frame).__mro__}
+    return next(iter(modules & {"pandas", "polars", "pyarrow", "pyspark", "numpy"}), None)
+
+
+def read_frame(frame: Any, context: ReaderContext) -> Table:
+    import pyarrow as pa
+
+    library = library_of(frame)
+    if library in ("pandas", "polars") and hasattr(frame, "to_frame"):
+        frame = frame.to_frame("count" if frame.name in (None, "") else frame.name)
+    if library == "pandas":
+        return _read_pandas(frame, context)
+    if library == "polars":
+        frame = frame.lazy().collect().to_arrow()
+    elif isinstance(frame, pa.Array | pa.ChunkedArray):
+        frame = {"count": frame}
+    try:
+        data = pa.table(frame)
+    except (TypeError, ValueError, AttributeError, pa.ArrowException):
+        raise InputError(
+            f"A value of type {type(frame).__name__} cannot be read. Pass a path, a NumPy array, "
+            "or a pandas, Polars, Arrow or Spark frame."
+        ) from None
+    format_name = "Polars frame" if library == "polars" else "Arrow table"
+    return arrow_table(data.column_names, data.columns, format_name, context)
+
+
+def _read_pandas(frame: Any, context: ReaderContext) -> Table:
+    import pyarrow as pa
+
+    index = frame.index
+    # An index holds keys if it is named or is not a row number, as after a groupby.
+    levels = [
+        ("" if name is None else str(name), index.get_level_values(level))
+        for level, name in enumerate(index.names)
+        if name not in frame.columns and (name is not None or type(index).__name__ != "RangeIndex")
+    ]
+    series = levels + [(str(name), frame.iloc[:, at]) for at, name in enumerate(frame.columns)]
+    columns = []
+    for _, values in series:
+        try:
+            column = pa.array(values, from_pandas=True)
+        except (pa.ArrowException, OverflowError, TypeError, ValueError):
+            column = None
+        # Mixed cells, tuples and intervals are read as they print.
+        if column is None or pa.types.is_nested(column.type) or _is_interval(values):
+            cells = zip(values, values.isna(), strict=True)
+            column = pa.array([None if missing else str(cell) for cell, missing in cells], "string")
+        columns.append(column)
+    table = arrow_table([name for name, _ in series], columns, "pandas frame", context)
+    return replace(table, row_name=lambda at: f"row {at + 1} (position {at})")
+
+
+def _is_interval(values: Any) -> bool:
+    categories = getattr(values.dtype, "categories", values)
+    return str(categories.dtype).startswith(("interval", "period"))
+
+
+def arrow_table(
+    names: Sequence[str], columns: Sequence[Any], format_name: str, context: ReaderContext
+) -> Table:
+    import pyarrow as pa
+
+    def plain(column: Any) -> Any:
+        column = column if isinstance(column, pa.Array | pa.ChunkedArray) else pa.array(column)
+        if pa.types.is_dictionary(column.type):
+            return column.cast(pa.dictionary(pa.int32(), pa.large_string())).cast(pa.large_string())
+        return column.cast(pa.float64()) if pa.types.is_float16(column.type) else column
+
+    origin, local = context.origin, context.job.local
+    if not names:
+        raise InputError(f"{origin} is empty: it has no columns.")
+    try:
+        data = pa.table({f"c{index}": plain(column) for index, column in enumerate(columns)})
+    except (pa.ArrowException, UnicodeError) as error:
+        raise InputError(
+            f"{origin} has a column that cannot be read: {first_line(error)}"
+        ) from None
+    table = Table(origin, format_name, ArrowData(data), (), load_sample=list)
+    stored = f"(SELECT * EXCLUDE file FROM ({local.scan([table])}))"
+    kinds = [kind_of(row[1]) for row in local.rows(f"DESCRIBE {stored}")]
+    first = f"SELECT CAST(COLUMNS(*) AS VARCHAR) FROM {stored} LIMIT {SAMPLE_ROWS}"
+    sample = lazy_sample(lambda: local.rows(first))
+    return replace(table, columns=numbered(names, kinds), load_sample=sample)
+
+
+def read_spark_frame(frame: Any, format_name: str, context: ReaderContext) -> Table:
+    from reporter.ingest.engines.spark import spark_errors
+
+    columns = numbered(frame.columns, [kind_of(type_name) for _, type_name in frame.dtypes])
+    renamed = frame.toDF(*(f"c{column.index}" for column in columns))
+
+    def load_sample() -> list[tuple[object, ...]]:
+        with spark_errors():
+            return [tuple(row) for row in renamed.take(SAMPLE_ROWS)]
+
+    return Table(context.origin, format_name, SparkData(renamed), columns, lazy_sample(load_sample))
+
+
+def read_url(url: str, context: ReaderContext) -> Table:
+    from reporter.ingest.engines.spark import Spark
+
+    engine, options = context.job.engine, context.job.options
+    if not isinstance(engine, Spark):
+        raise InputError(
+            f"{context.origin} is not on this machine. Download it, or let a cluster read it "
+            "with --spark MASTER."
+        )
+    frame = engine.open_url(url, stated_delimiter(options.delimiter), options.encoding)
+    return read_spark_frame(frame, "files read by Spark", context)

@@ -1,0 +1,110 @@
+"""Finds the header among a table's first rows: below any title, or not there at all."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reporter.ingest.reading import Inference
+from reporter.ingest.vocabulary.budgets import BUDGET
+from reporter.ingest.vocabulary.numerals import is_number
+from reporter.ingest.vocabulary.roles import COUNT_NAMES, header_key, is_positions, role_of
+from reporter.ingest.wording import counted
+
+MOST_TITLE_ROWS = 50
+
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class HeaderHints:
+    """What is known before a file is opened."""
+
+    names: frozenset[str] = frozenset()  # from the options and from the truth's header
+    labels: frozenset[str] = frozenset()  # cells in the truth's first rows
+    is_truth: bool = False
+
+    def count_in(self, row: Row) -> int:
+        return sum(
+            self.knows(cell) for cell in row[:200] if 0 < len(cell) < 200 and not is_number(cell)
+        )
+
+    def knows(self, cell: str) -> bool:
+        name = header_key(cell)
+        return name in self.names | COUNT_NAMES or bool(role_of(cell) or BUDGET.search(cell))
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]  # all empty if the table has no header
+    title_rows: int
+    is_present: bool
+
+    @property
+    def rows_above_data(self) -> int:
+        return self.title_rows + self.is_present
+
+    def inferences(self) -> tuple[Inference, ...]:
+        skipped = f"{counted(self.title_rows, 'row')} skipped"
+        title = Inference("title", skipped, "what stands above the table")
+        absent = Inference("header", "none", "numbers in the first row")
+        return (title,) * bool(self.title_rows) + (absent,) * (not self.is_present)
+
+
+def find_header(rows: Sequence[Row], hints: HeaderHints) -> Header:
+    """`rows` are the first rows that are not blank, with their cells stripped."""
+    width = Counter(map(_used_width, reversed(rows))).most_common(1)[0][0]
+    candidates = []
+    first_data = 0
+    for index, row in enumerate(rows[:MOST_TITLE_ROWS]):
+        if _could_be_header(row, rows[index + 1 :], hints):
+            known = hints.count_in(row)
+            if known or _filled(row) > 1 or _used_width(row) >= width:
+                candidates.append((_filled(row) > 1, known, _filled(row), -index))
+            continue
+        # A row of data ends the search, so that none is ever skipped as part of a title.
+        is_full = _filled(row) >= width or any(
+            known > 1 and _filled(row) >= filled for _, known, filled, _ in candidates
+        )
+        if is_full and not (_filled(row) == 2 and _is_remark(row, hints)):
+            first_data = index
+            break
+    if candidates:
+        index = -max(candidates)[-1]
+        return Header(list(rows[index]), index, is_present=True)
+    # Above a table without a header, only a line of one cell is surely no row of it.
+    start = next((at for at in range(first_data) if len(rows[at]) > 1), first_data)
+    return Header([""] * max(len(row) for row in rows[start:][:2]), start, is_present=False)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _used_width(row: Row) -> int:
+    return max((at + 1 for at, cell in enumerate(row) if cell), default=0)
+
+
+def _is_remark(row: Row, hints: HeaderHints) -> bool:
+    """In a table of two columns, "Exported:,2026" has a row's shape but is not one."""
+    is_name = len(row[0]) > 1 and hints.knows(row[0]) and row[0] not in hints.labels
+    return is_name or row[0].endswith(":") or row[0].startswith("#")
+
+
+def _could_be_header(row: Row, below: Sequence[Row], hints: HeaderHints) -> bool:
+    numbers = [cell for cell in row if is_number(cell)]
+    words = {at: cell for at, cell in enumerate(row) if cell and not is_number(cell)}
+    if not words:
+        return is_positions(numbers) and len(row) > 1 and (len(numbers) > 1 or not row[0])
+    if all(cell in hints.labels for cell in words.values()):
+        return False
+    if not numbers or all(header_key(cell) in hints.names for cell in words.values()):
+        return True
+    # pandas calls an unnamed count "0", so "region,0" is a header where "AF,0" is a row.
+    # A spreadsheet may have reformatted that name along with the numbers below it.
+    if not is_positions([re.sub(r"^0[.,]0+([eE].00)?$", "0", number) for number in numbers]):
+        return hints.count_in(row) >= max(2, _filled(row) / 2)
+    if any(map(hints.knows, words.values())):
+        return True
+    recurs = any(cell in other[at : at + 1] for at, cell in words.items() for other in below)
+    return hints.is_truth and not recurs

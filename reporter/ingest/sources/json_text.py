@@ -1,0 +1,197 @@
+"""JSON in the layouts that people and pandas write, and JSON Lines."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reporter.errors import InputError
+from reporter.ingest import limits
+from reporter.ingest.sources.context import ReaderContext, no_rows
+from reporter.ingest.sources.dpbench import dpbench_records, read_dpbench
+from reporter.ingest.sources.staging import NumberedRow, stage, stage_grid
+from reporter.ingest.sources.text import survey_lines
+from reporter.ingest.table import Origin, Table
+from reporter.ingest.wording import quoted
+
+Records = Callable[[], Iterable[tuple[int, Any]]]
+
+STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.S)
+NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+
+
+class _RepeatedNameError(Exception):
+    pass
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise _RepeatedNameError(Counter(name for name, _ in pairs).most_common(1)[0][0])
+    return found
+
+
+DECODER = json.JSONDecoder(object_pairs_hook=_object)
+
+
+def read_json(path: Path, context: ReaderContext) -> Table:
+    origin = context.origin
+    if _is_json_lines(path, origin):
+        survey_lines(path, origin)
+        _, first = next(_lines(path, origin))
+        if isinstance(first, dict) and not dpbench_records(first):
+            return _stage_records(lambda: _lines(path, origin), "JSON Lines", "line", context)
+        limits.check_whole_size(origin, path.stat().st_size)
+        return _read_document([value for _, value in _lines(path, origin)], "JSON Lines", context)
+    limits.check_whole_size(origin, path.stat().st_size)
+    return _read_document(_parse(path.read_text(encoding="utf-8-sig"), origin), "JSON", context)
+
+
+def _is_json_lines(path: Path, origin: Origin) -> bool:
+    """Whether the first line is a whole value and another line follows."""
+    with path.open(encoding="utf-8-sig") as file:
+        pieces = iter(lambda: file.readline(limits.LINE_BYTES + 1), "")
+        filled = (piece for piece in pieces if piece.strip())
+        first, second = next(filled, None), next(filled, None)
+    if first is None:
+        raise no_rows(origin)
+    try:
+        _parse(first, origin)
+    except InputError:
+        return (
+            str(origin).lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
+            and len(first) > 2
+        )
+    return second is not None
+
+
+def _lines(path: Path, origin: Origin) -> Iterator[tuple[int, Any]]:
+    with path.open(encoding="utf-8-sig") as file:
+        for number, line in enumerate(file, start=1):
+            if line.strip():
+                yield number, _parse(line.rstrip(), origin, number)
+
+
+def _parse(text: str, origin: Origin, line: int | None = None) -> Any:
+    place = f"{origin}, line {line}" if line else str(origin)
+    if text.count("[") + text.count("{") > limits.JSON_DEPTH and _depth(text) > limits.JSON_DEPTH:
+        raise InputError(
+            f"{place} nests deeper than {limits.JSON_DEPTH} levels, which is the limit. "
+            "Save the results as a list of records."
+        )
+    try:
+        return DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{origin}, line {line or error.lineno}, column {error.colno} is not valid JSON "
+            f"({error.msg.removesuffix(' at')}). Correct it, or write the file again if it is cut "
+            "short."
+        ) from None
+    except _RepeatedNameError as error:
+        raise InputError(f"{place} has {quoted(error)} twice in one object. Remove one.") from None
+    except ValueError:
+        raise InputError(f"{place} has a number with thousands of digits. Correct it.") from None
+
+
+def _depth(text: str) -> int:
+    brackets = np.frombuffer(STRING.sub("", text).encode().translate(None, NOT_BRACKETS), np.uint8)
+    steps = np.where(np.isin(brackets, list(b"[{")), np.int8(1), np.int8(-1))
+    return int(steps.cumsum(dtype=np.int32).max(initial=0))
+
+
+def _read_document(document: Any, format_name: str, context: ReaderContext) -> Table:
+    origin = context.origin
+    if records := dpbench_records(document):
+        return read_dpbench(records, context)
+    rows = _rows_of_object(document, context) if isinstance(document, dict) else document
+    if not isinstance(rows, list):
+        raise InputError(f"{origin} holds a single value. Save the results as a list of records.")
+    if not rows:
+        raise no_rows(origin)
+    if isinstance(rows[0], dict):
+        return _stage_records(lambda: enumerate(rows, start=1), format_name, "record", context)
+    grid = [row if isinstance(row, list) else [row] for row in rows]
+    for number, row in enumerate(grid, start=1):
+        if len(row) != len(grid[0]):
+            raise InputError(
+                f"{origin}, row {number} has {len(row)} values where the first row has "
+                f"{len(grid[0])}. Give every row the same length."
+            )
+    if any(isinstance(cell, str) for cell in grid[0]):
+        return stage_grid(context, format_name, grid)
+    table = stage(context, format_name, [""] * len(grid[0]), enumerate(grid, start=1), "row")
+    return replace(table, has_header=False)
+
+
+def _rows_of_object(document: dict[str, Any], context: ReaderContext) -> list[Any]:
+    values = list(document.values())
+    lists = {name: value for name, value in document.items() if isinstance(value, list)}
+    rest = {name: value for name, value in document.items() if name not in lists}
+    if "metric_errors" in document or not document:  # PipelineDP's report, refused by its columns
+        return [document] if document else []
+    if {"columns", "data"} <= lists.keys():  # pandas, orient="split"
+        return [document["columns"], *document["data"]]
+    if {"schema", "data"} == document.keys() and "data" in lists:  # pandas, orient="table"
+        return lists["data"]
+    tables = [name for name, value in lists.items() if value and isinstance(value[0], dict)]
+    if len(tables) == 1:  # records, with what they have in common beside them
+        return [rest | row if isinstance(row, dict) else row for row in lists[tables[0]]]
+    if tables or len({len(value) for value in lists.values()}) > 1:
+        raise InputError(
+            f"{context.origin} holds several lists that do not form one table. "
+            "Save the results as a list of records."
+        )
+    if lists:
+        rows = zip(*lists.values(), strict=True)
+        return [rest | dict(zip(lists, row, strict=True)) for row in rows]
+    if all(isinstance(value, dict) for value in values):
+        if context.hints.count_in(list(values[0])) > context.hints.count_in(list(document)):
+            return [{"": label} | row for label, row in document.items()]  # orient="index"
+        labels = dict.fromkeys(label for column in values for label in column)  # orient="columns"
+        return [
+            {"": label} | {name: column.get(label) for name, column in document.items()}
+            for label in labels
+        ]
+    if context.hints.count_in(list(document)) * 2 >= len(document):
+        return [document]
+    return [{"": key, "count": count} for key, count in document.items()]
+
+
+def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    if dict not in map(type, record.values()) and not prefix:
+        return record
+    flat: dict[str, Any] = {}
+    for name, value in record.items():
+        flat |= _flat(value, f"{prefix}{name}.") if type(value) is dict else {prefix + name: value}
+    return flat
+
+
+def _stage_records(records: Records, format_name: str, unit: str, context: ReaderContext) -> Table:
+    """Takes the columns from the first record, and goes round again if later ones add any."""
+    names: dict[str, Any] = {}
+
+    def rows(columns: list[str]) -> Iterator[NumberedRow]:
+        for number, record in records():
+            if not isinstance(record, dict):
+                raise InputError(
+                    f"{context.origin}, {unit} {number} is {quoted(json.dumps(record))}, "
+                    "where an object with named values belongs. Correct or remove it."
+                )
+            flat = _flat(record)
+            names.update(flat)
+            if flat:
+                yield number, [flat.get(name) for name in columns]
+
+    if next(rows([]), None) is None:
+        raise no_rows(context.origin)
+    while True:
+        columns = list(names)
+        headers = [name.encode(errors="replace").decode() for name in columns]
+        table = stage(context, format_name, headers, rows(columns), unit)
+        if len(names) == len(columns):
+            return table

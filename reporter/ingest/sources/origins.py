@@ -1,0 +1,170 @@
+"""Expands paths, folders and globs into the files and frames to read, and hashes the files."""
+
+import glob
+import hashlib
+import os
+import re
+import shutil
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from reporter.errors import InputError
+from reporter.ingest.engines.workspace import Workspace
+from reporter.ingest.table import Origin
+from reporter.ingest.wording import printable
+
+DATA_SUFFIXES = frozenset(
+    {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".gz", ".npy"}
+    | {".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods"}
+)
+UNREADABLE_FOLDERS = {
+    "_temporary": "is the output of a Spark job that has not finished. Run the job again",
+    "_delta_log": "is a Delta table, whose files include old versions. Pass it as a Spark frame",
+}
+STANDARD_INPUT = "standard input"
+URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+
+
+def find_origins(inputs: Sequence[object], truth: object) -> tuple[list[Origin], list[str]]:
+    """The inputs followed by the truth, and the files in their folders that were left out."""
+    given = [] if truth is None else truth if isinstance(truth, list | tuple) else [truth]
+    truths, skipped = expand(given, is_truth=True)
+    releases, also_skipped = expand(inputs)
+    # A folder or a glob may take in the truth as well. Named outright, it is meant.
+    true_paths = {origin.path for origin in truths} - {None}
+    releases = [origin for origin in releases if origin.path not in true_paths] or releases
+    if not releases:
+        raise InputError("No input is given. Name a file, a folder or a frame.")
+    if sum(str(origin) == STANDARD_INPUT for origin in releases + truths) > 1:
+        raise InputError("Standard input can hold the release or the truth, but not both.")
+    return releases + truths, skipped + also_skipped
+
+
+def expand(inputs: Sequence[object], *, is_truth: bool = False) -> tuple[list[Origin], list[str]]:
+    """Each file once, however often the paths name it, and the files that were left out."""
+    origins: dict[object, Origin] = {}
+    skipped = []
+    for number, item in enumerate(inputs, start=1):
+        if not isinstance(item, str | os.PathLike):
+            name = "truth " * is_truth + (f"frame {number}" if len(inputs) > 1 else "frame")
+            origins[number] = Origin(name, name, frame=item)
+            continue
+        for origin in _expand_path(os.fsdecode(item)):
+            if _is_data(origin):
+                origins.setdefault(origin.path or str(origin), origin)
+            else:
+                skipped.append(str(origin))
+    return [replace(origin, is_truth=is_truth) for origin in origins.values()], skipped
+
+
+def _expand_path(typed: str) -> Iterator[Origin]:
+    if typed == "-":
+        yield Origin(STANDARD_INPUT, STANDARD_INPUT)
+    elif URL.match(typed):
+        name = typed.split("?")[0].rstrip("/").rsplit("/", 1)[-1].rsplit("@", 1)[-1]
+        yield Origin(printable(name), printable(typed), url=typed)
+    else:
+        for match in _matches(typed):
+            # Links are kept, since a link's name may be what holds the budget.
+            path = Path(os.path.abspath(match))  # noqa: PTH100
+            if path.is_dir():
+                yield from _expand_folder(path, Path(match))
+            else:
+                yield Origin(printable(path.name), printable(match), path)
+
+
+def _matches(typed: str) -> list[str]:
+    spelt = os.path.expanduser(typed)  # noqa: PTH111
+    if os.path.exists(spelt):  # noqa: PTH110 (it takes any text, and "" is not ".")
+        return [spelt]
+    found = [] if "\0" in spelt else glob.glob(spelt, recursive=True)  # noqa: PTH207
+    matches = sorted(match for match in found if not _is_bookkeeping(Path(match).name))
+    if not matches:
+        problem = "matches no file" if re.search(r"[*?]", typed) else "does not exist"
+        raise InputError(f"{printable(typed) or 'An empty path'} {problem}. Check the path.")
+    return matches
+
+
+def _is_bookkeeping(name: str) -> bool:
+    return name.startswith((".", "~$")) or (name.startswith("_") and "=" not in name)
+
+
+def _has_data_name(name: str) -> bool:
+    return Path(name).suffix.lower() in DATA_SUFFIXES or name.startswith("part-")
+
+
+def _is_data(origin: Origin) -> bool:
+    name = origin.path.name if origin.path else ""
+    return not origin.in_folder or (_has_data_name(name) and not _is_bookkeeping(name))
+
+
+def _expand_folder(folder: Path, typed: Path) -> list[Origin]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{printable(error.filename)} cannot be listed: {error.strerror}.")
+
+    origins = []
+    visited = set()
+    for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
+        visited.add(Path(parent).resolve())
+        if markers := UNREADABLE_FOLDERS.keys() & folders:
+            raise InputError(f"{printable(str(typed))} {UNREADABLE_FOLDERS[min(markers)]}.")
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not _is_bookkeeping(name) and Path(parent, name).resolve() not in visited
+        )
+        for file in sorted(files):
+            if _has_data_name(file) or not _is_bookkeeping(file):
+                path = Path(parent, file)
+                name = printable(path.relative_to(folder.parent).as_posix())
+                spelt = printable(str(typed / path.relative_to(folder)))
+                origins.append(Origin(name, spelt, path, in_folder=True))
+    if not any(map(_is_data, origins)):
+        raise InputError(
+            f"{printable(str(typed))} holds no CSV, TSV, JSON, Parquet, Excel or .npy file. "
+            "Name the file or the folder that has the results."
+        )
+    return origins
+
+
+def rereadable(origin: Origin, workspace: Workspace) -> Origin:
+    """Copies standard input and pipes, which can be read only once, and checks access."""
+    if origin.frame is not None or origin.url:
+        return origin
+    if origin.path is None and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("Nothing is piped to standard input. Pipe a file to it, or name one.")
+    try:
+        opened = origin.path.open("rb") if origin.path else nullcontext(sys.stdin.buffer)
+    except OSError as error:
+        raise InputError(f"{origin} cannot be read: {error.strerror}.") from None
+    with opened as stream:
+        if origin.path and origin.path.is_file():
+            return origin
+        path = workspace.new_path()
+        with path.open("wb") as copy:
+            shutil.copyfileobj(stream, copy)
+    return replace(origin, path=path)
+
+
+@contextmanager
+def hashing(origins: Sequence[Origin]) -> Iterator[Future[dict[Origin, str]]]:
+    """Each file's SHA-256, taken in the background and given up if the reading fails."""
+    stop = threading.Event()
+
+    def sha256(path: Path) -> str:
+        digest = hashlib.sha256()
+        with path.open("rb") as file:
+            while not stop.is_set() and (chunk := file.read(1 << 22)):
+                digest.update(chunk)
+        return digest.hexdigest()
+
+    with ThreadPoolExecutor(1) as worker:
+        try:
+            yield worker.submit(lambda: {one: sha256(one.path) for one in origins if one.path})
+        finally:
+            stop.set()

@@ -1,0 +1,89 @@
+"""Writes rows that Python had to decode as a clean CSV file, which the engine then reads."""
+
+import csv
+import datetime
+import json
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from reporter.ingest import limits
+from reporter.ingest.sources.context import ReaderContext, no_rows
+from reporter.ingest.sources.header import find_header
+from reporter.ingest.table import SAMPLE_ROWS, CsvFile, Kind, Table, lazy_sample, numbered
+
+NumberedRow = tuple[int, Sequence[object]]
+
+KINDS: dict[frozenset[type], Kind] = {
+    frozenset({int}): "integer",
+    frozenset({float}): "float",
+    frozenset({int, float}): "float",
+    frozenset({bool}): "boolean",
+}
+LARGEST_INTEGER = 2**63 - 1
+
+
+def stage(
+    context: ReaderContext,
+    format_name: str,
+    names: Sequence[str],
+    rows: Iterable[NumberedRow],
+    unit: str,
+) -> Table:
+    """`rows` are as wide as `names`, each with the number of its `unit`: line, row or record."""
+    limits.check_width(context.origin, len(names))
+    path = context.job.workspace.new_path(".csv")
+    numbers = array("q")
+    sample: list[Sequence[object]] = []
+    row_types: set[tuple[type, ...]] = set()
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
+        for number, row in rows:
+            types = tuple(map(type, row))
+            if types.count(str) < len(types):
+                row = [_plain(cell) for cell in row]
+                types = tuple(map(type, row))
+            row_types.add(types)
+            writer.writerow(row)
+            numbers.append(number)
+            if len(sample) < SAMPLE_ROWS:
+                sample.append(row)
+    kinds = [
+        KINDS.get(frozenset(types[index] for types in row_types) - {type(None)}, "text")
+        for index in range(len(names))
+    ]
+    return Table(
+        context.origin,
+        format_name,
+        CsvFile(path),
+        numbered(names, kinds),
+        lazy_sample(lambda: sample),
+        row_name=lambda index: f"{unit} {numbers[index]}",
+        known_rows=len(numbers),
+    )
+
+
+def stage_grid(context: ReaderContext, format_name: str, grid: Sequence[Sequence[object]]) -> Table:
+    """For a sheet or a list of lists, whose header has yet to be found."""
+    rows = [(at, row) for at, row in enumerate(grid, start=1) if any(as_text(row))]
+    if not rows:
+        raise no_rows(context.origin)
+    header = find_header([as_text(row) for _, row in rows[:SAMPLE_ROWS]], context.hints)
+    table = stage(context, format_name, header.names, rows[header.rows_above_data :], "row")
+    return replace(table, has_header=header.is_present, inferences=header.inferences())
+
+
+def as_text(row: Sequence[object]) -> list[str]:
+    return ["" if cell is None else str(_plain(cell) if cell else cell).strip() for cell in row]
+
+
+def _plain(cell: object) -> object:
+    if isinstance(cell, str):
+        return cell or None
+    if cell is None or isinstance(cell, float):
+        return cell
+    if isinstance(cell, int):
+        return cell if abs(cell) <= LARGEST_INTEGER else str(cell)
+    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
+        return str(cell)
+    return json.dumps(cell, ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""How people name columns, write numbers and put a budget in a name."""

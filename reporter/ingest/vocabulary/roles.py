@@ -1,0 +1,76 @@
+"""The roles that a column can have, and the names that people give such columns."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+# Written as `header_key` leaves them: lower case, letters and digits only.
+_NAMES = {
+    "algorithm": "algorithm algorithmname alg algo mechanism mechanismname mech method",
+    "dataset": "dataset datasetname data database",
+    "workload": "workload workloadname queryset",
+    "domain_size": "domainsize domain domainshape nbins numbins",
+    "scale": "scale n scaleofdataset scaleofthedataset datasetscale datascale datasetsize datasize "
+    "sizeofdataset records nrecords numrecords numberofrecords totalrecords recordcount nrows "
+    "numrows samplesize nsamples populationsize",
+    "epsilon": "epsilon eps ε privacybudget budget privacyloss privacylossbudget totalepsilon",
+    "rho": "rho ρ zcdprho rhozcdp",
+    "delta": "delta δ",
+    "trial": "trial trialid trialno trialnum trialnumber trialindex run runid runno runnumber "
+    "runindex rep repeat repetition replicate replication iteration iter",
+    "query": "query queryid queryname queryindex queryno querynumber qid question",
+    "true_answer": "trueanswer true truth truecount truevalue trueresult truetotal groundtruth "
+    "actual actualcount actualvalue actualanswer exact exactcount exactanswer exactvalue real "
+    "realcount original originalcount rawcount nonprivate nonprivatecount counttrue ytrue",
+    "noisy_answer": "noisyanswer noisy noisycount noisyvalue noisyresult noisytotal noised "
+    "noisedcount dp dpcount dpanswer dpvalue dpresult dpestimate private privatecount "
+    "privateanswer privatevalue released releasedcount releasedanswer releasedvalue published "
+    "publishedcount estimate estimated estimatedcount perturbed perturbedcount countnoisy countdp",
+    "mean_abs_error": "meanabserror meanabsoluteerror mae meanabserr abserror absoluteerror "
+    "avgabserror averageabsoluteerror averageabserror",
+    "mean_scaled_error": "meanscalederror meanscaledabsoluteerror meanscaledabserror scalederror "
+    "scaledmae scaledabserror scaledabsoluteerror scaledmeanabsoluteerror averagescalederror "
+    "avgscalederror typeil1",
+    "queries": "queries nqueries numqueries numberofqueries querycount",
+    "max_scaled_error": "maxscalederror typeilinf",
+    "scaled_l2_error": "scaledl2error typeil2",
+}
+ROLES = tuple(_NAMES)
+_ROLE_OF = {name: role for role, names in _NAMES.items() for name in names.split()}
+
+LABEL_FIELDS = ("algorithm", "dataset", "workload", "domain_size")
+NUMBER_FIELDS = ("scale", "epsilon", "rho", "delta")
+SETTING_FIELDS = LABEL_FIELDS + NUMBER_FIELDS
+PATH_ROLES = (*SETTING_FIELDS, "trial", "query")  # what a partition folder can stand for
+BUDGETS = ("epsilon", "rho")
+ANSWERS = ("true_answer", "noisy_answer")
+MEAN_ERRORS = ("mean_abs_error", "mean_scaled_error")
+ERROR_FIGURES = (*MEAN_ERRORS, "queries", "max_scaled_error", "scaled_l2_error")
+
+COUNT_NAMES = frozenset({"len", "count", "counts", "n", "0", "cnt", "freq", "frequency"})
+SEED_NAMES = frozenset({"seed", "runseed", "randomseed", "randomstate", "rngseed", "noiseseed"})
+ROW_NUMBER_NAME = re.compile(r"|unnamed\d+|indexlevel0|index|level0")
+# These vary with the noise or the machine, so they never identify a query.
+MEASURE_NAME = re.compile(
+    r"(noisy|dp|true)?(sum|mean|avg|average|median|variance|std|stddev|stderr)"
+    r"|(signed|squared|sq|rel|relative)?(error|err|diff|difference|noise|residual)"
+    r"|runtime|elapsed|seconds"
+)
+
+
+def header_key(header: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", header).casefold()))
+
+
+def is_positions(names: Sequence[str]) -> bool:
+    """The names that pandas gives to an array's columns."""
+    return list(names) == [str(position) for position in range(len(names))]
+
+
+def role_of(header: str) -> str | None:
+    without_remark = re.sub(r"\([^()]*\)\s*$", "", header)  # "Epsilon (ε)"
+    return _ROLE_OF.get(header_key(header)) or _ROLE_OF.get(header_key(without_remark))
+
+
+def could_be_key(header: str) -> bool:
+    return not (MEASURE_NAME.fullmatch(header_key(header)) or header_key(header) in SEED_NAMES)
