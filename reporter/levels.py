@@ -8,6 +8,7 @@ Use = Literal["dependable", "rough", "unreliable"]
 LEVELS: tuple[Level, ...] = ("low", "slight", "moderate", "substantial", "high")
 EDGES = (0.0001, 0.001, 0.01, 0.1)
 DEFAULT_TOLERANCE = 0.1
+DEFAULT_COVERAGE = 0.95
 ROUGH_TOLERANCES = 3
 
 

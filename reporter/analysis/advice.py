@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from reporter.analysis.exchangeability import ALIKE
+from reporter.analysis.lean import is_biased
 from reporter.analysis.plateau import Lever, fit_tail, levers_varied
 from reporter.analysis.setting import Setting, grouped, private_indices
-from reporter.analysis.student import geometric_mean
-from reporter.analysis.warnings import drops_groups, is_biased
+from reporter.analysis.t_tests import geometric_mean
+from reporter.analysis.warnings import drops_groups
 from reporter.levels import settled
 
 # From the most certain to the least.

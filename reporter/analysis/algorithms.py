@@ -14,7 +14,7 @@ from reporter.analysis.comparison import (
 from reporter.analysis.exchangeability import Exchangeability, ExchangeTest, judge_exchangeability
 from reporter.analysis.plateau import Tail, find_plateaus
 from reporter.analysis.setting import Setting, grouped, private_indices
-from reporter.analysis.student import geometric_mean
+from reporter.analysis.t_tests import geometric_mean
 
 
 @dataclass(frozen=True)

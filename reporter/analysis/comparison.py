@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from reporter.analysis.setting import BudgetKind, Setting, grouped, private_indices
-from reporter.analysis.student import geometric_mean, welch_p
+from reporter.analysis.identity import BudgetKind
+from reporter.analysis.setting import Setting, grouped, private_indices
+from reporter.analysis.t_tests import geometric_mean, welch_p
 from reporter.levels import settled
 
 ALPHA = 0.05

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from reporter.analysis.comparison import with_ratios
-from reporter.analysis.figures import measure
-from reporter.analysis.setting import Setting
+from reporter.analysis.measured import measured_settings
+from reporter.analysis.setting import Setting, measure
 from reporter.ingest.reading import Reading, Source
 from reporter.ingest.tallies import Tallies
 
@@ -18,5 +18,6 @@ class Evaluation:
     reading: Reading
 
 
-def evaluate(tallies: Tallies, tolerance: float) -> Evaluation:
-    return Evaluation(with_ratios(measure(tallies, tolerance)), tallies.sources, tallies.reading)
+def evaluate(tallies: Tallies, tolerance: float, coverage: float) -> Evaluation:
+    settings = [measure(one) for one in measured_settings(tallies, tolerance, coverage)]
+    return Evaluation(with_ratios(settings), tallies.sources, tallies.reading)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-from reporter.analysis.setting import Interval, Setting, grouped
-from reporter.analysis.student import log_interval, welch_p
+from reporter.analysis.setting import Setting, grouped
+from reporter.analysis.t_tests import Interval, log_interval, welch_p
 
 Exchangeability = Literal["holds", "breaks", "unclear", "untested"]
 

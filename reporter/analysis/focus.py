@@ -4,28 +4,37 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from reporter.analysis.algorithms import Algorithm
+from reporter.analysis.parts import parts_beside, service
 from reporter.analysis.selection import equals, field_named
 from reporter.analysis.setting import Setting
 from reporter.errors import InputError
 
-FocusReason = Literal["only", "asked", "criteria", "default"]
+FocusReason = Literal["only", "asked", "criteria", "worst_served", "default"]
 
 
 def choose_focus(
     settings: Sequence[Setting],
     algorithms: Sequence[Algorithm],
     asked: Mapping[str, str | float],
-    worst_first: Sequence[int] = (),
+    unmet: Mapping[int, tuple[int, int]],
 ) -> tuple[int, FocusReason]:
-    """`worst_first` ranks the settings that criteria judged."""
+    """`unmet` has each judged setting, the worst first: its failed and its open criteria."""
     candidates = _select(settings, asked)
     if len(candidates) == 1:
         return candidates[0], "only" if len(settings) == 1 else "asked"
     open_to_choice = set(candidates)
-    for index in worst_first:
-        if index in open_to_choice:
-            return index, "criteria"
-    return typical_setting(settings, algorithms, candidates), "default"
+    judged = next((index for index in unmet if index in open_to_choice), None)
+    chosen = typical_setting(settings, algorithms, candidates) if judged is None else judged
+
+    def served(part: int) -> tuple[float, ...]:
+        failed, unsettled = unmet.get(part, (0, 0))
+        return -failed, -unsettled, *service(settings[part])
+
+    parts = [index for index in parts_beside(settings, chosen) if index in open_to_choice]
+    focus = min(parts, key=served)
+    if len(parts) > 1 and not any(unmet.get(focus, ())):
+        return focus, "worst_served"
+    return focus, "default" if judged is None else "criteria"
 
 
 def typical_setting(

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from reporter.analysis.setting import KEY_FIELDS, Setting
+from reporter.analysis.identity import KEY_FIELDS
+from reporter.analysis.setting import Setting
 
 MOST_HOLES_LISTED = 10
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.setting import Interval, Setting, grouped
-from reporter.analysis.student import geometric_mean, log_interval, t_95
+from reporter.analysis.setting import Setting, grouped
+from reporter.analysis.t_tests import Interval, geometric_mean, log_interval, t_95
 from reporter.levels import rounded
 
 Lever = Literal["scale", "budget"]

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from reporter.analysis.setting import KEY_FIELDS, Setting
+from reporter.analysis.identity import KEY_FIELDS
+from reporter.analysis.setting import Setting
 from reporter.errors import InputError
 from reporter.typed import typed_number
 

@@ -1,127 +1,152 @@
-"""A setting with its figures: the value that every finding is computed from."""
+"""A setting with its figures: the value that every finding is computed from.
+
+Each figure is declared here, once. report.json, its schema, errors.csv, the metrics of criteria
+and `verify` all follow from these fields. errors.csv keeps their order, so add new ones last, and
+with a default, which is what a report stored by an earlier release gets.
+"""
 
 import math
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, fields
-from typing import Literal, TypeVar
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeVar
 
-from reporter.ingest.tallies import SettingKey, WorstQuery
-from reporter.levels import Level, rounded
+from reporter.analysis.guide import GuideRow, PublishedStep, TrustedBasis
+from reporter.analysis.identity import SettingId
+from reporter.analysis.measured import Measured, Outliers, SizeClass
+from reporter.analysis.sums import known, mean, ratio, standard_error
+from reporter.analysis.t_tests import Interval
+from reporter.analysis.thresholds import Missing
+from reporter.ingest.tallies import WorstQuery
+from reporter.levels import Level, level_of, rounded
 
-BudgetKind = Literal["epsilon", "rho"]
-Interval = tuple[float, float]
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
-KEY_FIELDS = tuple(field.name for field in fields(SettingKey) if field.name != "by")
-SWEPT_FIELDS = ("scale", "epsilon", "rho")
-MEANS = ("mean_abs_error", "mean_scaled_error")
-SHARES = ("within_tolerance_share", "dropped_share", "invented_share")
-# The numeric figures besides the two means, as errors.csv lists them and criteria can limit them.
-DETAILS = (
-    "dependable_from",
-    "p95_abs_error",
-    "max_abs_error",
-    "max_scaled_error",
-    "rmse",
-    "bias",
-    "relative_bias",
-    "relative_error",
-    "mean_abs_error_released",
-    *SHARES,
-    "standard_error",
-    "bias_standard_error",
-    "ratio_to_best",
-)
+# Criteria can limit the numbers. errors.csv has all but the details.
+NumberUnit = Literal["count", "records", "scaled", "share", "relative", "times"]
+Unit = NumberUnit | Literal["interval", "label", "detail"]
 
 
 @dataclass(frozen=True)
-class SizeClass:
-    """The answers whose true count is at least `low` and below `top`; 0 is a class alone."""
-
-    low: int
-    answers: int
-    mean_abs_error: float
-    bias: float
-    dropped_share: float | None
-    relative_error: float | None
-
-    @property
-    def top(self) -> int:
-        return max(1, self.low * 10)
+class Figure:
+    unit: Unit
+    formula: Callable[[Measured], object] | None  # None: it compares settings, so it comes later
+    is_accuracy: bool = False  # a limit on it says how far off the counts may be
 
 
-@dataclass(frozen=True)
-class Identity(SettingKey):
-    """What tells settings apart. JSON has no infinity, so ε = ∞ is a flag and `epsilon` null."""
-
-    no_privacy: bool
-
-    @property
-    def budget_kind(self) -> BudgetKind | None:
-        if self.epsilon is not None:
-            return "epsilon"
-        return None if self.rho is None else "rho"
-
-    @property
-    def budget(self) -> float | None:
-        return self.rho if self.epsilon is None else self.epsilon
-
-    @property
-    def signal(self) -> float:
-        """Scale × ε or scale × √ρ, to six digits. Without a budget, the scale stands in."""
-        strength = math.sqrt(self.rho) if self.rho else self.epsilon or 1
-        return rounded(self.scale * strength, 6)
-
-    def value_of(self, field: str) -> str | float | None:
-        """A key field or a `by` column, as a user would select it."""
-        if field == "epsilon" and self.no_privacy:
-            return math.inf
-        value: str | float | None = (
-            getattr(self, field) if field in KEY_FIELDS else self.by.get(field)
-        )
-        return value
-
-    def key_without(self, *left_out: str) -> tuple[Hashable, ...]:
-        """Equal for settings that differ only in those fields, and never across ε and ρ."""
-        kept = (getattr(self, field) for field in KEY_FIELDS if field not in left_out)
-        by = () if "by" in left_out else tuple(self.by.items())
-        return (*kept, by, self.budget_kind, self.no_privacy)
-
-    @property
-    def family(self) -> tuple[Hashable, ...]:
-        """Shared by the settings that differ only in scale and budget."""
-        return self.key_without(*SWEPT_FIELDS)
+def _accuracy(unit: NumberUnit, formula: Callable[[Measured], float | None]) -> Figure:
+    return Figure(unit, formula, is_accuracy=True)
 
 
-@dataclass(frozen=True)
-class Setting(Identity):
-    trials: int
-    queries: int | None
-    mean_abs_error: float
-    mean_scaled_error: float
-    standard_error: float | None  # of mean_scaled_error
-    interval: Interval | None
-    level: Level
-    dependable_from: float | None
-    p95_abs_error: float | None
-    max_abs_error: float | None
-    max_scaled_error: float | None
-    rmse: float | None
-    bias: float | None
-    bias_standard_error: float | None
-    relative_bias: float | None  # sum of signed errors ÷ sum of true answers
-    relative_error: float | None  # sum of absolute errors ÷ sum of true answers
-    mean_abs_error_released: float | None
-    within_tolerance_share: float | None
-    dropped_share: float | None
-    invented_share: float | None
-    size_classes: tuple[SizeClass, ...] | None
-    uneven_trials: bool
-    joined_to_truth: bool
-    worst_queries: tuple[WorstQuery, ...] | None
-    ratio_to_best: float | None = None
-    competitive: bool | None = None
+def _share_above_zero(m: Measured, tally: str) -> float | None:
+    return ratio(m.total_above_zero(tally), m.total_above_zero("answers"))
+
+
+def _per_published(m: Measured, tally: str, per: str = "answers") -> float | None:
+    return ratio(m.published_steps.total(tally), m.published_steps.total(per))
+
+
+def _per_true_total(m: Measured, tally: str) -> float | None:
+    return ratio(m.true_steps.total(tally), m.true_steps.total("true_total"))
+
+
+def _largest(m: Measured, tally: str) -> float | None:
+    return known(m.trials.array(tally).max())
+
+
+def _queries(m: Measured) -> int | None:
+    most = _largest(m, "answers")
+    return None if most is None else round(most)
+
+
+def _invented_share(m: Measured) -> float | None:
+    above_zero = m.true_steps.total("above_zero")
+    return ratio(above_zero - m.total_above_zero("above_zero"), above_zero)
+
+
+Number = float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting(SettingId):
+    trials: Annotated[int, Figure("count", lambda m: len(m.trials))]
+    queries: Annotated[int | None, Figure("count", _queries)]
+    mean_abs_error: Annotated[float, _accuracy("records", lambda m: m.mean_abs_error)]
+    mean_scaled_error: Annotated[float, _accuracy("scaled", lambda m: m.mean_scaled_error)]
+    interval: Annotated[Interval | None, Figure("interval", lambda m: m.interval)]
+    level: Annotated[Level, Figure("label", lambda m: level_of(m.mean_scaled_error))]
+    dependable_from: Annotated[Number, _accuracy("records", lambda m: m.dependable_from)]
+    p95_abs_error: Annotated[Number, _accuracy("records", lambda m: m.percentile(95))]
+    max_abs_error: Annotated[Number, _accuracy("records", lambda m: _largest(m, "largest_error"))]
+    max_scaled_error: Annotated[
+        Number, _accuracy("scaled", lambda m: ratio(_largest(m, "largest_error"), m.key.scale))
+    ]
+    rmse: Annotated[
+        Number,
+        _accuracy("records", lambda m: known(math.sqrt(mean(m.trial_means("squared_error"))))),
+    ]
+    bias: Annotated[
+        Number, _accuracy("records", lambda m: known(mean(m.trial_means("signed_error"))))
+    ]
+    relative_bias: Annotated[
+        Number, _accuracy("relative", lambda m: _per_true_total(m, "signed_error"))
+    ]
+    relative_error: Annotated[
+        Number, _accuracy("relative", lambda m: _per_true_total(m, "abs_error"))
+    ]
+    mean_abs_error_released: Annotated[
+        Number, _accuracy("records", lambda m: _per_published(m, "abs_error"))
+    ]
+    within_tolerance_share: Annotated[
+        Number, _accuracy("share", lambda m: _share_above_zero(m, "within"))
+    ]
+    dropped_share: Annotated[Number, Figure("share", lambda m: _share_above_zero(m, "dropped"))]
+    invented_share: Annotated[Number, Figure("share", _invented_share)]
+    standard_error: Annotated[Number, Figure("scaled", lambda m: m.standard_error)]
+    bias_standard_error: Annotated[
+        Number, Figure("records", lambda m: standard_error(m.trial_means("signed_error")))
+    ]
+    ratio_to_best: Annotated[Number, Figure("times", None)] = None
+    competitive: Annotated[bool | None, Figure("label", None)] = None
+    size_classes: Annotated[
+        tuple[SizeClass, ...] | None, Figure("detail", lambda m: m.size_classes)
+    ]
+    uneven_trials: Annotated[bool, Figure("detail", lambda m: m.uneven_trials)]
+    joined_to_truth: Annotated[bool, Figure("detail", lambda m: m.joined_to_truth)]
+    worst_queries: Annotated[
+        tuple[WorstQuery, ...] | None, Figure("detail", lambda m: m.worst_queries)
+    ]
+    median_abs_error: Annotated[Number, _accuracy("records", lambda m: m.percentile(50))] = None
+    trusted_from: Annotated[Number, _accuracy("records", lambda m: m.guide.trusted_from)] = None
+    trusted_to: Annotated[Number, Figure("label", lambda m: m.guide.trusted_to)] = None
+    trusted_basis: Annotated[TrustedBasis | None, Figure("label", lambda m: m.guide.basis)] = None
+    missing_below: Annotated[Number, Figure("records", lambda m: m.missing and m.missing.below)] = (
+        None
+    )
+    negative_share: Annotated[Number, Figure("share", lambda m: _per_published(m, "negative"))] = (
+        None
+    )
+    bias_released: Annotated[
+        Number,
+        _accuracy("records", lambda m: mean(m.published_biases) if m.published_biases else None),
+    ] = None
+    relative_bias_released: Annotated[
+        Number, _accuracy("relative", lambda m: _per_published(m, "signed_error", "true_total"))
+    ] = None
+    bias_released_standard_error: Annotated[
+        Number, Figure("records", lambda m: standard_error(m.published_biases))
+    ] = None
+    guide: Annotated[tuple[GuideRow, ...] | None, Figure("detail", lambda m: m.guide.rows)] = None
+    published_steps: Annotated[
+        tuple[PublishedStep, ...] | None, Figure("detail", lambda m: m.guide.steps)
+    ] = None
+    doubted_from: Annotated[Number, Figure("detail", lambda m: m.guide.doubted_from)] = None
+    missing: Annotated[Missing | None, Figure("detail", lambda m: m.missing)] = None
+    outliers: Annotated[Outliers | None, Figure("detail", lambda m: m.outliers)] = None
+    identical_trials: Annotated[bool, Figure("detail", lambda m: m.identical_trials)] = False
+    has_unknown_keys: Annotated[bool, Figure("detail", lambda m: m.trials.total("unknown") > 0)] = (
+        False
+    )
 
     @property
     def answers(self) -> int:
@@ -134,9 +159,26 @@ class Setting(Identity):
             return None
         return math.sqrt(max(0.0, rounded(self.rmse**2, 12) - rounded(self.bias**2, 12)))
 
+    @property
+    def published_answers(self) -> int:
+        return sum(row.answers for row in self.guide or ())
+
     def class_of(self, count: float) -> SizeClass | None:
         classes = self.size_classes or ()
         return next((one for one in classes if one.low and one.low <= count < one.top), None)
+
+
+FIGURES: dict[str, Figure] = {
+    name: hint.__metadata__[0] for name, hint in Setting.__annotations__.items()
+}
+MEANS = ("mean_abs_error", "mean_scaled_error")  # the figures that have an interval
+
+
+def measure(measured: Measured) -> Setting:
+    no_privacy = measured.key.epsilon == math.inf
+    values: dict[str, Any] = vars(measured.key) | ({"epsilon": None} if no_privacy else {})
+    values |= {name: one.formula(measured) for name, one in FIGURES.items() if one.formula}
+    return Setting(**values, no_privacy=no_privacy)
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

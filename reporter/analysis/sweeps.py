@@ -8,8 +8,9 @@ from typing import Literal
 from reporter.analysis.algorithms import Algorithm
 from reporter.analysis.exchangeability import ALIKE
 from reporter.analysis.focus import typical_setting
-from reporter.analysis.setting import SWEPT_FIELDS, Setting, grouped, private_indices
-from reporter.analysis.student import geometric_mean
+from reporter.analysis.identity import SWEPT_FIELDS, BudgetKind
+from reporter.analysis.setting import Setting, grouped, private_indices
+from reporter.analysis.t_tests import geometric_mean
 
 Axis = Literal["scale", "budget", "signal"]
 Trend = Literal["falls", "flat", "rises", "mixed", "zero"]
@@ -41,6 +42,41 @@ class LevelMap:
     cut: bool
     along_scale: Trend | None
     along_budget: Trend | None
+
+
+@dataclass(frozen=True)
+class LineTrend:
+    algorithm: str | None
+    trend: Trend | None
+
+
+@dataclass(frozen=True)
+class SweepTrend:
+    axis: Axis
+    budget_kind: BudgetKind | None
+    lines: tuple[LineTrend, ...]
+
+
+@dataclass(frozen=True)
+class Trends:
+    """Which way error moves: in each chart, and over the map of the focus's family."""
+
+    sweeps: tuple[SweepTrend, ...]
+    along_scale: Trend | None
+    along_budget: Trend | None
+
+
+def find_trends(settings: Sequence[Setting], algorithms: Sequence[Algorithm], focus: int) -> Trends:
+    sweeps = tuple(
+        SweepTrend(
+            sweep.axis,
+            sweep.anchor.budget_kind,
+            tuple(LineTrend(line.algorithm, line.trend) for line in sweep.lines),
+        )
+        for sweep in find_sweeps(settings, algorithms, focus)
+    )
+    grid = level_map(settings, settings[focus])
+    return Trends(sweeps, grid.along_scale if grid else None, grid.along_budget if grid else None)
 
 
 def trend_of(errors: Sequence[float]) -> Trend | None:

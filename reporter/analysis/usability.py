@@ -1,9 +1,9 @@
-"""The analyst's table: how far off a count of a given size is, and whether it can be used."""
+"""The analyst's table: illustrative counts, for settings that have no guide to show."""
 
 from dataclasses import dataclass, replace
 
 from reporter.analysis.setting import Setting
-from reporter.levels import Use, rounded, use_of
+from reporter.levels import Use, rounded, settled, use_of
 
 ROWS = 4
 COMMON = 5  # one in five
@@ -18,17 +18,27 @@ class CountRow:
     relative_error: float
     use: Use
     estimated: bool  # no query of this size was evaluated
-    doubtful: bool  # an estimate of "dependable" that the sizes evaluated speak against
+    doubtful: bool  # "dependable", though it is below the threshold
+
+
+def supposed_threshold(setting: Setting, tolerance: float) -> float | None:
+    """`dependable_from`, raised above any count that its size class's mean error speaks against."""
+    threshold = setting.dependable_from
+    if threshold is None:
+        return None
+    for one in setting.size_classes or ():
+        needed = settled(one.mean_abs_error / tolerance)
+        if one.low and needed > one.low:
+            threshold = max(threshold, min(needed, one.top))
+    return threshold if threshold <= setting.scale else None
 
 
 def count_row(setting: Setting, count: float, tolerance: float) -> CountRow:
     size_class = setting.class_of(count)
-    error = setting.mean_abs_error
-    if size_class:
-        error = max(size_class.mean_abs_error, (size_class.relative_error or 0) * count)
+    error = (size_class or setting).mean_abs_error
     use = use_of(error / count, tolerance)
-    below_threshold = setting.dependable_from is None or count < setting.dependable_from
-    doubtful = not size_class and use == "dependable" and below_threshold
+    threshold = supposed_threshold(setting, tolerance)
+    doubtful = use == "dependable" and (threshold is None or count < threshold)
     one_in = round(setting.scale / count)
     return CountRow(one_in, count, error, error / count, use, not size_class, doubtful)
 

@@ -7,15 +7,19 @@ from typing import Literal, get_args
 
 from reporter.analysis.algorithms import Algorithm
 from reporter.analysis.exchangeability import ENOUGH_TRIALS
+from reporter.analysis.lean import is_biased, is_one_release, lean_of
+from reporter.analysis.noise import lacks_noise, repeats_trials
+from reporter.analysis.parts import parts_beside
 from reporter.analysis.setting import Setting, private_indices
-from reporter.analysis.student import two_sided_p
 from reporter.ingest.reading import Reading
 
-# Most serious first. The first two put every figure in doubt; the next three say that the
+# Most serious first. The first four put every figure in doubt; the next three say that the
 # counts are wrong in a way that an average hides.
 Code = Literal[
     "no_noise",
+    "repeated_trials",
     "near_miss_keys",
+    "outliers",
     "dropped_groups",
     "bias",
     "invented_groups",
@@ -27,10 +31,8 @@ Code = Literal[
     "unused_columns",
 ]
 CODES: tuple[Code, ...] = get_args(Code)
-ALWAYS_DECISIVE = ("no_noise", "near_miss_keys", "dropped_groups", "invented_groups")
+ABOUT_OTHER_SETTINGS = ("plateau", "not_exchangeable", "worse_than_baseline")
 SHARE_LIMIT = 0.01
-BIAS_ALPHA = 0.01
-ENOUGH_ANSWERS = 20
 
 
 @dataclass(frozen=True)
@@ -40,60 +42,60 @@ class Caveat:
     worst: int | None  # index of its worst setting
     algorithms: tuple[str | None, ...]
     touches_focus: bool
-    decisive: bool  # changes the answer for the focus, so it belongs on page one
+    decisive: bool  # it bears on what is being released, so it belongs on page one
     text: str = ""  # worded by the templates when the report is written
 
 
 def find_caveats(
-    settings: Sequence[Setting], algorithms: Sequence[Algorithm], reading: Reading, focus: int
+    settings: Sequence[Setting],
+    algorithms: Sequence[Algorithm],
+    reading: Reading,
+    focus: int,
+    unprotected: Sequence[str],
 ) -> tuple[Caveat, ...]:
-    caveats = [
-        Caveat(code, len(settings), None, (), True, code in ALWAYS_DECISIVE)
-        for code in CODES
-        if (code == "near_miss_keys" and reading.near_miss_keys)
-        or (code == "unused_columns" and reading.unused_columns)
-    ]
-    for code, severity in _severities(settings, algorithms):
+    caveats = []
+    if reading.near_miss_keys:
+        caveats.append(Caveat("near_miss_keys", len(settings), None, (), True, decisive=True))
+    if reading.unused_columns:
+        caveats.append(Caveat("unused_columns", len(settings), None, (), True, decisive=False))
+    release = parts_beside(settings, focus)
+    for code, severity in _severities(settings, algorithms, unprotected):
         if not severity:
             continue
-        names = tuple(dict.fromkeys(settings[index].algorithm for index in severity))
-        in_family = any(settings[index].family == settings[focus].family for index in severity)
-        concerns_sweep = code in ("bias", "plateau", "not_exchangeable")
+        decisive = focus in severity and code not in ABOUT_OTHER_SETTINGS
+        if code == "invented_groups":
+            decisive = decisive and _invents_usable_counts(settings[focus])
+        elif code in ("no_noise", "repeated_trials"):
+            decisive = any(index in severity for index in release)
+        # A broken part of this release is quoted before a worse one of another.
+        quoted = [index for index in release if index in severity and focus not in severity]
         caveats.append(
             Caveat(
                 code=code,
                 settings=len(severity),
-                worst=max(severity, key=severity.__getitem__),
-                algorithms=names,
+                worst=max(quoted if decisive and quoted else severity, key=severity.__getitem__),
+                algorithms=tuple(dict.fromkeys(settings[index].algorithm for index in severity)),
                 touches_focus=focus in severity,
-                decisive=code in ALWAYS_DECISIVE
-                or focus in severity
-                or (concerns_sweep and in_family),
+                decisive=decisive,
             )
         )
     return tuple(sorted(caveats, key=lambda caveat: _rank(caveat, settings)))
-
-
-def is_biased(setting: Setting, among: int) -> bool:
-    if not setting.bias or abs(setting.bias) < setting.mean_abs_error / 2:
-        return False
-    if setting.bias_standard_error is None:
-        return setting.joined_to_truth and setting.answers >= ENOUGH_ANSWERS
-    p = two_sided_p(setting.bias, setting.bias_standard_error, setting.trials - 1)
-    return p < BIAS_ALPHA / among
 
 
 def drops_groups(setting: Setting) -> bool:
     return (setting.dropped_share or 0) > SHARE_LIMIT
 
 
-def _lacks_noise(setting: Setting) -> bool:
-    exact = setting.answers >= ENOUGH_ANSWERS and setting.max_abs_error == 0
-    return exact and setting.budget is not None and setting.budget <= 1
+def _invents_usable_counts(setting: Setting) -> bool:
+    """Unbiased noise lifts half of all empty groups above 0, which misleads nobody by itself."""
+    if setting.guide is None or setting.has_unknown_keys:
+        return True
+    usable = (row for row in setting.guide if row.use != "unreliable" and row.high > 1)
+    return any(row.empty_share > SHARE_LIMIT for row in usable)
 
 
 def _severities(
-    settings: Sequence[Setting], algorithms: Sequence[Algorithm]
+    settings: Sequence[Setting], algorithms: Sequence[Algorithm], unprotected: Sequence[str]
 ) -> Iterator[tuple[Code, dict[int, float]]]:
     """For each code, how badly it affects each setting that it touches."""
     private = private_indices(settings)
@@ -103,15 +105,24 @@ def _severities(
     ) -> dict[int, float]:
         return {i: badness(settings[i]) or 0 for i in private if touched(settings[i])}
 
-    yield "no_noise", where(_lacks_noise, lambda s: -(s.budget or 0))
+    def scaled_bias(setting: Setting) -> float | None:
+        lean = lean_of(setting, len(private))
+        return abs(lean.bias) / setting.scale if lean else None
+
+    def has_few_trials(setting: Setting) -> bool:
+        return setting.trials < ENOUGH_TRIALS and not is_one_release(setting)
+
+    yield "no_noise", where(lambda s: lacks_noise(s, unprotected), lambda s: -(s.budget or 0))
+    yield "repeated_trials", where(repeats_trials, lambda s: s.trials)
+    yield "outliers", where(lambda s: bool(s.outliers), lambda s: s.max_abs_error)
     yield "dropped_groups", where(drops_groups, lambda s: s.dropped_share)
-    yield "bias", where(lambda s: is_biased(s, len(private)), lambda s: abs(s.bias or 0) / s.scale)
+    yield "bias", where(lambda s: is_biased(s, len(private)), scaled_bias)
     yield (
         "invented_groups",
         where(lambda s: (s.invented_share or 0) > SHARE_LIMIT, lambda s: s.invented_share),
     )
     yield "uneven_trials", where(lambda s: s.uneven_trials, lambda s: s.mean_scaled_error)
-    yield "few_trials", where(lambda s: s.trials < ENOUGH_TRIALS, lambda s: -s.trials)
+    yield "few_trials", where(has_few_trials, lambda s: -s.trials)
 
     tails = sorted((t for one in algorithms for t in one.plateaus), key=lambda t: t.last_error)
     yield "plateau", {index: tail.last_error for tail in tails for index in reversed(tail.settings)}
@@ -135,7 +146,7 @@ def _rank(caveat: Caveat, settings: Sequence[Setting]) -> tuple[bool, int, float
         worst = settings[caveat.worst]
         shares = {
             "dropped_groups": worst.dropped_share,
-            "bias": worst.relative_bias,
+            "bias": worst.relative_bias_released or worst.relative_bias,
             "invented_groups": worst.invented_share,
         }
         if caveat.code in shares:

@@ -53,7 +53,7 @@ class Analysis:
         """The findings, with the fields of report.json."""
         options, date = self.config.options(), self.date(self.config)
         report = compose(self.evaluation, options, date, show_queries=self.show_queries)
-        return worded(report, "audit", self.config)[0]
+        return worded(report, "audit", self.config).report
 
     def date(self, config: Config) -> datetime.date:
         if config.date:
@@ -73,7 +73,7 @@ class Analysis:
             ) from error
 
     def fill(self, template: str, **more: object) -> str:
-        return worded(self.report, "audit", self.config)[1].fill(template, **more)
+        return worded(self.report, "audit", self.config).templates.fill(template, **more)
 
     def __repr__(self) -> str:
         return self.fill("terminal/analysis.text").strip()
@@ -133,7 +133,8 @@ class Request:
                 on_step=on_step,
             )
             on_step("Computing the figures")
-            evaluation, hints = evaluate(tallies, self.config.tolerance), tallies.hints
+            evaluation = evaluate(tallies, self.config.tolerance, self.config.coverage)
+            hints = tallies.hints
         if self.show_queries and not any(setting.worst_queries for setting in evaluation.settings):
             hints += ("This input holds no single queries, so --show-queries has none to list.",)
         return Analysis(
@@ -176,8 +177,11 @@ def as_flags(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def check_same_figures(before: Options, after: Options, remedy: str) -> None:
-    old, new = (o.input.model_dump() | {"tolerance": o.tolerance} for o in (before, after))
-    for key in (key for key in old if old[key] != new[key] and key != "spark"):
+    old, new = (
+        one.input.model_dump(exclude={"spark"}) | one.model_dump(include={"tolerance", "coverage"})
+        for one in (before, after)
+    )
+    if key := next((key for key in old if old[key] != new[key]), None):
         raise InputError(
             f"{key} cannot change from {old[key]!r} to {new[key]!r}: "
             f"the figures were already computed with it. {remedy}"

@@ -1,7 +1,6 @@
 """Computes a stored report again from its inputs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from reporter.api.analyzing import OnStep, Request, config_of
@@ -9,14 +8,15 @@ from reporter.config.load import load_config
 from reporter.errors import InputError
 from reporter.ingest.read import input_files
 from reporter.record.report import Report, compose
-from reporter.record.storage import load_report
+from reporter.record.storage import load_stored
 from reporter.record.verify import Verification, verify
+from reporter.render.documents import worded
 
 
 def verify_report(
     path: Path, inputs: Sequence[str], truth: str | None, spark: str | None, on_step: OnStep
 ) -> tuple[Report, Verification]:
-    recorded = load_report(path)
+    stored, recorded = load_stored(path)
     # The recorded cluster is not contacted unasked, and both engines give the same figures.
     read = recorded.options.input.model_copy(update={"spark": spark})
     config = load_config(None, {}, config_of(recorded.options.model_copy(update={"input": read})))
@@ -31,7 +31,7 @@ def verify_report(
         # Other settings are a difference to report, though the focus may no longer find its own.
         options = options.model_copy(update={"focus": {}, "criteria": ()})
     fresh = compose(evaluation, options, recorded.date, show_queries=recorded.confidential)
-    return recorded, verify(recorded, replace(fresh, previous=recorded.previous))
+    return recorded, verify(stored, recorded, worded(fresh, "audit", config).report)
 
 
 def _truths_among(inputs: Sequence[str], recorded: Report, path: Path) -> list[str]:

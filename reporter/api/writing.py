@@ -19,9 +19,9 @@ from reporter.api.analyzing import (
 from reporter.config.load import PATH_KEYS, load_config
 from reporter.config.options import Audience, Config
 from reporter.errors import InputError, UnfinishedError
-from reporter.record.report import Look, Report, compose
+from reporter.record.report import Branding, Report, compose
 from reporter.record.storage import load_report
-from reporter.render.documents import FILE_NAMES, PLAIN_FORMATS, render
+from reporter.render.documents import FORMATS, formats_of, render, worded
 from reporter.render.files import check_destination, write_files
 from reporter.render.logo import logo_url
 from reporter.render.pdf.process import PdfProcess, pdf_process
@@ -100,7 +100,7 @@ class _Plan:
     audience: Audience
     formats: tuple[str, ...]
     config: Config
-    look: Look
+    look: Branding
     previous: Report | None
 
 
@@ -119,8 +119,8 @@ def _plan(
     folder = Path("output", audience) if out is None else Path(out)
     chosen = _formats(formats, audience)
     others = [Path(path) for path in (previous, *(getattr(config, k) for k in PATH_KEYS)) if path]
-    check_destination(folder, [FILE_NAMES[name] for name in chosen], [*inputs, *others])
-    look = Look(
+    check_destination(folder, [FORMATS[name].file_name for name in chosen], [*inputs, *others])
+    look = Branding(
         logo=logo_url(config.logo) if config.logo else None,
         font=config.font.name if config.font else None,
         templates=overridden_in(config.templates) if config.templates else (),
@@ -131,11 +131,11 @@ def _plan(
 
 
 def _formats(formats: Formats, audience: Audience) -> tuple[str, ...]:
-    offered = PLAIN_FORMATS if audience == "plain" else tuple(FILE_NAMES)
+    offered = formats_of(audience)
     words = formats.split(",") if isinstance(formats, str) else formats
     chosen = ["all"] if words is None else [word.strip().lower() for word in words]
     for name in chosen or [""]:
-        if name in FILE_NAMES and name not in offered:
+        if name in FORMATS and name not in offered:
             raise InputError(
                 f"The plain brief has no {name} file, because that holds figures which the brief "
                 f"leaves out. Choose from {', '.join(offered)}, or another --audience."
@@ -166,9 +166,9 @@ def _write(analysis: Analysis, plan: _Plan, pdf: PdfProcess | None, on_step: OnS
         look=look,
         versions=stored.versions if stored else None,
     )
-    documents = render(report, plan.audience, plan.formats, plan.config, pdf, on_step)
-    write_files(plan.folder, {FILE_NAMES[name]: data for name, data in documents.contents.items()})
-    paths = {name: plan.folder / file for name, file in FILE_NAMES.items()}
+    documents = render(worded(report, plan.audience, plan.config), plan.formats, pdf, on_step)
+    paths = {name: plan.folder / one.file_name for name, one in FORMATS.items()}
+    write_files(plan.folder, {paths[name].name: data for name, data in documents.contents.items()})
     written = Written(
         headline=documents.headline,
         verdict=report.review.verdict if report.review else None,

@@ -158,12 +158,14 @@ def verify(report: Path, inputs: tuple[str, ...], truth: str | None, spark: str 
     and figures match, and otherwise with 1.
     """
     from reporter.api.verifying import verify_report
+    from reporter.narrative.verification import verification_view
     from reporter.render.context import template_context
     from reporter.render.templates import Templates
 
     with progress() as on_step:
         recorded, result = verify_report(report, inputs, truth, spark, on_step)
-    say(Templates(template_context(recorded, "audit")).fill("terminal/verify.text", result=result))
+    templates = Templates(template_context(recorded, "audit"))
+    say(templates.fill("terminal/verify.text", result=result, view=verification_view(result)))
     return 0 if result.matches else 1
 
 
@@ -173,6 +175,7 @@ def verify(report: Path, inputs: tuple[str, ...], truth: str | None, spark: str 
 @click.option("--answer", metavar="X", help="A count to judge.")
 def explain(error: str, scale: str, answer: str | None) -> None:
     """Say in plain words what one error means."""
+    from reporter.narrative.explain import explain_view
     from reporter.render.templates import Templates
 
     size, records, count = map(typed_number, (error, scale, answer))
@@ -182,7 +185,9 @@ def explain(error: str, scale: str, answer: str | None) -> None:
         raise InputError(f"--scale is {scale}. Give the number of records, 1 or more.")
     if answer is not None and (count is None or not 0 <= count <= records):
         raise InputError(f"--answer is {answer}. Give a count from 0 to the scale, {scale}.")
-    say(Templates({}).fill("terminal/explain.text", error=size, scale=int(records), answer=count))
+    given = {"error": size, "scale": int(records), "answer": count}
+    view = explain_view(size, int(records), count)
+    say(Templates({}).fill("terminal/explain.text", view=view, **given))
 
 
 def _analyze(

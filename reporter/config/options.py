@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat
 
 from reporter.ingest.options import InputOptions
-from reporter.levels import DEFAULT_TOLERANCE
+from reporter.levels import DEFAULT_COVERAGE, DEFAULT_TOLERANCE
 from reporter.review.criteria import Criterion, Value
 
 Audience = Literal["audit", "review", "plain"]
@@ -35,6 +35,7 @@ class Options(_Section):
     unit: Words = "people"
     unit_singular: Words | None = None
     tolerance: Annotated[StrictFloat, Field(gt=0, lt=1)] = DEFAULT_TOLERANCE
+    coverage: Annotated[StrictFloat, Field(gt=0, le=1)] = DEFAULT_COVERAGE
     target: Annotated[StrictFloat, Field(gt=0, allow_inf_nan=False)] | None = None
     baselines: tuple[Words, ...] = ("Identity", "Uniform")
     paper: Literal["A4", "Letter"] = "A4"

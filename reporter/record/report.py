@@ -13,23 +13,29 @@ from reporter.analysis.algorithms import Algorithm, study_algorithms
 from reporter.analysis.comparison import Coverage
 from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.focus import FocusReason, choose_focus
-from reporter.analysis.setting import Setting
+from reporter.analysis.lean import Lean, lean_of
+from reporter.analysis.noise import noise_faults
+from reporter.analysis.parts import Parts, compare_parts
+from reporter.analysis.ranking import Ranking, rank_algorithms
+from reporter.analysis.setting import Setting, private_indices
+from reporter.analysis.sizes import SizeBurden, size_burden
+from reporter.analysis.sweeps import Trends, find_trends
 from reporter.analysis.usability import CountRow, analysts_table
 from reporter.analysis.warnings import Caveat, find_caveats
 from reporter.config.options import Options
 from reporter.ingest.reading import Reading, Source
-from reporter.review.change import Comparison
-from reporter.review.verdict import Review, Verdict, review
+from reporter.review.change import Comparison, with_flattery
+from reporter.review.verdict import Check, Review, Verdict, review, verdict_on
 from reporter.version import __version__
 
-FORMAT: Literal[1] = 1
+FORMAT: Literal[2] = 2
 LIBRARIES = ("duckdb", "numpy", "scipy", "pandas", "matplotlib", "jinja2", "weasyprint")
 
 ImageUrl = Annotated[str, Field(pattern=r"^data:image/(png|jpeg|svg\+xml);base64,[\w+/=]+$")]
 
 
 @dataclass(frozen=True)
-class Look:
+class Branding:
     """The user's own files that shaped the pages."""
 
     logo: ImageUrl | None = None
@@ -39,12 +45,12 @@ class Look:
 
 @dataclass(frozen=True)
 class Report:
-    format: Literal[1]
+    format: Literal[1, 2]
     date: datetime.date
     confidential: bool  # it names queries and their true answers
     focus: int
     focus_reason: FocusReason
-    focus_verdict: Verdict | None  # None where no criterion selects the focus
+    focus_verdict: Verdict | None  # None where no criterion judges its accuracy, or faults it
     analysts_table: tuple[CountRow, ...]
     advice: Advice
     warnings: tuple[Caveat, ...]
@@ -56,8 +62,15 @@ class Report:
     inputs: tuple[Source, ...]
     reading: Reading
     options: Options
-    look: Look
+    look: Branding
     versions: dict[str, str]
+    # Earlier releases stored none of the following, so each needs a default.
+    focus_checks: tuple[Check, ...] = ()
+    lean: Lean | None = None
+    ranking: Ranking | None = None
+    trends: Trends | None = None
+    size_burden: SizeBurden | None = None
+    parts: Parts | None = None
 
     @property
     def evaluation(self) -> Evaluation:
@@ -71,13 +84,21 @@ def compose(
     *,
     show_queries: bool = False,
     previous: Comparison | None = None,
-    look: Look | None = None,
+    look: Branding | None = None,
     versions: dict[str, str] | None = None,
 ) -> Report:
     settings = evaluation.settings
     algorithms, coverage = study_algorithms(settings, options.baselines)
-    outcome, verdicts = review(settings, options.criteria)
-    focus, reason = choose_focus(settings, algorithms, options.focus, list(verdicts))
+    unprotected = options.release.unprotected
+    outcome, checks = review(settings, options.criteria, noise_faults(settings, unprotected))
+    unmet = {
+        index: (
+            sum(c.verdict == "fail" for c in own),
+            sum(c.verdict == "inconclusive" for c in own),
+        )
+        for index, own in checks.items()
+    }
+    focus, reason = choose_focus(settings, algorithms, options.focus, unmet)
     broken = {one.algorithm for one in algorithms if one.exchangeability == "breaks"}
     exchangeable = settings[focus].algorithm not in broken
     if not show_queries:
@@ -88,20 +109,26 @@ def compose(
         confidential=any(setting.worst_queries for setting in settings),
         focus=focus,
         focus_reason=reason,
-        focus_verdict=verdicts.get(focus),
+        focus_verdict=verdict_on(checks.get(focus, ())),
         analysts_table=analysts_table(settings[focus], options.tolerance),
         advice=advise(settings, focus, options.target, exchangeable=exchangeable),
-        warnings=find_caveats(settings, algorithms, evaluation.reading, focus),
+        warnings=find_caveats(settings, algorithms, evaluation.reading, focus, unprotected),
         review=outcome,
-        previous=previous,
+        previous=previous and with_flattery(previous, settings),
         algorithms=algorithms,
         regret_coverage=coverage,
         settings=settings,
         inputs=evaluation.inputs,
         reading=evaluation.reading,
         options=options,
-        look=look or Look(),
+        look=look or Branding(),
         versions=versions or installed_versions(evaluation.reading),
+        focus_checks=tuple(checks.get(focus, ())),
+        lean=lean_of(settings[focus], max(len(private_indices(settings)), 1)),
+        ranking=rank_algorithms(algorithms),
+        trends=find_trends(settings, algorithms, focus),
+        size_burden=size_burden(settings[focus]),
+        parts=compare_parts(settings, focus),
     )
 
 

@@ -54,6 +54,11 @@ def is_report(path: Path) -> bool:
 
 
 def load_report(path: Path) -> Report:
+    return load_stored(path)[1]
+
+
+def load_stored(path: Path) -> tuple[dict[str, Any], Report]:
+    """A report's JSON as it was stored, and as a value with defaults for what it lacks."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -74,7 +79,7 @@ def load_report(path: Path) -> Report:
             f"formats up to {FORMAT}. Upgrade reporter to open it."
         )
     try:
-        return _adapter().validate_python(stored)
+        return stored, _adapter().validate_python(stored)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,21 +10,14 @@ from typing import Any
 
 from reporter.analysis.setting import Setting
 from reporter.ingest.reading import Source
+from reporter.record import corrections
 from reporter.record.report import Report
 from reporter.record.storage import to_json
+from reporter.version import __version__
 
 DIGITS = 9  # as far as the two engines, and versions of their libraries, agree
-_FINDINGS = (
-    "focus",
-    "focus_verdict",
-    "analysts_table",
-    "advice",
-    "warnings",
-    "review",
-    "algorithms",
-    "regret_coverage",
-)
-_UNCHECKED = ("text",)  # wording belongs to the templates
+# These say where a report came from. Everything else in it is compared.
+_PROVENANCE = ("format", "date", "inputs", "reading", "options", "look", "versions", "previous")
 
 
 @dataclass(frozen=True)
@@ -42,6 +36,7 @@ class Verification:
     missing_settings: tuple[Setting, ...]
     other_settings: tuple[Setting, ...]
     differences: tuple[Difference, ...]
+    corrected: tuple[str, ...]  # fields that an earlier release defined or worded otherwise
 
     @property
     def matches(self) -> bool:
@@ -49,29 +44,32 @@ class Verification:
         return not (inputs or self.missing_settings or self.other_settings or self.differences)
 
 
-def verify(recorded: Report, fresh: Report) -> Verification:
-    old, new = json.loads(to_json(recorded)), json.loads(to_json(fresh))
-    old_places, new_places = (
-        {setting.key_without(): place for place, setting in enumerate(report.settings)}
-        for report in (recorded, fresh)
+def verify(stored: dict[str, Any], recorded: Report, fresh: Report) -> Verification:
+    """`stored` is the JSON that `recorded` was read from: only what it holds is compared."""
+    old_places, new_places = _places(recorded), _places(fresh)
+    today = json.loads(to_json(fresh))
+    is_earlier = recorded.versions.get("reporter") != __version__
+    if not is_earlier:  # a field that was taken out must not escape the comparison
+        stored = json.loads(to_json(recorded))
+    old, expected = stored, today
+    if corrections.has_first_figures(recorded):
+        expected = json.loads(to_json(corrections.as_first_computed(fresh, recorded)))
+    if recorded.format == 1:
+        old, expected = (corrections.without_corrected(one, recorded) for one in (old, expected))
+    own_words = ("text",) if recorded.look.templates else ()
+    differences = list(
+        _compared(old, expected, recorded, fresh, ("text",) if is_earlier else own_words)
     )
-    differences = [
-        Difference(*found, recorded.settings[place])
-        for key, place in old_places.items()
-        if key in new_places
-        for found in _differences("", old["settings"][place], new["settings"][new_places[key]])
-    ]
+    since = _compared(stored, today, recorded, fresh, own_words) if is_earlier else ()
+    corrected = {_name(one): None for one in since if not _is_added(one)}
+    faulty = {_name(one) for one in differences}
+
     rows = {source.sha256: source.rows for source in fresh.inputs if source.sha256}
     for source in recorded.inputs:
         if source.sha256 in rows and rows[source.sha256] != source.rows:
             differences.append(Difference(f"{source.name}: rows", source.rows, rows[source.sha256]))
     if len(old_places) != len(recorded.settings):
         differences.append(Difference("settings", len(recorded.settings), len(fresh.settings)))
-    if old_places == new_places:  # findings point at settings by their place
-        for name in _FINDINGS:
-            differences += [
-                Difference(*found) for found in _differences(name, old[name], new[name])
-            ]
     unhashed = tuple(source for source in recorded.inputs if source.sha256 is None)
     return Verification(
         missing_inputs=_lacking(recorded.inputs, fresh.inputs),
@@ -84,7 +82,40 @@ def verify(recorded: Report, fresh: Report) -> Verification:
             fresh.settings[p] for k, p in new_places.items() if k not in old_places
         ),
         differences=tuple(differences),
+        corrected=tuple(name for name in corrected if name not in faulty),
     )
+
+
+def _places(report: Report) -> dict[object, int]:
+    return {setting.key_without(): place for place, setting in enumerate(report.settings)}
+
+
+def _compared(
+    old: dict[str, Any],
+    new: dict[str, Any],
+    recorded: Report,
+    fresh: Report,
+    skipped: tuple[str, ...],
+) -> Iterator[Difference]:
+    old_places, new_places = _places(recorded), _places(fresh)
+    for key, place in old_places.items():
+        if key in new_places:
+            pair = old["settings"][place], new["settings"][new_places[key]]
+            for found in _differences("", *pair, skipped):
+                yield Difference(*found, recorded.settings[place])
+    if old_places == new_places:  # findings point at settings by their place
+        findings = {name: old[name] for name in old if name not in (*_PROVENANCE, "settings")}
+        for found in _differences("", findings, new, skipped):
+            yield Difference(*found)
+
+
+def _name(difference: Difference) -> str:
+    return re.split(r"[.\[]", difference.field.removeprefix("number of "))[0]
+
+
+def _is_added(difference: Difference) -> bool:
+    name = _name(difference)
+    return name in corrections.LATER_FIGURES and not difference.recorded
 
 
 def _lacking(sources: tuple[Source, ...], among: tuple[Source, ...]) -> tuple[Source, ...]:
@@ -98,17 +129,19 @@ def _lacking(sources: tuple[Source, ...], among: tuple[Source, ...]) -> tuple[So
     return tuple(lacking)
 
 
-def _differences(field: str, old: Any, new: Any) -> Iterator[tuple[str, object, object]]:
+def _differences(
+    field: str, old: Any, new: Any, skipped: tuple[str, ...]
+) -> Iterator[tuple[str, object, object]]:
     if isinstance(old, dict) and isinstance(new, dict):
-        for key in (key for key in old if key not in _UNCHECKED):
-            yield from _differences(f"{field}.{key}".lstrip("."), old[key], new.get(key))
+        for key in (key for key in old if key not in skipped):
+            yield from _differences(f"{field}.{key}".lstrip("."), old[key], new.get(key), skipped)
     elif isinstance(old, list) and isinstance(new, list):
         if len(old) != len(new):
             yield f"number of {field}", len(old), len(new)
         else:
             for place, (one, other) in enumerate(zip(old, new, strict=True)):
-                yield from _differences(f"{field}[{place}]", one, other)
-    elif isinstance(old, float) and isinstance(new, float):
+                yield from _differences(f"{field}[{place}]", one, other, skipped)
+    elif isinstance(new, float) and isinstance(old, int | float):
         if not math.isclose(old, new, rel_tol=10**-DIGITS):
             yield field, old, new
     elif old != new:

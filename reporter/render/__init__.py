@@ -1,1 +1,1 @@
-"""Stage 5: numbers are formatted, charts drawn and templates filled. No statistics."""
+"""Stage 6: views are worded by the templates, charts drawn and files written."""

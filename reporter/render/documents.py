@@ -1,82 +1,127 @@
-"""Turns a report into the bytes of its files."""
+"""Turns a report into the bytes of its files: one writer for each format."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from reporter.config.options import Audience, Config
 from reporter.errors import UnfinishedError
 from reporter.record.report import Report
 from reporter.record.storage import JSON_NAME, to_json
+from reporter.render.charts.registry import ChartRegistry
 from reporter.render.context import template_context
 from reporter.render.errors_csv import errors_csv
+from reporter.render.markdown import to_markdown
 from reporter.render.pdf.process import PdfProcess
 from reporter.render.templates import Templates
 
-FILE_NAMES = {
-    "html": "report.html",
-    "pdf": "report.pdf",
-    "json": JSON_NAME,
-    "csv": "errors.csv",
-    "md": "summary.md",
+if TYPE_CHECKING:
+    from reporter.render.pages import Pages
+
+
+@dataclass(frozen=True)
+class Edition:
+    """What the writers take their content from. Each piece is made once, when first needed."""
+
+    report: Report
+    audience: Audience
+    config: Config
+    templates: Templates
+
+    @cached_property
+    def json(self) -> bytes:
+        return to_json(self.report)
+
+    @cached_property
+    def csv(self) -> bytes:
+        return errors_csv(self.report)
+
+    @cached_property
+    def pages(self) -> "Pages":
+        from reporter.render.pages import fill_pages  # the data formats need no fonts
+
+        fonts = self.config.font, self.config.font_bold
+        return fill_pages(self.templates, self.report, self.audience, *fonts)
+
+    def page(self, template: str) -> str:
+        """Markup to be shown without its charts."""
+        charts = ChartRegistry(self.report, self.templates)
+        return self.templates.fill(template, charts=charts, contents=[], figures=[])
+
+    def markdown(self) -> bytes:
+        name = "plain.md" if self.audience == "plain" else "summary.md"
+        return self.templates.fill(
+            name, markdown=lambda page: to_markdown(self.page(page))
+        ).encode()
+
+
+@dataclass(frozen=True)
+class Format:
+    file_name: str
+    write: Callable[[Edition], bytes] | None  # None for the PDF, which another process writes
+    is_data: bool = False  # attached to the PDF, and left out of the plain brief
+
+
+FORMATS = {
+    "html": Format("report.html", lambda edition: edition.pages.as_html()),
+    "pdf": Format("report.pdf", None),
+    "json": Format(JSON_NAME, lambda edition: edition.json, is_data=True),
+    "csv": Format("errors.csv", lambda edition: edition.csv, is_data=True),
+    "md": Format("summary.md", Edition.markdown),
 }
-PLAIN_FORMATS = ("html", "pdf", "md")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Documents:
     headline: str
-    contents: dict[str, bytes] = field(default_factory=dict)  # by format
-    notices: list[str] = field(default_factory=list)
-    pdf_failure: UnfinishedError | None = None
+    contents: dict[str, bytes]  # by format
+    notices: tuple[str, ...]
+    pdf_failure: UnfinishedError | None
 
 
-def worded(report: Report, audience: Audience, config: Config) -> tuple[Report, Templates]:
-    """The report with its warnings put into words, and the templates that fill from it."""
-    context = template_context(report, audience)
-    templates = Templates(context, config.templates)
+def formats_of(audience: Audience) -> tuple[str, ...]:
+    return tuple(name for name, one in FORMATS.items() if audience != "plain" or not one.is_data)
+
+
+def worded(report: Report, audience: Audience, config: Config) -> Edition:
+    """With the report's warnings put into words."""
+    templates = Templates(template_context(report, audience), config.templates)
     texts = (replace(w, text=templates.say("warnings", "text", w)) for w in report.warnings)
     report = replace(report, warnings=tuple(texts))
-    return report, Templates(context | {"report": report}, config.templates)
+    templates = Templates(template_context(report, audience), config.templates)
+    return Edition(report, audience, config, templates)
 
 
 def render(
-    report: Report,
-    audience: Audience,
+    edition: Edition,
     formats: Collection[str],
-    config: Config,
     pdf: PdfProcess | None,
     on_step: Callable[[str], None],
 ) -> Documents:
-    report, templates = worded(report, audience, config)
-    documents = Documents(templates.say("summary", "headline"))
-    contents = documents.contents
-    if audience != "plain":
-        contents["json"], contents["csv"] = to_json(report), errors_csv(report)
-    attachments = {FILE_NAMES[name]: content for name, content in contents.items()}
+    say = edition.templates.say
+    notices = [say("notices", "unchecked")]
     if pdf or "html" in formats:
-        from reporter.render.pages import fill_pages  # the data formats need no fonts
-
         on_step("Drawing the charts")
-        pages = fill_pages(templates, report, audience, config.font, config.font_bold)
-        if pages.fonts.missing:
-            documents.notices.append(templates.say("notices", "no_glyph", pages.fonts.missing))
+        if edition.pages.fonts.missing:
+            notices.append(say("notices", "no_glyph", edition.pages.fonts.missing))
         if pdf:
-            pdf.send(pages.pdf_job(attachments, report.date))
-            pdf.send(pages.drawings.svgs(for_pdf=True))
+            _start_pdf(edition, pdf)
         on_step("Laying out the pages")
-        if "html" in formats:
-            contents["html"] = pages.as_html()
-    if "md" in formats:
-        contents["md"] = templates.fill(
-            "plain.md" if audience == "plain" else "summary.md"
-        ).encode()
+    contents = {name: write(edition) for name in formats if (write := FORMATS[name].write)}
+    failure = None
     if pdf:
         try:
             contents["pdf"], refused = pdf.receive()
-            documents.notices += [templates.say("notices", "not_fetched", url) for url in refused]
-        except UnfinishedError as failure:
-            documents.pdf_failure = failure
-    documents.contents = {
-        name: contents[name] for name in FILE_NAMES if name in formats and name in contents
-    }
-    return documents
+            notices += [say("notices", "not_fetched", url) for url in refused]
+        except UnfinishedError as error:
+            failure = error
+    in_order = {name: contents[name] for name in FORMATS if name in contents}
+    return Documents(say("summary", "headline"), in_order, tuple(filter(None, notices)), failure)
+
+
+def _start_pdf(edition: Edition, pdf: PdfProcess) -> None:
+    own = (FORMATS[name] for name in formats_of(edition.audience))
+    attachments = {one.file_name: one.write(edition) for one in own if one.is_data and one.write}
+    pdf.send(edition.pages.pdf_job(attachments, edition.report.date))
+    pdf.send(edition.pages.drawings.svgs(for_pdf=True))

@@ -1,65 +1,54 @@
-"""The geometry of page one, which must stay one page. Heights are estimates, in points."""
+"""The size of type at which page one stays one page. Heights are estimates, in points."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from typing import TYPE_CHECKING
 
-from reporter.levels import EDGES, LEVELS, level_of
+if TYPE_CHECKING:
+    from reporter.record.report import Branding
 
-_ROOM = {"A4": 735, "Letter": 685}
-_ALWAYS = 295  # masthead, three figures, ruler, analyst's table and the note on the focus
-_SMALLEST_TYPE = 0.72
-
-
-@dataclass(frozen=True)
-class Fit:
-    type_size: float  # as a share of the usual
-    overview: bool
-    remedies: bool
-    advice: bool
-
-
-def fit_page_one(
-    paper: str,
-    *,
-    logo: bool,
-    own_font: bool,
-    verdict: bool,
-    subject: str,
-    headline: str,
-    lead: str,
-    warnings: Sequence[str],
-    remedies: Sequence[str],
-    table_rows: int,
-    overview: str,
-) -> Fit:
-    """The extras are added in order of worth while there is room; they recur on later pages."""
-    height: float = _ALWAYS + 20 * logo + 22 * verdict
-    height += _text(subject, 105, 13) + _text(headline, 46, 25) + _text(lead, 98, 15)
-    height += sum(_text(warning, 110, 12.5) + 4 for warning in warnings)
-    height += 75 + 19 * table_rows if table_rows else 0
-    height *= 1.2 if own_font else 1  # few faces are as narrow as ours
-    spare = _ROOM[paper] - height
-    type_size = max(_SMALLEST_TYPE, min(1, math.floor(100 * _ROOM[paper] / height) / 100))
-    fits = []
-    extras = (
-        _text(overview, 110, 12.5) + 8 if overview else 0,
-        12.5 * sum(math.ceil(len(r) / 110) for r in remedies),
-        75,
-    )
-    for extra in extras:
-        fits.append(extra <= spare)
-        spare -= extra * fits[-1]
-    return Fit(type_size, *fits)
+_ROOM = {"A4": 718, "Letter": 668}
+_LOGO = 20
+_SMALLEST_TYPE = 0.76
+_BLOCK = re.compile(r'<(h[123]|p|tr|figure|div)(?: class="([\w-]*)[^"]*")?[^>]*>')
+# By class, else by tag: characters to a line, the height of a line, and the space around.
+_TEXT = {
+    "h1": (50, 23.5, 12),
+    "h2": (90, 13.5, 12),
+    "h3": (90, 13.5, 12),
+    "lead": (104, 14.5, 5),
+    "warning": (116, 12.4, 9),
+    "note": (134, 11.6, 8),
+    "p": (114, 13.6, 3.5),
+}
+_FIXED = {"tr": 16.2, "ruler": 24, "bar": 17, "figure": 0, "div": 0}
+_CHART = 112
 
 
-def _text(text: str, characters_per_line: int, line_height: float) -> float:
-    return math.ceil(len(text) / characters_per_line) * line_height + 6
+def type_size(page: str, paper: str, look: "Branding") -> float:
+    """As a share of the usual. `page` is the markup of page one."""
+    room = _ROOM[paper] - _LOGO * bool(look.logo) - _CHART * ("<figure" in page)
+    width = 0.8 if look.font else 1  # few faces are as narrow as ours
+    page = re.sub(r'<div class="steps.*?</div>', "<tr>", page, flags=re.S)
+    pieces = _BLOCK.split(page)[1:]
+    blocks = [
+        (name if name in _TEXT or name in _FIXED else tag, _length(markup))
+        for tag, name, markup in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True)
+    ]
+
+    def height(size: float) -> float:
+        return size * sum(_height(kind, length * size / width) for kind, length in blocks)
+
+    sizes = (percent / 100 for percent in range(100, round(100 * _SMALLEST_TYPE), -2))
+    return next((size for size in sizes if height(size) <= room), _SMALLEST_TYPE)
 
 
-def ruler_place(scaled_error: float) -> float:
-    """How far along the ruler a value lies, in percent, and always inside its own level."""
-    step = 100 / len(LEVELS)
-    start = LEVELS.index(level_of(scaled_error)) * step
-    decades = math.log10(scaled_error / EDGES[0]) + 1 if scaled_error else 0
-    return round(min(max(decades * step, start + 1), start + step - 1), 1)
+def _length(markup: str) -> int:
+    return len(" ".join(re.sub(r"<[^>]*>", "", markup).split()))
+
+
+def _height(kind: str, characters: float) -> float:
+    if kind in _FIXED:
+        return _FIXED[kind]
+    per_line, line, around = _TEXT[kind]
+    return math.ceil(characters / per_line) * line + around

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reporter.record.report import Report
-from reporter.render.charts.album import Album
+from reporter.render.charts.registry import ChartRegistry
 from reporter.render.charts.specs import PHONE_WIDTH, WIDTH, Chart
 from reporter.render.fonts import Fonts, choose_fonts, web_font
 from reporter.render.logo import data_url
+from reporter.render.outline import with_outline
 from reporter.render.pdf.process import PdfJob
 from reporter.render.templates import Templates
 
@@ -64,9 +65,13 @@ class Pages:
 def fill_pages(
     templates: Templates, report: Report, edition: str, font: Path | None, font_bold: Path | None
 ) -> Pages:
-    album = Album(report, templates)
-    source = templates.fill(f"editions/{edition}.html", charts=album, contents=[], figures=[])
+    charts = ChartRegistry(report, templates)
+    source = with_outline(
+        lambda contents: templates.fill(
+            f"editions/{edition}.html", charts=charts, contents=contents, figures=[]
+        )
+    )
     source = _IDLE_SPACE.sub("", re.sub(r"\n\s+", "\n", source)).lstrip()
-    fonts = choose_fonts(source + album.text, font, font_bold)
+    fonts = choose_fonts(source + charts.text, font, font_bold)
     rules = templates.fill("styles/fonts.html", fonts=fonts)
-    return Pages(source.replace(_FONT_RULES, rules, 1), album.charts, fonts)
+    return Pages(source.replace(_FONT_RULES, rules, 1), charts.charts, fonts)

@@ -4,10 +4,10 @@ import json
 import os
 from pathlib import Path
 
-from reporter.analysis.setting import KEY_FIELDS
+from reporter.analysis.identity import KEY_FIELDS
 from reporter.config.options import Config
+from reporter.narrative.names import varying_fields
 from reporter.record.report import Report
-from reporter.render.context import varying_fields
 from reporter.render.templates import Templates
 
 
@@ -23,7 +23,13 @@ def starter_config(config: Config, report: Report | None, folder: Path) -> str:
         chosen = {field: focus.value_of(field) for field in KEY_FIELDS if field in varying}
         selection = {field: value for field, value in chosen.items() if value is not None}
         selection |= focus.by
-    context = {"given": given, "focus": focus, "selection": selection, "toml": _toml}
+    context: dict[str, object] = {
+        "given": given,
+        "focus": focus,
+        "selection": selection,
+        "toml": _toml,
+    }
+    context["is_single_trial"] = bool(focus and focus.trials == 1)
     return Templates(context).fill("report.toml", target=report.advice.target if report else 0.001)
 
 

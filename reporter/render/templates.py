@@ -1,10 +1,13 @@
 """Finds and fills the Jinja templates. A file's ending decides how values are escaped in it."""
 
+import gettext
+import math
 import re
 import traceback
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from importlib.util import cache_from_source
@@ -16,7 +19,9 @@ from jinja2.bccache import Bucket
 
 from reporter import levels
 from reporter.errors import InputError
-from reporter.render import grammar, numbers
+from reporter.language import grammar, numbers
+from reporter.render.markdown import markdown_text
+from reporter.render.page_one import type_size
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, beside it in a checkout.
@@ -24,28 +29,36 @@ BUILT_IN = next(p for p in (_PACKAGE / "templates", _PACKAGE.parent / "templates
 
 _FILTERS: tuple[Callable[..., str], ...] = (
     numbers.number,
+    numbers.amount,
+    numbers.per_hundred,
     numbers.rounded_up,
     numbers.exact,
     numbers.whole,
     numbers.scaled,
     numbers.scaled_percent,
     numbers.signed,
+    numbers.signed_amount,
     numbers.span,
     numbers.percent,
     numbers.times,
     grammar.counted,
     grammar.listed,
     grammar.label,
+    grammar.long_date,
     grammar.printable,
     grammar.sentence_case,
 )
-_MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~$&!]|:(?=//)|(?<=www)\.")
+# A copy of release 0.1's words has no sentence for these, so the built-in one is used.
+_LATER_CASES = {
+    "warnings": ("repeated_trials", "outliers"),
+    "review": ("no_noise", "repeated_trials"),
+}
 
 
 class Templates:
     def __init__(self, context: Mapping[str, Any], overrides: Path | None = None) -> None:
         self._overrides = overrides
-        self._context = {**context, "words": _Words(self._macros)}
+        self._context = {**context, "words": _Words(self._macro)}
         self._modules: dict[str, Any] = {}
 
     def fill(self, name: str, **more: Any) -> str:
@@ -61,10 +74,21 @@ class Templates:
         make = _environment if self._overrides else _built_in_environment
         return make(Path(name).suffix, self._overrides).get_template(name)
 
-    def _macros(self, group: str) -> Any:
-        if group not in self._modules:
-            self._modules[group] = self._template(f"words/{group}.txt").make_module(self._context)
-        return self._modules[group]
+    def _macro(self, group: str, name: str, arguments: tuple[Any, ...]) -> Any:
+        """A user's file of words need not have every macro, nor know every case."""
+        path = f"words/{group}.txt"
+        own = self._overrides / path if self._overrides else None
+        if own and own.is_file() and (BUILT_IN / path).is_file():
+            case = _case_of(arguments[0]) if arguments else ""
+            is_unknown = case in _LATER_CASES.get(group, ()) and case not in own.read_text("utf-8")
+            if is_unknown or not hasattr(self._module(path), name):
+                path = f"built-in/{path}"
+        return getattr(self._module(path), name)
+
+    def _module(self, path: str) -> Any:
+        if path not in self._modules:
+            self._modules[path] = self._template(path).make_module(self._context)
+        return self._modules[path]
 
     @contextmanager
     def _faults_named(self) -> Iterator[None]:
@@ -83,22 +107,33 @@ class Templates:
             ) from error
 
 
+def _case_of(subject: Any) -> Any:
+    """A warning's code, or the grounds of a criterion's verdict."""
+    return getattr(subject, "code", None) or getattr(getattr(subject, "worst", None), "grounds", "")
+
+
+@dataclass(frozen=True)
 class _Words:
     """`words.group.macro(...)` as plain text, which the calling template then escapes.
 
     A macro imported into HTML in the usual way would be trusted as markup, labels and all.
     """
 
-    def __init__(self, macros: Callable[[str], Any], group: str | None = None) -> None:
-        self._macros, self._group = macros, group
+    _find: Callable[[str, str, tuple[Any, ...]], Any]
+    _group: str | None = None
 
     def __getattr__(self, name: str) -> Any:
+        group = self._group
         if name.startswith("_"):
             raise AttributeError(name)
-        if self._group is None:
-            return _Words(self._macros, name)
-        macro = getattr(self._macros(self._group), name)
-        return lambda *args, **named: re.sub(r"[ \n]+", " ", macro(*args, **named)).strip()
+        if group is None:
+            return _Words(self._find, name)
+
+        def say(*arguments: Any, **named: Any) -> str:
+            text = self._find(group, name, arguments)(*arguments, **named)
+            return re.sub(r"[ \n]+", " ", text).strip()
+
+        return say
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
@@ -138,15 +173,18 @@ def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(overrides or []), *loaders]),
         autoescape=suffix == ".html",
-        finalize=_markdown_text if suffix == ".md" else None,
+        finalize=markdown_text if suffix == ".md" else None,
         undefined=jinja2.StrictUndefined,
-        extensions=["jinja2.ext.do"],
+        extensions=["jinja2.ext.i18n", "jinja2.ext.do"],  # users' templates may use `do`
         # Where a line break is only the space between two words, it must survive a tag.
         trim_blocks=suffix not in (".txt", ".html"),
         lstrip_blocks=True,
         keep_trailing_newline=True,
         bytecode_cache=None if overrides else _CompiledTemplates(),
     )
+    environment.policies["ext.i18n.trimmed"] = True
+    environment.install_gettext_translations(gettext.NullTranslations(), newstyle=True)  # type: ignore[attr-defined]
+    environment.filters |= {"type_size": type_size, "worded": _worded, "css_percent": _css_percent}
     environment.filters |= {function.__name__: function for function in _FILTERS}
     environment.globals |= {
         "levels": levels,
@@ -156,9 +194,15 @@ def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
     return environment
 
 
+def _css_percent(share: float) -> str:
+    """Rounded down, so that the widths of a bar never add up to more than it has."""
+    return f"{math.floor(share * 10_000) / 100}%"
+
+
+def _worded(value: object, macro: Callable[..., str], *arguments: object) -> str:
+    """So that `map` can put each item of a list into words."""
+    return macro(value, *arguments)
+
+
 # Users' templates may be edited between two calls in one process; ours are not.
 _built_in_environment = cache(_environment)
-
-
-def _markdown_text(value: object) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", grammar.printable(str(value)))

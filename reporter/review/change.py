@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
-from reporter.analysis.setting import Identity, Setting, grouped
-from reporter.analysis.student import welch_p
+from reporter.analysis.exchangeability import ALIKE
+from reporter.analysis.identity import SettingId
+from reporter.analysis.setting import Setting, grouped
+from reporter.analysis.t_tests import welch_p
 from reporter.levels import settled
 
 Direction = Literal["worse", "better", "untested", "within_chance"]
@@ -25,6 +27,7 @@ class Change:
     previous_mean_abs_error: float
     previous_mean_scaled_error: float
     previous_dropped_share: float | None
+    flattered: bool = False  # more records hide that the counts are further off
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Comparison:
     date: str
     changes: tuple[Change, ...]  # worst first
     only_now: tuple[int, ...]
-    only_before: tuple[Identity, ...]
+    only_before: tuple[SettingId, ...]
 
 
 def compare(now: Sequence[Setting], before: Sequence[Setting], title: str, date: str) -> Comparison:
@@ -48,11 +51,21 @@ def compare(now: Sequence[Setting], before: Sequence[Setting], title: str, date:
         changes=tuple(changes),
         only_now=tuple(index for index in range(len(now)) if index not in pairs),
         only_before=tuple(
-            Identity(**{field.name: getattr(old, field.name) for field in fields(Identity)})
+            SettingId(**{field.name: getattr(old, field.name) for field in fields(SettingId)})
             for index, old in enumerate(before)
             if index not in paired
         ),
     )
+
+
+def with_flattery(comparison: Comparison, now: Sequence[Setting]) -> Comparison:
+    def marked(change: Change) -> Change:
+        new = now[change.setting]
+        grew = change.direction != "worse" and new.scale > change.previous_scale
+        further_off = new.mean_abs_error > ALIKE * change.previous_mean_abs_error
+        return replace(change, flattered=grew and further_off)
+
+    return replace(comparison, changes=tuple(map(marked, comparison.changes)))
 
 
 def _pair(now: Sequence[Setting], before: Sequence[Setting]) -> dict[int, int]:

@@ -1,7 +1,7 @@
 """A criterion as users write it: one figure, its limit, and the settings that it applies to."""
 
 import math
-from typing import Annotated, Self
+from typing import Annotated, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -14,12 +14,14 @@ from pydantic import (
     model_validator,
 )
 
+from reporter.analysis.identity import SWEPT_FIELDS
 from reporter.analysis.selection import suggestion
-from reporter.analysis.setting import DETAILS, MEANS, SHARES, SWEPT_FIELDS
+from reporter.analysis.setting import FIGURES, MEANS, NumberUnit
 
-METRICS = (*MEANS, *DETAILS, "answers", "trials", "queries", *SWEPT_FIELDS, "delta")
+_NUMBERS = (name for name, figure in FIGURES.items() if figure.unit in get_args(NumberUnit))
+METRICS = (*_NUMBERS, "answers", *SWEPT_FIELDS, "delta")
 CLASS_METRICS = (*MEANS, "relative_error", "bias", "dropped_share", "answers")
-SIGNED = ("bias", "relative_bias")
+SIGNED = ("bias", "relative_bias", "bias_released", "relative_bias_released")
 SIZE_CLASS = "size_class"
 
 Limit = Annotated[StrictFloat, Field(allow_inf_nan=False)]
@@ -72,6 +74,10 @@ class Criterion(Bounds):
         return -self.high if self.either_way else super().low
 
     @property
+    def judges_accuracy(self) -> bool:
+        return self.metric in FIGURES and FIGURES[self.metric].is_accuracy
+
+    @property
     def trials_required(self) -> int:
         return self.min_trials or (2 if self.metric in MEANS else 1)
 
@@ -84,7 +90,8 @@ class Criterion(Bounds):
 
     @model_validator(mode="after")
     def _sensible(self) -> Self:
-        if self.metric in SHARES and max(self.min or 0, self.max or 0) > 1:
+        is_share = self.metric in FIGURES and FIGURES[self.metric].unit == "share"
+        if is_share and max(self.min or 0, self.max or 0) > 1:
             raise ValueError(f"{self.metric} lies between 0 and 1; write 5% as 0.05")
         if SIZE_CLASS in self.where:
             if self.metric not in CLASS_METRICS:

@@ -2,19 +2,21 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from reporter.analysis.measured import SizeClass
+from reporter.analysis.noise import NoiseFault
 from reporter.analysis.selection import equals, field_named
-from reporter.analysis.setting import MEANS, Interval, Setting, SizeClass
-from reporter.analysis.student import t_95
+from reporter.analysis.setting import MEANS, Setting
+from reporter.analysis.t_tests import Interval, t_95
 from reporter.levels import settled
 from reporter.review.criteria import SIZE_CLASS, Bounds, Condition, Criterion
 from reporter.typed import typed_number
 
 Verdict = Literal["pass", "inconclusive", "fail"]
-Grounds = Literal["interval", "observed", "no_figure", "few_trials"]
+Grounds = Literal["interval", "observed", "no_figure", "few_trials", "no_noise", "repeated_trials"]
 
 SEVERITY: dict[Verdict, int] = {"pass": 0, "inconclusive": 1, "fail": 2}
 MOST_TRIALS = 1_000_000
@@ -49,36 +51,59 @@ class Review:
     criteria: tuple[Outcome, ...]
 
 
+@dataclass(frozen=True)
+class Check:
+    """How one setting fares against one criterion."""
+
+    name: str
+    verdict: Verdict
+    judges_accuracy: bool
+    some_sizes_only: bool
+
+
 def review(
-    settings: Sequence[Setting], criteria: Sequence[Criterion]
-) -> tuple[Review | None, dict[int, Verdict]]:
-    """The review, and the verdict on each setting that it judged, from the worst to the best."""
+    settings: Sequence[Setting], criteria: Sequence[Criterion], faults: Mapping[int, NoiseFault]
+) -> tuple[Review | None, dict[int, list[Check]]]:
+    """The review, and the checks on each setting that it judged, from the worst to the best."""
     outcomes = []
     ranked = []
+    checks: dict[int, dict[int, Check]] = {}
     for number, rule in enumerate(criteria, 1):
         name = rule.name or f"Criterion {number}"
-        judged = [(_badness(one, rule), one) for one in _judgements(settings, rule, name)]
-        judged.sort(key=lambda entry: entry[0], reverse=True)
-        worst = judged[0][1] if judged else None
+        judged = [_gated(one, faults) for one in _judgements(settings, rule, name)]
+        judged.sort(key=lambda one: _badness(one, rule), reverse=True)
         outcomes.append(
             Outcome(
                 name=name,
-                verdict=worst.verdict if worst else "inconclusive",
+                verdict=judged[0].verdict if judged else "inconclusive",
                 rule=rule,
-                selected=len({one.setting for _, one in judged}),
-                worst=worst,
-                faults=tuple(one for _, one in judged if one.verdict != "pass"),
+                selected=len({one.setting for one in judged}),
+                worst=judged[0] if judged else None,
+                faults=tuple(one for one in judged if one.verdict != "pass"),
             )
         )
-        ranked += judged
+        for one in judged:
+            check = Check(name, one.verdict, rule.judges_accuracy, one.size_class is not None)
+            checks.setdefault(one.setting, {}).setdefault(number, check)
+            ranked.append((_badness(one, rule), one.setting))
     if not outcomes:
         return None, {}
     ranked.sort(key=lambda entry: entry[0], reverse=True)
     verdict = max((outcome.verdict for outcome in outcomes), key=SEVERITY.__getitem__)
-    by_setting: dict[int, Verdict] = {}
-    for _, one in ranked:
-        by_setting.setdefault(one.setting, one.verdict)
-    return Review(verdict, tuple(outcomes)), by_setting
+    return Review(verdict, tuple(outcomes)), {at: [*checks[at].values()] for _, at in ranked}
+
+
+def verdict_on(checks: Sequence[Check]) -> Verdict | None:
+    """A setting does not pass unless some check judges its accuracy."""
+    verdict = max((check.verdict for check in checks), key=SEVERITY.__getitem__, default=None)
+    return None if verdict == "pass" and not any(c.judges_accuracy for c in checks) else verdict
+
+
+def _gated(judgement: Judgement, faults: Mapping[int, NoiseFault]) -> Judgement:
+    """Broken noise makes the errors look smaller, or surer, than they are."""
+    if judgement.verdict == "pass" and judgement.setting in faults:
+        return replace(judgement, verdict="inconclusive", grounds=faults[judgement.setting])
+    return judgement
 
 
 def _judgements(settings: Sequence[Setting], rule: Criterion, name: str) -> Iterator[Judgement]:
@@ -114,6 +139,8 @@ def _figure(setting: Setting, size_class: SizeClass | None, metric: str) -> floa
         return size_class.mean_abs_error / setting.scale
     if metric == "epsilon" and setting.no_privacy:
         return math.inf
+    if metric == "missing_below" and setting.dropped_share == 0:
+        return 0
     value: float | None = getattr(size_class or setting, metric)
     return value
 

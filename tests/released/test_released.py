@@ -31,7 +31,9 @@ EDITIONS = ("audit", "review", "plain")
 
 def stored_json(path):
     is_pdf = path.suffix == ".pdf"
-    return json.loads(PdfReader(path).attachments["report.json"][0] if is_pdf else path.read_bytes())
+    return json.loads(
+        PdfReader(path).attachments["report.json"][0] if is_pdf else path.read_bytes()
+    )
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +106,9 @@ def test_a_folder_of_own_templates_takes_effect(example, tmp_path):
     assert "Ask the office about 100,000 records, 0.0014 and 10%." in text_of(audit)
     assert text_of(audit).count("Office terms") == 2  # in the contents too
     assert "The office allows moderate error." in text_of(audit)
-    assert "The office checked 72 settings for the review." in text_of(write("review").paths["html"])
+    assert "The office checked 72 settings for the review." in text_of(
+        write("review").paths["html"]
+    )
     assert "Issued by the office on" in write("plain").paths["md"].read_text("utf-8")
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reporter.language.grammar import singular_of
+from reporter.language.numbers import number, percent, rounded_up, scaled
 from reporter.levels import level_of
-from reporter.render.grammar import singular_of
-from reporter.render.numbers import number, percent, rounded_up, scaled
 
 
 def value_of(text):

@@ -3,16 +3,16 @@
 import math
 from collections import defaultdict
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reporter.errors import InputError
+from reporter.errors import InputError, UnfinishedError
 from reporter.ingest import limits
 from reporter.ingest.engines.engine import Engine, same
 from reporter.ingest.job import Job
 from reporter.ingest.reduce import sums
+from reporter.ingest.reduce.declared import BY_TRIAL, GRAINS, Grouping
 from reporter.ingest.reduce.join import Join, check_matches, join_to_truth
 from reporter.ingest.reduce.locate import count_rows, place_of
 from reporter.ingest.reduce.repeats import fingerprint, screen_for_repeats
@@ -25,13 +25,12 @@ from reporter.ingest.reduce.settings import (
     setting_keys,
     trials_are_seeds,
 )
+from reporter.ingest.reduce.tables import TRIAL_NUMBER, TRIAL_RANK, fetch_table, group_starts
 from reporter.ingest.reduce.worst import worst_queries
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin
-from reporter.ingest.tallies import ClassTallies, Floats, TrialTallies
+from reporter.ingest.tallies import Columns
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS
-
-Arrays = dict[str, NDArray[Any]]
 
 LARGE_INPUT_BYTES = 50 * limits.MEGABYTE
 
@@ -46,19 +45,20 @@ def reduce_answers(
     truth = NormalizedScan(job, truth_groups, ["true_answer"], groups) if truth_groups else scan
     join = join_to_truth(scan, truth) if truth_groups else None
     fields = join.fields if join else scan.fields
-    cells = _sum_cells(scan, join)
+    summed = _sum_answers(scan, join)
+    by_trial = summed[BY_TRIAL]
     if join:
-        near_misses, hints = check_matches(join, f"SELECT * FROM {cells} WHERE bucket IS NULL")
+        near_misses, hints = check_matches(join, f"SELECT * FROM {by_trial}")
         row_counts, hints = join.row_counts, join.hints + hints
     else:
-        row_counts, near_misses, hints = count_rows(scan, cells), 0, ()
+        row_counts, near_misses, hints = count_rows(scan, by_trial), 0, ()
 
     job.on_step("Summing the errors")
     columns = ", ".join(fields)
     numbered = engine.materialize(
         f"""SELECT *, row_number() OVER (ORDER BY {columns}) - 1 AS setting FROM (
-            SELECT {columns}, max(largest_truth) AS top_truth, max(largest_miss) AS top_miss
-            FROM {cells} WHERE bucket IS NULL GROUP BY {columns})"""
+            SELECT {columns}, max(largest_truth) AS top_truth, max(largest_error) AS top_miss
+            FROM {by_trial} GROUP BY {columns})"""
     )
     found = engine.rows(
         f"SELECT {columns}, top_truth FROM {numbered} ORDER BY setting LIMIT {limits.SETTINGS + 1}"
@@ -68,14 +68,14 @@ def reduce_answers(
     for setting, (*_, largest) in zip(settings, found, strict=True):
         _check_within_scale(truth, setting, largest)
 
-    known = f"SELECT s.setting, c.* FROM {cells} c JOIN {numbered} s ON {same('c', 's', fields)}"
-    totals = f"({known} WHERE bucket IS NULL)"
+    known = _with_settings(engine, summed, numbered, fields)
+    true_total = sums.true_total(engine, "sum(true_total_whole)", "sum(true_total_fraction)")
     trials = engine.materialize(
         f"""SELECT setting, {columns}, trial,
             CAST(sum(CASE WHEN expected THEN answers ELSE 0 END) AS BIGINT) AS answers,
             {fingerprint("sum(CASE WHEN expected THEN key_hashes ELSE 0 END)")} AS hashes,
-            {sums.true_total(engine, "sum(true_whole)", "sum(true_fraction)")} AS true_total
-        FROM {totals} GROUP BY setting, {columns}, trial"""
+            {true_total} AS true_total
+        FROM {known[BY_TRIAL]} GROUP BY setting, {columns}, trial"""
     )
     if not join:
         screen_for_repeats(scan, trials)
@@ -88,16 +88,14 @@ def reduce_answers(
         hints=hints,
         near_miss_keys=near_misses,
         settings=setting_keys(scan, settings),
-        trials=_trial_tallies(engine, totals),
-        classes=_class_tallies(engine, totals),
-        p95_abs_error=_percentiles(engine, f"({known} WHERE bucket IS NOT NULL)"),
+        tables={g.name: fetch_table(engine, g, known[g.grouping]) for g in GRAINS},
         uneven_trials=_uneven(per_trial, are_seeds=trials_are_seeds(scan)),
         is_joined=bool(join),
         worst_queries=worst_queries(job, (join or scan).sql(), fields, scan.keys, numbered),
     )
 
 
-def _sum_cells(scan: NormalizedScan, join: Join | None) -> str:
+def _sum_answers(scan: NormalizedScan, join: Join | None) -> dict[Grouping, str]:
     engine = scan.job.engine
     if join:
         answers, untidy = join.sql(), []
@@ -109,7 +107,26 @@ def _sum_cells(scan: NormalizedScan, join: Join | None) -> str:
     hashed = f"SELECT *, {key_hash} AS key_hash FROM ({answers})"
     tidied = {name: scan.tidied(name) for name in untidy}
     fields = (join or scan).fields
-    return engine.materialize(sums.cells_sql(engine, hashed, fields, tidied, scan.job.tolerance))
+    return sums.scan_answers(engine, hashed, fields, tidied, scan.job.tolerance)
+
+
+def _with_settings(
+    engine: Engine, summed: dict[Grouping, str], numbered: str, fields: list[str]
+) -> dict[Grouping, str]:
+    """The same tables with `setting`. Labels that were tidied into one have several hashes."""
+    hashes = engine.materialize(
+        f"""SELECT DISTINCT setting, setting_hash
+        FROM {summed[BY_TRIAL]} t JOIN {numbered} s ON {same("t", "s", fields)}"""
+    )
+    if engine.rows(f"SELECT 1 FROM {hashes} GROUP BY setting_hash HAVING count(*) > 1 LIMIT 1"):
+        raise UnfinishedError(
+            "Two settings have the same 64-bit hash, by a rare chance. Rename a dataset or an "
+            "algorithm, and build again."
+        )
+    return {
+        by: f"(SELECT * FROM {table} t JOIN {hashes} USING (setting_hash))"
+        for by, table in summed.items()
+    }
 
 
 def _refuse_many_settings_early(scan: NormalizedScan) -> None:
@@ -132,20 +149,16 @@ def _check_within_scale(truth: NormalizedScan, setting: Values, largest: float) 
         )
 
 
-_TRIAL_NUMBER = "TRY_CAST(trial AS DOUBLE)"
-_TRIAL_RANK = f"dense_rank() OVER (ORDER BY {_TRIAL_NUMBER} NULLS LAST, trial NULLS LAST)"
-
-
-def _trial_facts(engine: Engine, trials: str) -> Arrays:
+def _trial_facts(engine: Engine, trials: str) -> Columns:
     return engine.arrays(
-        f"""SELECT setting, {_TRIAL_RANK} AS nth, answers, hashes, true_total,
-            coalesce({_TRIAL_NUMBER}, CAST('nan' AS DOUBLE)) AS number
+        f"""SELECT setting, {TRIAL_RANK} AS nth, answers, hashes, true_total,
+            coalesce({TRIAL_NUMBER}, CAST('nan' AS DOUBLE)) AS number
         FROM {trials} ORDER BY setting, nth"""
     )
 
 
-def _uneven(trials: Arrays, *, are_seeds: bool) -> NDArray[np.bool_]:
-    starts = sums.group_starts(trials["setting"])
+def _uneven(trials: Columns, *, are_seeds: bool) -> NDArray[np.bool_]:
+    starts = group_starts(trials["setting"])
     uneven = has_gaps(trials["number"], starts) & (not are_seeds)
     for name in ("answers", "hashes"):
         values = trials[name]
@@ -153,7 +166,7 @@ def _uneven(trials: Arrays, *, are_seeds: bool) -> NDArray[np.bool_]:
     return uneven
 
 
-def _set_scales_to_sums(settings: list[Values], trials: Arrays, origin: Origin) -> None:
+def _set_scales_to_sums(settings: list[Values], trials: Columns, origin: Origin) -> None:
     wholes = [
         tuple(value for name, value in values.items() if not name.startswith("by"))
         for values in settings
@@ -178,82 +191,3 @@ def _set_scales_to_sums(settings: list[Values], trials: Arrays, origin: Origin) 
             f"{origin}: for --scale sum the true counts add up to {problem}. "
             "Give the number of records with --scale N or in a column."
         )
-
-
-def _double(column: str) -> str:
-    return f"CAST(sum({column}) AS DOUBLE) AS {column}"
-
-
-def _count(column: str, name: str = "") -> str:
-    return f"CAST(sum({column}) AS BIGINT) AS {name or column}"
-
-
-def _trial_tallies(engine: Engine, totals: str) -> TrialTallies:
-    bands = engine.arrays(
-        f"""SELECT setting, {_TRIAL_RANK} AS nth, band, {_count("answers")},
-            {_double("abs_units")}, {_double("signed_units")}, {_double("square_units")},
-            max(largest_miss) AS largest
-        FROM {totals} GROUP BY setting, trial, band ORDER BY setting, nth, band"""
-    )
-    starts, band = sums.group_starts(bands["setting"], bands["nth"]), bands["band"]
-    answers = np.add.reduceat(bands["answers"], starts).astype(np.float64)
-
-    def mean(values: Floats) -> Floats:
-        means: Floats = np.add.reduceat(values, starts) / answers
-        return means
-
-    return TrialTallies(
-        setting=bands["setting"][starts].astype(np.int64),
-        answers=answers,
-        mean_abs_error=mean(sums.from_units(bands["abs_units"], band)),
-        mean_error=mean(sums.from_units(bands["signed_units"], band)),
-        mean_squared_error=mean(sums.from_square_units(bands["square_units"], band)),
-        max_abs_error=np.maximum.reduceat(bands["largest"], starts),
-    )
-
-
-def _class_tallies(engine: Engine, totals: str) -> ClassTallies:
-    bands = engine.arrays(
-        f"""SELECT setting, size_class, band, {_count("answers")}, {_count("within_tolerance")},
-            {_count("above_zero")},
-            {_count("CASE WHEN released THEN 0 ELSE answers END", "dropped")},
-            {_double("abs_units")}, {_double("signed_units")},
-            CAST(sum(CASE WHEN released THEN abs_units ELSE 0 END) AS DOUBLE) AS released_units,
-            {sums.true_total(engine, "sum(true_whole)", "sum(true_fraction)")} AS true_total
-        FROM {totals} GROUP BY setting, size_class, band ORDER BY setting, size_class, band"""
-    )
-    starts = sums.group_starts(bands["setting"], bands["size_class"])
-
-    def total(name: str) -> NDArray[Any]:
-        in_units = name.endswith("_units")
-        values = sums.from_units(bands[name], bands["band"]) if in_units else bands[name]
-        return np.add.reduceat(values, starts)
-
-    return ClassTallies(
-        setting=bands["setting"][starts].astype(np.int64),
-        size_class=bands["size_class"][starts].astype(np.int64),
-        answers=total("answers"),
-        true_total=total("true_total"),
-        abs_error=total("abs_units"),
-        signed_error=total("signed_units"),
-        dropped=total("dropped"),
-        released_abs_error=total("released_units"),
-        within_tolerance=total("within_tolerance"),
-        released_above_zero=total("above_zero"),
-    )
-
-
-def _percentiles(engine: Engine, histogram: str) -> Floats:
-    """The largest error in the bucket that holds the nearest rank."""
-    return engine.arrays(
-        f"""SELECT setting, min(largest_miss) AS p95 FROM (
-            SELECT setting, largest_miss,
-                sum(answers) OVER (PARTITION BY setting ORDER BY bucket ROWS UNBOUNDED PRECEDING)
-                    AS so_far,
-                sum(answers) OVER (PARTITION BY setting) AS total
-            FROM (
-                SELECT setting, bucket, sum(answers) AS answers, max(largest_miss) AS largest_miss
-                FROM {histogram} GROUP BY setting, bucket
-            )
-        ) WHERE 100 * so_far >= 95 * total GROUP BY setting ORDER BY setting"""
-    )["p95"]

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import fields
 from itertools import accumulate, pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,11 +15,9 @@ from reporter.ingest.reduce.errors import reduce_errors
 from reporter.ingest.reduce.provenance import describe_inputs, refuse_copies
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin
-from reporter.ingest.tallies import ClassTallies, Integers, SettingKey, Tallies, TrialTallies
+from reporter.ingest.tallies import Columns, Integers, SettingKey, Tallies
 from reporter.ingest.vocabulary.roles import header_key
 from reporter.ingest.wording import quoted
-
-Sums = TypeVar("Sums", TrialTallies, ClassTallies)
 
 
 def reduce_to_tallies(
@@ -52,9 +49,10 @@ def reduce_to_tallies(
     }
     return Tallies(
         settings=tuple(settings[index] for index in order),
-        trials=_merged([partial.trials for partial in partials], renumbered),
-        classes=_merged([partial.classes for partial in partials], renumbered),
-        p95_abs_error=np.concatenate([partial.p95_abs_error for partial in partials])[order],
+        tables={
+            name: _merged([partial.tables[name] for partial in partials], renumbered)
+            for name in partials[0].tables
+        },
         uneven_trials=np.concatenate([partial.uneven_trials for partial in partials])[order],
         joined=np.concatenate([np.full(len(p.settings), p.is_joined) for p in partials])[order],
         worst_queries=dict(sorted(worst.items())),
@@ -78,16 +76,13 @@ def _rank(key: SettingKey) -> tuple[Any, ...]:
     )
 
 
-def _merged(pieces: Sequence[Sums], renumbered: Sequence[Integers]) -> Sums:
-    columns = {
-        field.name: np.concatenate([getattr(piece, field.name) for piece in pieces])
-        for field in fields(pieces[0])
-    }
-    columns["setting"] = np.concatenate(
-        [numbers[piece.setting] for piece, numbers in zip(pieces, renumbered, strict=True)]
+def _merged(pieces: Sequence[Columns], renumbered: Sequence[Integers]) -> Columns:
+    setting = np.concatenate(
+        [numbers[piece["setting"]] for piece, numbers in zip(pieces, renumbered, strict=True)]
     )
-    order = np.argsort(columns["setting"], kind="stable")
-    return type(pieces[0])(**{name: values[order] for name, values in columns.items()})
+    order = np.argsort(setting, kind="stable")
+    columns = {name: np.concatenate([piece[name] for piece in pieces])[order] for name in pieces[0]}
+    return columns | {"setting": setting[order]}
 
 
 def _lookalikes(settings: list[SettingKey]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import fields, replace
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from reporter.errors import InputError
 from reporter.ingest.job import Job
+from reporter.ingest.reduce.declared import GRAINS, TRIALS
 from reporter.ingest.reduce.locate import also_at, count_rows, find_rows, place_of
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.reduce.settings import (
@@ -19,10 +20,9 @@ from reporter.ingest.reduce.settings import (
     setting_keys,
     trials_are_seeds,
 )
-from reporter.ingest.reduce.sums import group_starts
+from reporter.ingest.reduce.tables import blank_table, group_starts
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Column
-from reporter.ingest.tallies import ClassTallies, TrialTallies
 from reporter.ingest.vocabulary.roles import ERROR_FIGURES, MEAN_ERRORS
 from reporter.ingest.wording import argument, quoted
 
@@ -50,26 +50,22 @@ def reduce_errors(groups: list[ScanGroup], job: Job) -> PartialTallies:
     index, numbers, error, answers, squared, largest = table[np.lexsort(table.T[::-1])].T.copy()
     starts = group_starts(index)
     differ = np.fmin.reduceat(answers, starts) < np.fmax.reduceat(answers, starts)
+    per_trial = blank_table(TRIALS, len(index)) | {
+        "setting": index.astype(np.int64),
+        "answers": answers,
+        "weight": np.ones(len(index)),  # so that each mean stands for its sum
+        "abs_error": error,
+        "signed_error": np.full(len(index), np.nan),
+        "squared_error": squared,
+        "largest_error": largest,
+    }
     return PartialTallies(
         origin=scan.tables[0].origin,
         row_counts=row_counts,
         settings=setting_keys(scan, [dict(zip(scan.fields, key, strict=True)) for key in grouped]),
-        trials=TrialTallies(
-            index.astype(np.int64), answers, error, np.full(len(index), np.nan), squared, largest
-        ),
-        classes=_no_classes(),
-        p95_abs_error=np.full(len(grouped), np.nan),
+        tables={grain.name: blank_table(grain) for grain in GRAINS} | {TRIALS.name: per_trial},
         uneven_trials=differ | (has_gaps(numbers, starts) & (not trials_are_seeds(scan))),
     )
-
-
-def _no_classes() -> ClassTallies:
-    sums = ("true_total", "abs_error", "signed_error", "released_abs_error")
-    empty: dict[str, Any] = {
-        field.name: np.empty(0, np.float64 if field.name in sums else np.int64)
-        for field in fields(ClassTallies)
-    }
-    return ClassTallies(**empty)
 
 
 def _trial_number(row: Row) -> float:

@@ -14,12 +14,11 @@ from reporter.ingest.reduce.locate import find_rows
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.table import Origin, Table
 from reporter.ingest.tallies import (
-    ClassTallies,
+    Columns,
     Flags,
     Floats,
     Integers,
     SettingKey,
-    TrialTallies,
     WorstQuery,
 )
 from reporter.ingest.vocabulary.roles import BUDGETS
@@ -39,9 +38,7 @@ class PartialTallies:
     origin: Origin  # of the first input, for messages
     row_counts: Mapping[Table, int]
     settings: list[SettingKey]
-    trials: TrialTallies
-    classes: ClassTallies
-    p95_abs_error: Floats
+    tables: dict[str, Columns]
     uneven_trials: Flags
     is_joined: bool = False
     worst_queries: dict[int, tuple[WorstQuery, ...]] = field(default_factory=dict)

@@ -8,84 +8,116 @@ are summed apart and put together at the end, in a fixed order.
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from reporter import steps
 from reporter.ingest.engines.engine import Engine
-from reporter.ingest.tallies import Floats, Integers
+from reporter.ingest.reduce.declared import BY_TRIAL, GRAINS, Grouping, Tally, column_of, tallies_of
 
 BITS = 62
 BAND_BITS = 9
 SMALLEST = 1e-100  # stands in for 0 under the logarithm
 BANDS = range(-37, 37)  # from there to the largest error allowed, 1e100
-# Buckets are 0.995% wide, which is the most by which the 95th percentile is rounded up.
-BUCKETS_PER_LOG = 101
-SIZE_CLASSES = 19
+# The width of a bucket is the most by which a percentile is rounded up: 0.995% and 6.5%.
+ERROR_BUCKETS_PER_LOG, MARGIN_BUCKETS_PER_LOG = 101, 16
+LISTED_STEPS = steps.step_of(1e7)  # those of larger counts are computed, which is slower
 
 
-def cells_sql(
+def scan_answers(
     engine: Engine, rows: str, setting: Sequence[str], tidied: Mapping[str, str], tolerance: float
-) -> str:
-    """Two summaries of one scan: sums where `bucket` is null, and otherwise a histogram.
+) -> dict[Grouping, str]:
+    """A table in the engine for each grouping. All have `setting_hash`; BY_TRIAL has the setting.
 
     `rows` has the setting, trial, true_answer, noisy_answer, key_hash, expected, source and fault.
     `tidied` has SQL for the labels that are still as they were written.
     """
-    exact, fields = engine.exact_sum, ", ".join(setting)
-    classes = " ".join(f"WHEN truth < 1e{power} THEN {power}" for power in range(1, SIZE_CLASSES))
+    sums: dict[Grouping, dict[str, str]] = {grain.grouping: {} for grain in GRAINS}
+    for grain in GRAINS:
+        for tally in tallies_of(grain):
+            sums[grain.grouping] |= _sums(engine, tally)
+    # Grouping by one integer is much quicker than by a setting's labels.
+    keys = {by: ["setting_hash", *(setting if by == BY_TRIAL else ()), *by] for by in sums}
+    every = dict.fromkeys(name for by in sums for name in [*keys[by], *sums[by]])
+    selects = []
+    for number, by in enumerate(sums):
+        own = {name: tidied.get(name, name) for name in [*keys[by], *sums[by]]}
+        selects.append(
+            f"""SELECT {number} AS nth, {", ".join(f"{own.get(n, 'NULL')} AS {n}" for n in every)}
+            FROM (
+                SELECT {", ".join([*keys[by], *(f"{sql} AS {n}" for n, sql in sums[by].items())])}
+                FROM measured GROUP BY {", ".join(keys[by])})"""
+        )
+    # As one query, so that the engine reads the rows once for all of them.
+    measured = _measured(engine, rows, setting, tolerance)
+    stored = engine.materialize(f"WITH measured AS ({measured}) {' UNION ALL '.join(selects)}")
+    return {
+        by: f"(SELECT {', '.join([*keys[by], *sums[by]])} FROM {stored} WHERE nth = {number})"
+        for number, by in enumerate(sums)
+    }
+
+
+def _measured(engine: Engine, rows: str, setting: Sequence[str], tolerance: float) -> str:
     sound = f"""
-        SELECT {fields}, trial, source, fault, expected, key_hash,
-            noisy_answer IS NOT NULL AS released,
+        SELECT {", ".join(setting)}, trial, source, fault, expected, key_hash,
+            noisy_answer IS NOT NULL AS released, {engine.literal(tolerance)} AS tolerance,
             CASE WHEN fault = 0 THEN true_answer ELSE 0e0 END AS truth,
             CASE WHEN fault = 0 THEN coalesce(noisy_answer, 0e0) ELSE 0e0 END AS noisy
         FROM ({rows})"""
-    measured = f"""
+    logged = f"""
         SELECT *, abs(noisy - truth) AS miss,
             ln(abs(noisy - truth) + {engine.literal(SMALLEST)}) AS log_miss
         FROM ({sound})"""
-    banded = f"""
-        SELECT *,
-            CAST(floor(log_miss / {engine.literal(BAND_BITS * math.log(2))}) AS INTEGER) AS band,
-            CASE WHEN truth = 0 THEN 0 {classes} ELSE {SIZE_CLASSES} END AS size_class
-        FROM measured"""
+    band = f"floor(log_miss / {engine.literal(BAND_BITS * math.log(2))})"
+    banded = f"SELECT *, CAST({band} AS INTEGER) AS band FROM ({logged})"
     factors = [engine.literal(2.0 ** (BITS - BAND_BITS * (band + 1))) for band in BANDS]
-    scaled = f"""
-        SELECT *, miss * {engine.pick(factors, f"band + {-BANDS.start}")} AS units
-        FROM ({banded})"""
-    groups = ["trial", "source", "fault", "expected", "released", "size_class", "band"]
-    # A few ulps of slack, since 0.29 * 100 comes out below 29 and 1.1 - 1 above 0.1.
-    within = f"miss <= truth * {engine.literal(tolerance)} + (truth + miss) * 4e-16"
-    sums = {
-        "abs_units": exact("CAST(units AS BIGINT)"),
-        "signed_units": exact("CAST(sign(noisy - truth) * units AS BIGINT)"),
-        "square_units": exact(f"CAST(units * units / {engine.literal(2.0**BITS)} AS BIGINT)"),
-        "true_whole": exact(whole_part("truth")),
-        "true_fraction": exact(fraction_units(engine, "truth")),
-        "key_hashes": exact("key_hash"),
-        "within_tolerance": f"sum(CAST({within} AS INTEGER))",
-        "above_zero": "sum(CAST(noisy > 0 AS INTEGER))",
-        "largest_truth": "max(truth)",
-    }
-    # The second term ends a bucket at each whole error up to 100, so that those come out exact.
-    bucket = f"CAST(ceil(log_miss * {BUCKETS_PER_LOG}) + ceil(least(miss, 1e2)) AS INTEGER)"
-    labels = {name: f"{tidied.get(name, name)} AS {name}" for name in [*setting, *groups]}
-    common = f"{', '.join(labels[name] for name in setting)}, answers, largest_miss"
-    counts = f"{fields}, count(*) AS answers, max(miss) AS largest_miss"
     return f"""
-        WITH measured AS ({measured})
-        SELECT {common}, NULL AS bucket, {", ".join([*(labels[name] for name in groups), *sums])}
-        FROM (
-            SELECT {counts}, {", ".join(groups)},
-                {", ".join(f"{total} AS {name}" for name, total in sums.items())}
-            FROM ({scaled}) GROUP BY {fields}, {", ".join(groups)}
-        ) UNION ALL
-        SELECT {common}, bucket, {", ".join(f"NULL AS {name}" for name in [*groups, *sums])}
-        FROM (
-            SELECT {counts}, bucket FROM (SELECT *, {bucket} AS bucket FROM measured)
-            GROUP BY {fields}, bucket
-        )"""
+        SELECT *, {engine.pick(factors, f"band + {-BANDS.start}")} AS unit,
+            {engine.hash(setting)} AS setting_hash,
+            {engine.hash(["key_hash", "noisy"])} AS answer_hash,
+            CASE WHEN truth = 0 THEN {steps.ZERO} ELSE {_step("truth")} END AS true_step,
+            CASE WHEN released THEN {_step("noisy")} ELSE {steps.DROPPED} END AS published_step,
+            {_bucket(ERROR_BUCKETS_PER_LOG)} AS error_bucket,
+            {_bucket(MARGIN_BUCKETS_PER_LOG)} AS margin_bucket
+        FROM ({banded})"""
+
+
+def _bucket(per_log: int) -> str:
+    """The second term ends a bucket at each small whole error, so that those come out exact."""
+    return f"CAST(ceil(log_miss * {per_log}) + ceil(least(miss, {per_log - 1}e0)) AS INTEGER)"
+
+
+def _step(count: str, first: int = steps.BELOW_ONE, last: int = LISTED_STEPS) -> str:
+    """A binary search among the edges."""
+    if first == last < LISTED_STEPS:
+        return str(first)
+    if first == last:
+        decade = f"floor(log10({count}))"
+        # With both ends of the decade, a logarithm that is rounded across one does no harm.
+        passed = (
+            f"CAST({count} >= {m}e0 * power(1e1, {decade}) AS INTEGER)"
+            for m in (*steps.MULTIPLES, 10)
+        )
+        return f"CAST({decade} AS INTEGER) * {len(steps.MULTIPLES)} + {' + '.join(passed)}"
+    middle = (first + last) // 2
+    lower, upper = _step(count, first, middle), _step(count, middle + 1, last)
+    return f"CASE WHEN {count} < {steps.high_of(middle)}e0 THEN {lower} ELSE {upper} END"
+
+
+def _sums(engine: Engine, tally: Tally) -> dict[str, str]:
+    name, value, exact = column_of(tally), f"({tally.sql})", engine.exact_sum
+    if tally.merge == "total":
+        return {
+            f"{name}_whole": exact(whole_part(value)),
+            f"{name}_fraction": exact(fraction_units(engine, value)),
+        }
+    units = f"({value} * unit)"
+    total = {
+        "count": "count(*)" if tally.sql == "TRUE" else f"sum(CAST({value} AS INTEGER))",
+        "error": exact(f"CAST({units} AS BIGINT)"),
+        "square": exact(f"CAST({units} * {units} / {engine.literal(2.0**BITS)} AS BIGINT)"),
+        "hash": exact(value),
+        "largest": f"max({value})",
+    }
+    return {name: total[tally.merge]}
 
 
 def whole_part(value: str) -> str:
@@ -98,17 +130,3 @@ def fraction_units(engine: Engine, value: str) -> str:
 
 def true_total(engine: Engine, whole: str, fraction: str) -> str:
     return f"(CAST({whole} AS DOUBLE) + CAST({fraction} AS DOUBLE) / {engine.literal(2.0**BITS)})"
-
-
-def from_units(units: Floats, band: Integers) -> Floats:
-    return np.ldexp(units, BAND_BITS * (band + 1) - BITS)
-
-
-def from_square_units(units: Floats, band: Integers) -> Floats:
-    return np.ldexp(units, 2 * BAND_BITS * (band + 1) - BITS)
-
-
-def group_starts(*keys: NDArray[Any]) -> Integers:
-    """Where each run of equal keys begins, in sorted arrays."""
-    changes = np.logical_or.reduce([key[1:] != key[:-1] for key in keys])
-    return np.flatnonzero(np.concatenate([[True], changes]))

@@ -15,9 +15,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
+from reporter.language.grammar import shortened
+from reporter.language.numbers import number
 from reporter.levels import EDGES, LEVELS
-from reporter.render.grammar import shortened
-from reporter.render.numbers import number
 
 FONT_SIZE = 9
 INK, MUTED, RULE = "#17212b", "#4d5966", "#aab2ba"

@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 
 from reporter.render.charts import canvas, specs
+from reporter.render.charts.guide import draw_guide
 from reporter.render.charts.noise import draw_noise
 from reporter.render.charts.ranking import draw_ranking
 from reporter.render.charts.sizes import draw_sizes
@@ -19,6 +20,7 @@ from reporter.render.charts.sweep import draw_sweep
 from reporter.render.fonts import BOLD, HOUSE_FAMILY, Fonts
 
 _DRAW: dict[type, Callable[[Any, float], Axes]] = {
+    specs.GuideChart: draw_guide,
     specs.SweepChart: draw_sweep,
     specs.RankingChart: draw_ranking,
     specs.SizesChart: draw_sizes,

@@ -2,10 +2,10 @@
 
 from matplotlib.axes import Axes
 
+from reporter.language.numbers import percent
 from reporter.levels import ROUGH_TOLERANCES
 from reporter.render.charts import canvas
 from reporter.render.charts.specs import SizesChart
-from reporter.render.numbers import percent
 
 
 def draw_sizes(chart: SizesChart, width: float) -> Axes:

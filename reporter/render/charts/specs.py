@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from reporter.analysis.sweeps import Sweep
+from reporter.narrative.guide import Bar
 
 WIDTH = 498  # points: the width of the text
 PHONE_WIDTH = 330
@@ -65,4 +66,14 @@ class NoiseChart:
     height: int = 154
 
 
-Chart = SweepChart | RankingChart | SizesChart | NoiseChart
+@dataclass(frozen=True)
+class GuideChart:
+    bars: Sequence[Bar]
+    threshold: float | None
+    coverage: float
+    coverage_label: str
+    titles: tuple[str, str]
+    height: int = 106
+
+
+Chart = GuideChart | SweepChart | RankingChart | SizesChart | NoiseChart

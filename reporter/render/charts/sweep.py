@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from matplotlib.axes import Axes
 
 from reporter.analysis.sweeps import Line, Sweep
+from reporter.language.numbers import exact, number
 from reporter.render.charts import canvas
 from reporter.render.charts.canvas import LogRange
 from reporter.render.charts.specs import Style, SweepChart
-from reporter.render.numbers import exact, number
 
 LABEL_GAP = 10.5
 MOST_LABELS = 14

@@ -1,10 +1,15 @@
 """Plurals, lists and users' labels inside sentences."""
 
+import datetime
 import re
 import unicodedata
 from collections.abc import Iterable
 
-from reporter.render.numbers import exact
+from babel.dates import format_date
+from babel.lists import format_list
+
+from reporter.language import LOCALE
+from reporter.language.numbers import exact
 
 _IRREGULAR = {"people": "person", "children": "child", "women": "woman", "men": "man"}
 _ENDINGS = (
@@ -27,14 +32,21 @@ def singular_of(plural: str) -> str:
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
-    return f"{exact(count)} {singular if count == 1 else plural or singular + 's'}"
+    is_one = LOCALE.plural_form(count) == "one"
+    return f"{exact(count)} {singular if is_one else plural or singular + 's'}"
 
 
 def listed(items: Iterable[str], most: int = 6, last: str = "and") -> str:
     words = list(items)
     if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1:,} others"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+        words[most - 1 :] = [f"{exact(len(words) - most + 1)} others"]
+    if last in ("and", "or") or len(words) < 2:
+        return format_list(words, "or" if last == "or" else "standard", LOCALE)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def long_date(date: datetime.date) -> str:
+    return format_date(date, "long", LOCALE)
 
 
 def sentence_case(text: str) -> str:

@@ -3,11 +3,24 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Protocol
 
 from scipy import special
 
-from reporter.analysis.setting import Interval, Setting
 from reporter.levels import settled
+
+Interval = tuple[float, float]
+
+
+class Estimate(Protocol):
+    """A mean over trials."""
+
+    @property
+    def mean_scaled_error(self) -> float: ...
+    @property
+    def standard_error(self) -> float | None: ...
+    @property
+    def trials(self) -> int: ...
 
 
 @lru_cache(maxsize=1024)
@@ -30,7 +43,7 @@ def combined(terms: Sequence[tuple[float, int]]) -> tuple[float, float]:
     return math.sqrt(total), freedom
 
 
-def log_interval(estimate: float, weights: Iterable[tuple[float, Setting]]) -> Interval | None:
+def log_interval(estimate: float, weights: Iterable[tuple[float, Estimate]]) -> Interval | None:
     """The 95% interval of a weighted sum of log errors; None if a setting has one trial."""
     terms = []
     for weight, setting in weights:
@@ -43,7 +56,7 @@ def log_interval(estimate: float, weights: Iterable[tuple[float, Setting]]) -> I
     return estimate - margin, estimate + margin
 
 
-def welch_p(one: Setting, other: Setting) -> float | None:
+def welch_p(one: Estimate, other: Estimate) -> float | None:
     """Welch's two-sided test on the scaled errors of trials; None if either has one trial."""
     if one.standard_error is None or other.standard_error is None:
         return None

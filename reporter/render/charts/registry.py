@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from reporter.analysis.algorithms import Algorithm
-from reporter.analysis.setting import Setting, SizeClass
+from reporter.analysis.measured import SizeClass
+from reporter.analysis.setting import Setting
 from reporter.analysis.sweeps import Sweep
+from reporter.language import numbers
+from reporter.narrative.guide import GuideView
+from reporter.narrative.sweeps import MOST_HIGHLIGHTED
 from reporter.record.report import Report
-from reporter.render import numbers
 from reporter.render.charts.specs import (
     Chart,
+    GuideChart,
     NoiseChart,
     Ranked,
     RankingChart,
@@ -19,7 +23,6 @@ from reporter.render.charts.specs import (
 )
 from reporter.render.templates import Templates
 
-MOST_HIGHLIGHTED = 6
 MOST_NAMED_POINTS = 5
 # Told apart by colour-blind readers, and dark enough to set text in.
 _COLOURS = ("#0072b2", "#00805e", "#c85200", "#a8508c", "#946800", "#5a3fa0", "#1f8a99", "#7a3b2e")
@@ -27,7 +30,7 @@ _MARKERS = "os^vP<>ph*"
 _BASELINE_STYLES = (Style("#3d444b", "D", dashed=True), Style("#6e767e", "X", dashed=True))
 
 
-class Album:
+class ChartRegistry:
     """Each public method returns the address of a chart, for an `<img>`."""
 
     def __init__(self, report: Report, templates: Templates) -> None:
@@ -36,6 +39,11 @@ class Album:
         self._styles = _styles(report.algorithms)
         self.charts: dict[str, Chart] = {}
         self.text = ""  # every user's label in a chart
+
+    def guide(self, guide: GuideView) -> str:
+        titles = self._say("charts", "published_count"), self._say("charts", "within")
+        coverage = self._report.options.coverage, self._say("guide", "coverage")
+        return self._add(GuideChart(guide.bars, self._focus.trusted_from, *coverage, titles))
 
     def sweep(self, sweep: Sweep) -> str:
         styles = {name: self._styles[name] for name in self._highlighted(sweep)}
@@ -75,7 +83,7 @@ class Album:
             Ranked(
                 name=self._label("setting", "subgroup", setting),
                 value=setting.mean_scaled_error,
-                note=f"{numbers.scaled(setting.mean_scaled_error, 3)} {setting.level}",
+                note=self._say("charts", "level_note", setting),
                 style=self._focus_style,
                 interval=setting.interval or (),
             )
@@ -88,9 +96,7 @@ class Album:
         shares = [
             (self._say("setting", "size", one.low), one.relative_error or 0) for one in classes
         ]
-        uses = [
-            self._say("levels", "use", use).lower() for use in ("dependable", "rough", "unreliable")
-        ]
+        uses = [self._say("charts", "band", use) for use in ("dependable", "rough", "unreliable")]
         titles = self._label("charts", "true_count"), self._say("charts", "relative_error")
         tolerance = self._report.options.tolerance
         return self._add(SizesChart(shares, tolerance, self._focus_style, uses, titles))
@@ -104,7 +110,8 @@ class Album:
         return self._styles.get(self._focus.algorithm, Style(_COLOURS[0], _MARKERS[0]))
 
     def _add(self, chart: Chart) -> str:
-        name = f"chart-{len(self.charts) + 1}"
+        known = (name for name, other in self.charts.items() if other == chart)
+        name = next(known, f"chart-{len(self.charts) + 1}")
         self.charts[name] = chart
         return f"asset:{name}"
 

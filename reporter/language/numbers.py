@@ -1,19 +1,36 @@
 """Numbers as they are printed: plain decimals that never mislead by their rounding."""
 
 import math
-from collections.abc import Sequence
-from decimal import ROUND_CEILING, Context, Decimal
+from collections.abc import Callable, Sequence
+from decimal import ROUND_CEILING, Context, Decimal, localcontext
+from functools import lru_cache
 
+from babel.numbers import format_decimal, format_percent
+
+from reporter.language import LOCALE
 from reporter.levels import level_of, rounded, settled, use_of
 
 PROSE, TABLE, ALL_DIGITS = 2, 3, 12
+_EVERY_FLOAT = Context(prec=700)  # whatever precision the caller has set for its own decimals
 
 
 def number(value: float, digits: int = PROSE) -> str:
     if math.isinf(value):
         return "∞"
-    text = f"{Decimal(f'{abs(value):.{digits - 1}e}').normalize():,f}"
+    return _localised(format_decimal, f"{value:.{digits - 1}e}")
+
+
+@lru_cache(maxsize=4096)
+def _localised(style: Callable[..., str], digits: str) -> str:
+    with localcontext(_EVERY_FLOAT):
+        value = Decimal(digits).normalize()
+        text = style(abs(value), locale=LOCALE, decimal_quantization=False)
     return f"−{text}" if value < 0 else text
+
+
+def amount(value: float, digits: int = PROSE) -> str:
+    """A number of people, who come in whole numbers from 10 up."""
+    return number(value, PROSE if abs(value) < 99.5 else digits)
 
 
 def rounded_up(value: float) -> str:
@@ -23,7 +40,9 @@ def rounded_up(value: float) -> str:
 
 def exact(value: float) -> str:
     """A count or a declared parameter, in full."""
-    return f"{value:,}" if isinstance(value, int) else number(value, ALL_DIGITS)
+    if isinstance(value, int):
+        return _localised(format_decimal, str(int(value)))
+    return number(value, ALL_DIGITS)
 
 
 def whole(value: float) -> str:
@@ -55,6 +74,10 @@ def signed(value: float, digits: int = TABLE) -> str:
     return ("+" if value > 0 else "") + number(value, digits)
 
 
+def signed_amount(value: float) -> str:
+    return ("+" if value > 0 else "") + amount(value, TABLE)
+
+
 def percent(share: float, digits: int = PROSE, tolerance: float | None = None) -> str:
     """Never 100% unless it is, and never on the wrong side of `tolerance`."""
 
@@ -64,7 +87,18 @@ def percent(share: float, digits: int = PROSE, tolerance: float | None = None) -
 
     while digits < ALL_DIGITS and misleads(rounded(share, digits)):
         digits += 1
-    return f"{number(rounded(share, digits) * 100, digits)}%"
+    return _localised(format_percent, f"{share:.{digits - 1}e}")
+
+
+def per_hundred(share: float, limit: float, places: int = 2) -> str:
+    """The 97 of "97 in 100": never 0 or 100 unless it is, nor on the wrong side of `limit`."""
+
+    def sides(value: float) -> tuple[bool, bool, bool]:
+        return value > 0, value >= limit, value >= 1
+
+    while places < ALL_DIGITS and sides(round(share, places)) != sides(share):
+        places += 1
+    return exact(settled(100 * round(share, places)))
 
 
 def times(ratio: float, digits: int = PROSE) -> str:

@@ -1,0 +1,212 @@
+"""The guide: which published counts can be used, counted from the counts of each size."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from typing import Literal
+
+from scipy import special
+
+from reporter import steps
+from reporter.analysis.sums import Rows, nearest_rank
+from reporter.analysis.thresholds import holds_from, share_surplus
+from reporter.levels import Use, settled
+
+TrustedBasis = Literal["measured", "estimated"]
+Span = tuple[int, int]  # places among the occupied steps; the end is excluded
+
+MOST_ROWS = 7
+FEWEST_ANSWERS = 10
+SHORTFALL_ALPHA = 0.01
+TRUSTED_RANGE = 10
+
+
+@dataclass(frozen=True)
+class PublishedStep:
+    low: float | None  # None below 1
+    answers: int
+    within: int
+
+    @property
+    def step(self) -> int:
+        return steps.step_of(self.low or 0)
+
+
+@dataclass(frozen=True)
+class GuideRow:
+    low: float | None  # None if it reaches below 1
+    high: float  # excluded
+    answers: int
+    within_share: float
+    mean_abs_error: float
+    bias: float
+    empty_share: float
+    margin: float
+    use: Use
+
+    def holds(self, count: float) -> bool:
+        return (self.low is None or self.low <= count) and count < self.high
+
+
+@dataclass(frozen=True)
+class Guide:
+    steps: tuple[PublishedStep, ...] | None = None
+    rows: tuple[GuideRow, ...] | None = None
+    trusted_from: float | None = None
+    trusted_to: float | None = None
+    basis: TrustedBasis | None = None
+    doubted_from: float | None = None  # the largest counts fall short, but give no `trusted_to`
+
+
+class _Counts:
+    """The occupied steps of published count, summed over any span of them."""
+
+    def __init__(self, published: Rows, coverage: Fraction) -> None:
+        self.coverage = coverage
+        self.occupied: list[int] = published["published_step"]
+        self.columns = {
+            name: published[name]
+            for name in (
+                "answers",
+                "within",
+                "roughly_within",
+                "empty",
+                "abs_error",
+                "signed_error",
+            )
+        }
+        answers = self.columns["answers"]
+        self.surplus = share_surplus(self.columns["within"], answers, coverage)
+        self.rough_surplus = share_surplus(self.columns["roughly_within"], answers, coverage)
+        self._running = [
+            [0, *accumulate(values)] for values in (answers, self.surplus, self.rough_surplus)
+        ]
+
+    def answers(self, span: Span) -> int:
+        count: int = self._running[0][span[1]] - self._running[0][span[0]]
+        return count
+
+    def mean(self, name: str, span: Span) -> float:
+        return math.fsum(self.columns[name][slice(*span)]) / self.answers(span)
+
+    def use(self, span: Span) -> Use:
+        _, close, rough = self._running
+        if close[span[1]] >= close[span[0]]:
+            return "dependable"
+        return "rough" if rough[span[1]] >= rough[span[0]] else "unreliable"
+
+    def threshold(self, surplus: list[int], end: int) -> int | None:
+        start = holds_from(self.occupied[:end], surplus[:end])
+        enough = start is not None and self.answers((start, end)) >= FEWEST_ANSWERS
+        return start if enough else None
+
+    def low(self, place: int) -> float:
+        return steps.low_of(self.occupied[place]) or 0
+
+    def follows_gap(self, place: int) -> bool:
+        return place > 0 and steps.is_gap(self.occupied[place - 1], self.occupied[place])
+
+
+def build_guide(published: Rows, margins: Rows, tolerance: float, coverage: Fraction) -> Guide:
+    counts = _Counts(published, coverage)
+    weak = _weak_top(counts)
+    start, end = _trusted_span(counts, weak)
+    spans = _row_spans(counts, start, end)
+    rows = tuple(_row(counts, span, margins) for span in spans)
+    own_steps = zip(
+        counts.occupied, counts.columns["answers"], counts.columns["within"], strict=True
+    )
+    found = tuple(PublishedStep(steps.low_of(step), *tallies) for step, *tallies in own_steps)
+    if start is None:
+        return Guide(found, rows)
+    trusted_to = counts.low(end) if end < len(counts.occupied) else None
+    doubted = counts.low(weak) if weak and not trusted_to else None
+    if not counts.follows_gap(start):
+        return Guide(found, rows, counts.low(start), trusted_to, "measured", doubted)
+    above = [first for first, _ in spans].index(start)
+    margin = max(rows[above - 1].margin, rows[above].margin)
+    estimate = steps.edge_at_or_above(settled(margin / tolerance))
+    inside_gap = min(max(estimate, rows[above - 1].high), counts.low(start))
+    return Guide(found, rows, inside_gap, trusted_to, "estimated", doubted)
+
+
+def _weak_top(counts: _Counts) -> int | None:
+    """Where the largest counts begin to be clearly worse, as when they are clipped."""
+    top = first = len(counts.occupied)
+    while first and counts.surplus[first - 1] < 0:
+        first -= 1
+    if first == top:
+        return None
+    answers, within = counts.answers((first, top)), sum(counts.columns["within"][first:])
+    binomial_p = special.betainc(answers - within, within + 1, 1 - float(counts.coverage))
+    return first if binomial_p < SHORTFALL_ALPHA else None
+
+
+def _trusted_span(counts: _Counts, weak: int | None) -> tuple[int | None, int]:
+    top = len(counts.occupied)
+    if weak and counts.answers((weak, top)) >= FEWEST_ANSWERS:
+        start = counts.threshold(counts.surplus, weak)
+        if start is not None and counts.low(start) * TRUSTED_RANGE <= counts.low(weak):
+            return start, weak
+    return counts.threshold(counts.surplus, top), top
+
+
+def _row_spans(counts: _Counts, start: int | None, end: int) -> list[Span]:
+    occupied = counts.occupied
+    thresholds = {0, start or 0, end, len(occupied)}
+    rough = counts.threshold(counts.rough_surplus, end)
+    natural = {
+        place
+        for place in range(1, len(occupied))
+        if place == rough
+        or counts.follows_gap(place)
+        or steps.decade_of(occupied[place - 1]) != steps.decade_of(occupied[place])
+    }
+    cuts = sorted(thresholds | natural)
+
+    def worth(at: int) -> tuple[bool, bool, bool, int]:
+        """What a reader would lose if the rows on both sides of `cuts[at]` were one."""
+        lower, upper = (cuts[at - 1], cuts[at]), (cuts[at], cuts[at + 1])
+        differ = counts.use(lower) != counts.use(upper)
+        size = counts.answers((lower[0], upper[1]))
+        return counts.follows_gap(cuts[at]), differ, cuts[at] == rough, size
+
+    def removable() -> list[int]:
+        return [at for at, place in enumerate(cuts) if place not in thresholds]
+
+    def is_small(at: int) -> bool:
+        return counts.answers((cuts[at], cuts[at + 1])) < FEWEST_ANSWERS
+
+    while beside_small := [at for at in removable() if is_small(at - 1) or is_small(at)]:
+        del cuts[min(beside_small, key=worth)]
+    # Every range that starts at the threshold holds, so merging downwards always ends.
+    for at in reversed(removable()):
+        is_trusted = start is not None and start < cuts[at] < end
+        if is_trusted and counts.use((cuts[at], cuts[at + 1])) != "dependable":
+            del cuts[at]
+    # Unusable counts below 1 need no row of their own beside unusable ones below 10.
+    if cuts[1:2] == [1] and 1 not in thresholds and occupied[0] == steps.BELOW_ONE:
+        alike = counts.use((0, 1)) == counts.use((1, cuts[2])) == "unreliable"
+        if alike and steps.decade_of(occupied[cuts[2] - 1]) == 0 and not counts.follows_gap(1):
+            del cuts[1]
+    while len(cuts) > MOST_ROWS + 1:
+        del cuts[min(removable(), key=worth)]
+    return list(pairwise(cuts))
+
+
+def _row(counts: _Counts, span: Span, margins: Rows) -> GuideRow:
+    first, last = counts.occupied[span[0]], counts.occupied[span[1] - 1]
+    own = slice(*margins.array("published_step").searchsorted([first, last + 1]))
+    errors = margins.array("answers")[own], margins.array("largest_error")[own]
+    return GuideRow(
+        low=steps.low_of(first),
+        high=steps.high_of(last),
+        answers=counts.answers(span),
+        within_share=counts.mean("within", span),
+        mean_abs_error=counts.mean("abs_error", span),
+        bias=counts.mean("signed_error", span),
+        empty_share=counts.mean("empty", span),
+        margin=nearest_rank(*errors, counts.coverage) or 0.0,
+        use=counts.use(span),
+    )

@@ -1,0 +1,168 @@
+"""What the formulas of the figures are written in: one setting's tallies, ready to use."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from reporter import steps
+from reporter.analysis import thresholds
+from reporter.analysis.guide import Guide, build_guide
+from reporter.analysis.sums import Rows, mean, nearest_rank, ratio, rows_by_setting, standard_error
+from reporter.analysis.t_tests import Interval, t_95
+from reporter.ingest.tallies import SettingKey, Tallies, WorstQuery
+from reporter.levels import settled
+
+OUTLYING_SHARE = 0.01
+OUTLYING_TIMES = 100
+
+
+@dataclass(frozen=True)
+class SizeClass:
+    """The answers whose true count is at least `low` and below `top`; 0 is a class alone."""
+
+    low: int
+    answers: int
+    mean_abs_error: float
+    bias: float
+    dropped_share: float | None
+    relative_error: float | None
+
+    @property
+    def top(self) -> int:
+        return max(1, self.low * 10)
+
+
+@dataclass(frozen=True)
+class Outliers:
+    """Of the published answers."""
+
+    largest_error: float
+    p95_abs_error: float
+
+
+@dataclass(frozen=True)
+class Measured:
+    key: SettingKey
+    tolerance: float
+    coverage: Fraction
+    uneven_trials: bool
+    joined_to_truth: bool
+    worst_queries: tuple[WorstQuery, ...] | None
+    # One for each grain of the tallies. A table of errors has rows in the first alone.
+    trials: Rows
+    true_steps: Rows
+    published_steps: Rows
+    errors: Rows
+    margins: Rows
+
+    def trial_means(self, tally: str, per: str = "weight") -> list[float]:
+        pairs = zip(self.trials[tally], self.trials[per], strict=True)
+        return [total / count for total, count in pairs if count]
+
+    def total_above_zero(self, tally: str) -> float:
+        """Over the answers whose true count is above 0."""
+        return math.fsum(self.true_steps[tally][self.true_steps["true_step"].count(steps.ZERO) :])
+
+    def percentile(self, hundredths: int) -> float | None:
+        histogram = self.errors.array("answers"), self.errors.array("largest_error")
+        return nearest_rank(*histogram, Fraction(hundredths, 100))
+
+    @cached_property
+    def mean_abs_error(self) -> float:
+        return mean(self.trial_means("abs_error"))
+
+    @property
+    def mean_scaled_error(self) -> float:
+        return self.mean_abs_error / self.key.scale
+
+    @cached_property
+    def standard_error(self) -> float | None:
+        return ratio(standard_error(self.trial_means("abs_error")), self.key.scale)
+
+    @property
+    def interval(self) -> Interval | None:
+        if self.standard_error is None:
+            return None
+        centre, spread = self.mean_scaled_error, self.standard_error
+        factor = math.exp(t_95(len(self.trials) - 1) * spread / centre) if spread else 1
+        return centre / factor, centre * factor
+
+    @cached_property
+    def published_biases(self) -> list[float]:
+        """Of each trial that published something."""
+        return self.trial_means("published_signed_error", "published") if self.true_steps else []
+
+    @cached_property
+    def guide(self) -> Guide:
+        if not self.true_steps:
+            return Guide()
+        return build_guide(self.published_steps, self.margins, self.tolerance, self.coverage)
+
+    @cached_property
+    def missing(self) -> thresholds.Missing | None:
+        return thresholds.missing_groups(self.true_steps, self.coverage)
+
+    @property
+    def dependable_from(self) -> float | None:
+        if self.true_steps:
+            return thresholds.dependable_from(self.true_steps, self.mean_abs_error, self.tolerance)
+        supposed = settled(self.mean_abs_error / self.tolerance)
+        return supposed if supposed <= self.key.scale else None
+
+    @property
+    def size_classes(self) -> tuple[SizeClass, ...] | None:
+        names = ("true_step", "answers", "abs_error", "signed_error", "dropped", "true_total")
+        rows = zip(*(self.true_steps[name] for name in names), strict=True)
+        classes = []
+        for low, own in groupby(rows, lambda row: _class_of(row[0])):
+            _, answers, error, signed, dropped, true = map(math.fsum, zip(*own, strict=True))
+            share = dropped / answers if low else None
+            sizes = low, round(answers), error / answers, signed / answers
+            classes.append(SizeClass(*sizes, share, ratio(error, true)))
+        return tuple(classes) or None
+
+    @property
+    def identical_trials(self) -> bool:
+        return (
+            len(self.trials) > 1
+            and len(set(self.trials["answer_hashes"])) == 1
+            and (bool(self.true_steps))
+        )
+
+    @property
+    def outliers(self) -> Outliers | None:
+        is_published = self.errors.array("released") == 1
+        answers, errors = (self.errors.array(n)[is_published] for n in ("answers", "largest_error"))
+        if not len(errors) or errors[-1] <= OUTLYING_TIMES:
+            return None
+        p95 = nearest_rank(answers, errors, Fraction(95, 100)) or 0
+        if errors[-1] <= OUTLYING_TIMES * p95:
+            return None
+        worse = answers.sum() - answers.cumsum()
+        among_worst = np.clip(math.ceil(OUTLYING_SHARE * answers.sum()) - worse, 0, answers)
+        holds_half = 2 * (among_worst * errors).sum() > (answers * errors).sum()
+        return Outliers(float(errors[-1]), p95) if holds_half else None
+
+
+def measured_settings(tallies: Tallies, tolerance: float, coverage: float) -> Iterator[Measured]:
+    count, share = len(tallies.settings), Fraction(repr(coverage))
+    tables = {name: rows_by_setting(table, count) for name, table in tallies.tables.items()}
+    for index, key in enumerate(tallies.settings):
+        yield Measured(
+            key,
+            tolerance,
+            share,
+            uneven_trials=bool(tallies.uneven_trials[index]),
+            joined_to_truth=bool(tallies.joined[index]),
+            worst_queries=tallies.worst_queries.get(index),
+            **{name: next(rows) for name, rows in tables.items()},
+        )
+
+
+def _class_of(step: int) -> int:
+    return 0 if step == steps.ZERO else int(10 ** max(steps.decade_of(step), 0))

@@ -1,0 +1,91 @@
+"""Every tally that is taken of the answers, declared once. The SQL and the tables follow.
+
+A tally's SQL sees one answer: `truth`, `noisy` (0 if dropped), `miss` (the absolute error),
+`released`, `key_hash`, `answer_hash` (of the key and the noisy answer) and `tolerance`.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from reporter.levels import ROUGH_TOLERANCES
+from reporter.steps import DROPPED, ZERO
+
+# How the answers' values become one: counted where true, added up as errors, as their squares, as
+# true counts or as hashes, or the largest kept. No result depends on the order of the rows.
+Merge = Literal["count", "error", "square", "total", "hash", "largest"]
+Grouping = tuple[str, ...]
+
+# What the scan groups a setting's answers by. Each costs time per row, so grains share them.
+BY_TRIAL = ("trial", "source", "fault", "expected", "released", "band")
+BY_SIZE = ("true_step", "published_step", "band")
+BY_ERROR = ("released", "error_bucket")
+BY_MARGIN = ("published_step", "margin_bucket")
+
+_PUBLISHED = f"published_step <> {DROPPED}"
+
+
+@dataclass(frozen=True)
+class Grain:
+    """A table of tallies, with a row for each setting and value of `keys`."""
+
+    name: str
+    grouping: Grouping
+    keys: tuple[str, ...]
+    only: str = "TRUE"
+
+
+@dataclass(frozen=True)
+class Tally:
+    name: str
+    sql: str
+    merge: Merge
+    grains: tuple[Grain, ...]
+    only: str = "TRUE"  # a condition on its grouping, which costs the scan nothing
+
+    def part(self, name: str, only: str, *grains: Grain) -> "Tally":
+        return replace(self, name=name, only=only, grains=grains)
+
+
+TRIALS = Grain("trials", BY_TRIAL, ("trial",))
+TRUE_STEPS = Grain("true_steps", BY_SIZE, ("true_step",))
+PUBLISHED_STEPS = Grain("published_steps", BY_SIZE, ("published_step",), _PUBLISHED)
+ERRORS = Grain("errors", BY_ERROR, BY_ERROR)
+MARGINS = Grain("margins", BY_MARGIN, BY_MARGIN, _PUBLISHED)
+GRAINS = (TRIALS, TRUE_STEPS, PUBLISHED_STEPS, ERRORS, MARGINS)
+
+_STEPS = (TRUE_STEPS, PUBLISHED_STEPS)
+_SLACK = "(truth + miss) * 4e-16"  # 0.29 * 100 comes out below 29, and 1.1 - 1 above 0.1
+_ROUGH = f"miss <= truth * tolerance * {ROUGH_TOLERANCES} + {_SLACK}"
+
+ANSWERS = Tally("answers", "TRUE", "count", GRAINS)
+SIGNED_ERROR = Tally("signed_error", "noisy - truth", "error", (TRIALS, *_STEPS))
+TALLIES = (
+    ANSWERS,
+    SIGNED_ERROR,
+    Tally("abs_error", "miss", "error", (TRIALS, *_STEPS)),
+    Tally("squared_error", "miss", "square", (TRIALS,)),
+    Tally("largest_error", "miss", "largest", (TRIALS, ERRORS, MARGINS)),
+    Tally("largest_truth", "truth", "largest", (TRIALS,)),
+    Tally("true_total", "truth", "total", (TRIALS, *_STEPS)),
+    Tally("within", f"miss <= truth * tolerance + {_SLACK}", "count", _STEPS),
+    Tally("roughly_within", _ROUGH, "count", (PUBLISHED_STEPS,)),
+    Tally("above_zero", "noisy > 0", "count", (TRUE_STEPS,)),
+    Tally("negative", "noisy < 0", "count", (PUBLISHED_STEPS,)),
+    Tally("key_hashes", "key_hash", "hash", (TRIALS,)),
+    Tally("answer_hashes", "answer_hash", "hash", (TRIALS,)),
+    ANSWERS.part("weight", "TRUE", TRIALS),  # what a trial's sums are divided by
+    ANSWERS.part("published", "released", TRIALS),
+    ANSWERS.part("unknown", "released AND NOT expected", TRIALS),
+    ANSWERS.part("dropped", f"NOT {_PUBLISHED}", TRUE_STEPS),
+    ANSWERS.part("empty", f"true_step = {ZERO}", PUBLISHED_STEPS),
+    SIGNED_ERROR.part("published_signed_error", "released", TRIALS),
+)
+
+
+def tallies_of(grain: Grain) -> list[Tally]:
+    return [tally for tally in TALLIES if grain in tally.grains]
+
+
+def column_of(tally: Tally) -> str:
+    """Its name in the scan, which sums alike tallies once."""
+    return next(one.name for one in TALLIES if (one.sql, one.merge) == (tally.sql, tally.merge))

@@ -1,0 +1,135 @@
+"""Noise, missing groups, bias and negative counts, each told apart from the others."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.analysis.guide import FEWEST_ANSWERS
+from reporter.analysis.lean import Lean
+from reporter.analysis.setting import Setting
+from reporter.analysis.thresholds import Missing
+from reporter.analysis.warnings import drops_groups
+from reporter.narrative.guide import (
+    FEWEST_GROUPS,
+    GuideView,
+    RowView,
+    Sizes,
+    steps_in,
+    tested_sizes,
+)
+from reporter.record.report import Report
+
+UNEVEN = 2  # times the average error, beyond which that would misstate a row's
+MOST_OF_THE_BIAS = 0.8
+
+
+@dataclass(frozen=True)
+class NoiseView:
+    case: Literal["exact", "noise", "with_bias", "with_outliers", "unknown_cause", "of_all_groups"]
+    mean_abs_error: float
+    extremes: tuple[RowView, RowView] | None  # of lowest and highest error, if far apart
+
+
+@dataclass(frozen=True)
+class MissingView:
+    case: Literal["none", "none_listed", "only_smaller", "mostly_smaller", "some"]
+    share: float
+    split: Missing | None
+    is_serious: bool
+
+
+@dataclass(frozen=True)
+class BiasView:
+    case: Literal["balanced", "cancels", "slight", "unproven", "biased"]
+    direction: Literal["low", "high"]
+    size: float
+    relative_size: float | None
+    mostly_in: tuple[Sizes, ...] | None
+    includes_dropped: bool  # as in a report that an earlier release stored
+
+
+@dataclass(frozen=True)
+class ErrorsView:
+    noise: NoiseView | None
+    missing: MissingView | None
+    bias: BiasView | None
+    negative_share: float | None
+
+
+def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> ErrorsView:
+    focus, lean = report.settings[report.focus], report.lean
+    noise = _noise(focus, lean, guide)
+    bias = bias_view(focus, lean) if lean and noise and noise.case != "exact" else None
+    return ErrorsView(
+        noise=noise,
+        missing=_missing(focus, public=public),
+        bias=None if bias and public and bias.includes_dropped else bias,
+        negative_share=focus.negative_share or None,
+    )
+
+
+def _noise(focus: Setting, lean: Lean | None, guide: GuideView | None) -> NoiseView | None:
+    error = focus.mean_abs_error_released if focus.size_classes else focus.mean_abs_error
+    if error is None:
+        return None
+    if not focus.dropped_share:
+        error = focus.mean_abs_error  # the same but for uneven trials, and it must have one value
+    rows = [
+        (row.figures.mean_abs_error, row)
+        for row in (guide.rows if guide else ())
+        if row.figures and row.figures.within.answers >= FEWEST_ANSWERS
+    ]
+    rows.sort(key=lambda entry: entry[0])
+    is_uneven = rows[1:] and rows[-1][0] > UNEVEN * max(error, rows[0][0])
+    extremes = (rows[0][1], rows[-1][1]) if is_uneven else None
+    if error == 0:
+        return NoiseView("exact", 0, None)
+    if lean is None:
+        return NoiseView("of_all_groups", error, None)
+    if focus.no_privacy or (focus.guide is None and focus.dropped_share):
+        return NoiseView("unknown_cause", error, extremes)
+    if focus.outliers:
+        return NoiseView("with_outliers", error, None)
+    if lean.strength in ("biased", "unproven"):
+        return NoiseView(
+            "with_bias" if lean.strength == "biased" else "unknown_cause", error, extremes
+        )
+    return NoiseView("noise", error, extremes)
+
+
+def _missing(focus: Setting, *, public: bool) -> MissingView | None:
+    share, split = focus.dropped_share, focus.missing
+    if share is None:
+        return None
+    if share == 0:
+        return MissingView("none" if focus.joined_to_truth else "none_listed", 0, None, False)
+    dropped = sum(one.answers * (one.dropped_share or 0) for one in focus.size_classes or ())
+    gives_sizes_away = public and round(dropped) < FEWEST_GROUPS * focus.trials
+    if split is None or split.smaller_share is None or gives_sizes_away:
+        return MissingView("some", share, None, drops_groups(focus))
+    case: Literal["mostly_smaller", "only_smaller"]
+    case = "mostly_smaller" if split.larger_share else "only_smaller"
+    return MissingView(case, share, split, drops_groups(focus))
+
+
+def bias_view(focus: Setting, lean: Lean) -> BiasView:
+    case: Literal["balanced", "cancels", "slight", "unproven", "biased"]
+    case = "cancels" if lean.strength == "none" else lean.strength
+    if not lean.bias:
+        case = "balanced"
+    rows = focus.guide or ()
+    total = sum(row.bias * row.answers for row in rows)
+    heavy = (
+        tested_sizes(steps_in(focus, [row]))
+        for row in rows
+        if case == "biased" and total and 2 * row.answers < focus.published_answers
+        if row.bias * row.answers / total >= MOST_OF_THE_BIAS
+    )
+    agrees = lean.relative_bias and (lean.relative_bias < 0) == (lean.bias < 0)
+    return BiasView(
+        case,
+        direction="low" if lean.bias < 0 else "high",
+        size=abs(lean.bias),
+        relative_size=abs(lean.relative_bias or 0) if agrees else None,
+        mostly_in=next(heavy, None),
+        includes_dropped=focus.guide is None and bool(focus.dropped_share),
+    )

@@ -1,0 +1,171 @@
+"""The headline and its lead: one threshold, for published counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Literal
+
+from reporter.analysis.guide import FEWEST_ANSWERS, GuideRow
+from reporter.analysis.noise import exact_answers
+from reporter.analysis.setting import Setting
+from reporter.analysis.usability import supposed_threshold
+from reporter.analysis.warnings import drops_groups
+from reporter.narrative.guide import (
+    Hits,
+    Sizes,
+    hits_in,
+    rating_of,
+    sizes_of,
+    steps_in,
+    tested_sizes,
+)
+from reporter.record.report import Report
+
+Counted = Literal[
+    "from", "between", "estimated", "all", "patchy", "rough", "none", "too_few", "unpublished"
+]
+Supposed = Literal["supposed_from", "supposed_all", "supposed_total", "supposed_none"]
+Alarm = Literal["no_privacy", "no_noise", "some_without_noise", "exact"]
+Caveat = Literal["dropped", "runs_low", "runs_high", "outliers", "weak_top"]
+
+FEW_GROUPS = 50
+
+
+@dataclass(frozen=True)
+class Trusted:
+    """The counts from the threshold up."""
+
+    tested_from: float | None  # above the threshold, if that is an estimate; None: below 1
+    within: Hits
+    share: float  # of the published counts
+    few_groups: int | None  # about how many in a trial, if they are few
+    untested: Sizes | None
+    sizes: Sizes
+    weak_top: tuple[float, Hits] | None  # from where the largest counts fall short
+    also_outside: bool  # a row outside the range is dependable on its own
+
+
+@dataclass(frozen=True)
+class HeadlineView:
+    alarm: Alarm | None  # takes the headline's place
+    case: Counted | Supposed
+    threshold: float | None
+    has_ceiling: bool
+    caveat: Caveat | None
+    caveat_share: float
+    part: tuple[str, ...]
+    trusted: Trusted | None
+    unusable_below: float | None
+    best: (
+        tuple[tuple[Sizes, ...], Hits] | None
+    )  # the row that comes nearest, where none is dependable
+    needs_inputs: bool  # a stored report whose answers would tell more
+
+
+def headline_view(report: Report) -> HeadlineView:
+    focus, tolerance = report.settings[report.focus], report.options.tolerance
+    rows = focus.guide or ()
+    trusted = _trusted(focus, rows)
+    case: Counted | Supposed
+    if focus.guide is None:
+        threshold = supposed_threshold(focus, tolerance)
+        case = _supposed(threshold, focus.scale)
+    else:
+        case = _counted(focus, rows, trusted)
+        threshold = trusted.tested_from if trusted and case == "all" else focus.trusted_from
+    caveat, share = _caveat(report) if case != "unpublished" else (None, 0)
+    unusable = list(takewhile(lambda row: row.use == "unreliable", rows))
+    best = max(
+        (row for row in rows if row.answers >= FEWEST_ANSWERS),
+        key=lambda row: row.within_share,
+        default=None,
+    )
+    best_steps = steps_in(focus, [best] if best else [])
+    return HeadlineView(
+        alarm=_alarm(report),
+        case=case,
+        threshold=threshold,
+        has_ceiling=bool(focus.trusted_to),
+        caveat=caveat,
+        caveat_share=share,
+        part=tuple(focus.by.values())
+        if len({(*s.by.values(),) for s in report.settings}) > 1
+        else (),
+        trusted=trusted,
+        unusable_below=unusable[-1].high if 0 < len(unusable) < len(rows) else None,
+        best=(tested_sizes(best_steps), hits_in(best_steps))
+        if best and case in ("rough", "none")
+        else None,
+        needs_inputs=focus.guide is None and bool(focus.size_classes),
+    )
+
+
+def _alarm(report: Report) -> Alarm | None:
+    focus = report.settings[report.focus]
+    if focus.no_privacy:
+        return "no_privacy"
+    exact = exact_answers(focus)
+    if exact and any(one.code == "no_noise" and one.touches_focus for one in report.warnings):
+        return "some_without_noise" if exact.size_classes else "no_noise"
+    return "exact" if focus.mean_abs_error == 0 else None
+
+
+def _counted(focus: Setting, rows: Sequence[GuideRow], trusted: Trusted | None) -> Counted:
+    ratings = {rating_of(row) for row in rows}
+    if trusted:
+        if ratings == {"dependable"}:
+            return "all"
+        if trusted.tested_from != focus.trusted_from:
+            return "estimated"
+        return "between" if focus.trusted_to else "from"
+    if focus.published_answers < FEWEST_ANSWERS:
+        return "too_few" if rows else "unpublished"
+    return "patchy" if "dependable" in ratings else "rough" if "rough" in ratings else "none"
+
+
+def _supposed(threshold: float | None, scale: int) -> Supposed:
+    if threshold is None:
+        return "supposed_none"
+    if threshold <= 1:
+        return "supposed_all"
+    return "supposed_total" if threshold >= scale else "supposed_from"
+
+
+def _trusted(focus: Setting, rows: Sequence[GuideRow]) -> Trusted | None:
+    start, end = focus.trusted_from, focus.trusted_to
+    if start is None:
+        return None
+    below = [row for row in rows if row.high <= start]
+    beyond = [row for row in rows if end and row.high > end]
+    if not beyond and all(rating_of(row) == "dependable" for row in below):
+        below = []
+    own = rows[len(below) : len(rows) - len(beyond)]
+    within = hits_in(steps_in(focus, own))
+    groups = max(1, round(within.answers / focus.trials))
+    weak, every = end or focus.doubted_from, focus.published_steps or ()
+    is_estimate = below and focus.trusted_basis == "estimated"
+    return Trusted(
+        tested_from=own[0].low,
+        within=within,
+        share=within.answers / focus.published_answers,
+        few_groups=groups if groups < FEW_GROUPS else None,
+        untested=sizes_of(below[-1].high, own[0].low or start) if is_estimate else None,
+        sizes=sizes_of(own[0].low, own[-1].high),
+        weak_top=(weak, hits_in(s for s in every if (s.low or 0) >= weak)) if weak else None,
+        also_outside=any(rating_of(row) == "dependable" for row in [*below, *beyond]),
+    )
+
+
+def _caveat(report: Report) -> tuple[Caveat | None, float]:
+    """What no threshold shows, if it is large: the larger of bias and missing groups."""
+    focus, lean = report.settings[report.focus], report.lean
+    dropped = (focus.dropped_share or 0) if drops_groups(focus) else 0
+    bias = (lean.relative_bias or 0) if lean and lean.strength == "biased" else 0
+    if focus.guide is None and dropped:  # that bias may be nothing but the missing groups
+        bias = 0
+    # Then any bias belongs to a few counts, or to the largest, and not to all.
+    if focus.outliers or focus.doubted_from:
+        return "outliers" if focus.outliers else "weak_top", 0
+    if abs(bias) > report.options.tolerance and abs(bias) >= dropped and not focus.trusted_to:
+        return "runs_low" if bias < 0 else "runs_high", abs(bias)
+    return "dropped" if dropped else None, dropped

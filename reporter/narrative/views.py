@@ -1,0 +1,214 @@
+"""`views`, as the templates see it. Each is made when first asked for, so an edition pays only
+for what it shows."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from reporter.analysis.advice import Route
+from reporter.analysis.grid import Grid
+from reporter.analysis.identity import SettingId
+from reporter.analysis.setting import Setting
+from reporter.analysis.sweeps import LevelMap, Sweep, find_sweeps, level_map
+from reporter.analysis.warnings import Caveat
+from reporter.config.options import Audience
+from reporter.levels import ROUGH_TOLERANCES, settled
+from reporter.narrative.advice import AdviceView, RouteView, advice_view, route_view
+from reporter.narrative.algorithms import AlgorithmsView, algorithms_view
+from reporter.narrative.brief import BriefView, brief_view, swamps
+from reporter.narrative.change import ChangeView, change_view
+from reporter.narrative.criteria import (
+    CriteriaView,
+    OutcomeView,
+    conditions_of,
+    criteria_view,
+    digits_of,
+    is_share,
+    limit_of,
+    outcome_view,
+)
+from reporter.narrative.error_table import ErrorTableView, error_table_view
+from reporter.narrative.errors import ErrorsView, errors_view
+from reporter.narrative.exchangeability import ExchangeView, exchange_view
+from reporter.narrative.guide import GuideView, guide_view, size_class_of
+from reporter.narrative.headline import HeadlineView, headline_view
+from reporter.narrative.inspection import InspectionView, inspection_view
+from reporter.narrative.names import NAME_PARTS, NamePart, extent, name_parts, varying_fields
+from reporter.narrative.overview import (
+    NeighboursView,
+    PartsView,
+    map_view,
+    neighbours_view,
+    parts_view,
+)
+from reporter.narrative.plateaus import PlateausView, plateaus_view
+from reporter.narrative.provenance import (
+    ProvenanceView,
+    Topics,
+    layout_view,
+    provenance_view,
+    topics_of,
+)
+from reporter.narrative.scaled_error import ExampleView, RulerView, example_view, ruler_view
+from reporter.narrative.sizes import SizesView, sizes_view
+from reporter.narrative.sweeps import SweepView, sweep_view
+from reporter.narrative.verdict import VerdictView, verdict_view
+from reporter.narrative.warnings import WarningView, gate_warnings, page_one_warnings, warning_view
+from reporter.record.report import Report
+from reporter.review.verdict import Outcome
+
+
+@dataclass(frozen=True)
+class Views:
+    report: Report
+    audience: Audience
+
+    conditions = staticmethod(conditions_of)
+    digits = staticmethod(digits_of)
+    extent = staticmethod(extent)
+    is_share = staticmethod(is_share)
+    layout = staticmethod(layout_view)
+    limit = staticmethod(limit_of)
+    map = staticmethod(map_view)
+    swamps = staticmethod(swamps)
+    size_class = staticmethod(size_class_of)
+
+    @property
+    def focus(self) -> Setting:
+        return self.report.settings[self.report.focus]
+
+    @property
+    def is_public(self) -> bool:
+        return self.audience == "plain"
+
+    @property
+    def rough_tolerance(self) -> float:
+        return settled(self.report.options.tolerance * ROUGH_TOLERANCES)
+
+    @cached_property
+    def has_huge_numbers(self) -> bool:
+        return max(setting.scale for setting in self.report.settings) >= 10**10
+
+    @cached_property
+    def varying(self) -> set[str]:
+        return varying_fields(self.report.settings)
+
+    def name_parts(
+        self, setting: SettingId, fields: Collection[str] | None, without: Collection[str]
+    ) -> list[NamePart]:
+        """`fields` may be "all"; by default they are those that tell it from the others."""
+        wanted = self.varying if fields is None else NAME_PARTS if fields == "all" else fields
+        return name_parts(setting, wanted, without)
+
+    # Page one, and the brief.
+
+    @cached_property
+    def headline(self) -> HeadlineView:
+        return headline_view(self.report)
+
+    @cached_property
+    def verdict(self) -> VerdictView | None:
+        return verdict_view(self.report)
+
+    @cached_property
+    def page_one_warnings(self) -> tuple[Caveat, ...]:
+        return page_one_warnings(self.report)
+
+    @cached_property
+    def guide(self) -> GuideView | None:
+        return guide_view(self.focus, public=self.is_public)
+
+    @cached_property
+    def errors(self) -> ErrorsView:
+        return errors_view(self.report, self.guide, public=self.is_public)
+
+    @cached_property
+    def ruler(self) -> RulerView:
+        return ruler_view(self.focus)
+
+    @cached_property
+    def level_map(self) -> LevelMap | None:
+        return level_map(self.report.settings, self.focus)
+
+    @cached_property
+    def parts(self) -> PartsView | None:
+        return parts_view(self.report)
+
+    @cached_property
+    def neighbours(self) -> NeighboursView | None:
+        """Page one has room for other settings only where it has no guide."""
+        is_wanted = self.focus.guide is None and len(self.report.settings) > 1
+        return neighbours_view(self.report) if is_wanted else None
+
+    @cached_property
+    def brief(self) -> BriefView:
+        return brief_view(self.report, self.guide)
+
+    # The later sections, in the audit's order.
+
+    @cached_property
+    def criteria(self) -> CriteriaView | None:
+        return criteria_view(self.report, self.audience)
+
+    def outcome(self, outcome: Outcome) -> OutcomeView:
+        return outcome_view(self.report, self.audience, outcome)
+
+    @property
+    def gate_warnings(self) -> tuple[Caveat, ...]:
+        return gate_warnings(self.report)
+
+    def warning(self, warning: Caveat, of_focus: bool = False) -> WarningView:
+        return warning_view(self.report, warning, of_focus=of_focus)
+
+    @cached_property
+    def change(self) -> ChangeView | None:
+        return change_view(self.report, self.audience)
+
+    @cached_property
+    def example(self) -> ExampleView:
+        return example_view(self.report, self.guide)
+
+    @cached_property
+    def sweeps(self) -> list[Sweep]:
+        return find_sweeps(self.report.settings, self.report.algorithms, self.report.focus)
+
+    def sweep(self, sweep: Sweep) -> SweepView:
+        return sweep_view(self.report, sweep)
+
+    @cached_property
+    def exchangeability(self) -> ExchangeView | None:
+        return exchange_view(self.report, self.sweeps)
+
+    @cached_property
+    def plateaus(self) -> PlateausView | None:
+        return plateaus_view(self.report, self.varying)
+
+    @cached_property
+    def algorithms(self) -> AlgorithmsView:
+        return algorithms_view(self.report)
+
+    @cached_property
+    def sizes(self) -> SizesView | None:
+        return sizes_view(self.focus, self.report.size_burden)
+
+    @cached_property
+    def advice(self) -> AdviceView:
+        return advice_view(self.report)
+
+    def route(self, route: Route) -> RouteView:
+        return route_view(self.report, route)
+
+    @cached_property
+    def error_table(self) -> ErrorTableView:
+        return error_table_view(self.report)
+
+    @cached_property
+    def topics(self) -> Topics:
+        return topics_of(self.report)
+
+    @cached_property
+    def provenance(self) -> ProvenanceView:
+        return provenance_view(self.report)
+
+    def inspection(self, grid: Grid) -> InspectionView:
+        return inspection_view(self.report, grid)
