@@ -6,7 +6,7 @@ OpenDP's noise cannot be seeded, so each run gives new answers: follow it with `
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations_with_replacement, pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -56,48 +56,70 @@ def uniform(bins: int, epsilon: float) -> Mechanism:
 ALGORITHMS = {"Identity": identity, "Tree": tree, "Uniform": uniform}
 
 
-@dataclass(frozen=True)
-class Attribute:
-    """A column of Adult, with one bin per whole value and queries at every `step` values."""
+def shares_of(attribute: str, domain: range) -> NDArray[np.float64]:
+    """The share of Adult's records in each bin. A bin holds `domain.step` whole values."""
+    values, people = np.array(ADULT[attribute]).T
+    return np.bincount((values - domain.start) // domain.step, people / people.sum(), len(domain))
 
+
+@dataclass(frozen=True)
+class Dataset:
     name: str
-    domain: range
-    step: int
+    shares: NDArray[np.float64]  # of each bin, with an axis for each attribute
+    queries: dict[str, tuple[slice, ...]]
 
     def sample(self, scale: int) -> NDArray[np.int64]:
-        """The histogram of `scale` people drawn from Adult with replacement."""
-        values, people = np.array(ADULT[self.name.replace(" ", "_")]).T
-        shares = np.bincount(values - self.domain.start, people / people.sum(), len(self.domain))
-        return np.random.default_rng(scale).multinomial(scale, shares)
+        """The histogram of `scale` people drawn with replacement, laid out as one row."""
+        return np.random.default_rng(scale).multinomial(scale, self.shares.ravel())
 
     def answers(self, histogram: NDArray[np.number]) -> pd.Series:
-        """Counts below each step, which are mostly large, and within it, which can be small."""
-        within = histogram.reshape(-1, self.step).sum(axis=1)
-        starts = self.domain[:: self.step]
-        below_names = [f"{self.name} < {start + self.step}" for start in starts]
-        within_names = [f"{self.name} in {start}–{start + self.step - 1}" for start in starts]
-        return pd.Series([*within.cumsum(), *within], index=below_names + within_names)
+        bins = histogram.reshape(self.shares.shape)
+        return pd.Series({name: bins[selected].sum() for name, selected in self.queries.items()})
+
+
+def age() -> Dataset:
+    """Counts below each fifth year, which are mostly large, and within it, which can be small."""
+    starts = range(0, 80, 5)
+    below = {f"age < {start + 20}": (slice(start + 5),) for start in starts}
+    within = {f"age in {start + 15}–{start + 19}": (slice(start, start + 5),) for start in starts}
+    return Dataset("Adult age", shares_of("age", range(15, 95)), below | within)
+
+
+def capital_loss() -> Dataset:
+    """By decade of age, since 95% have no loss: no range of it alone holds a middling count."""
+    decades, tens = range(15, 95, 10), range(0, 4400, 10)
+    queries = {}
+    for first, last in combinations_with_replacement(range(len(decades)), 2):
+        name, ages = f"age in {decades[first]}–{decades[last] + 9}", slice(first, last + 1)
+        queries[name] = (ages, slice(None))
+        queries[f"{name}, some capital loss"] = (ages, slice(1, None))
+        if first == last:
+            queries[f"{name}, no capital loss"] = (ages, slice(1))
+            for low, high in pairwise((10, 1500, 2000, 4400)):
+                losses = slice(low // tens.step, high // tens.step)
+                queries[f"{name}, capital loss in {low}–{high - 1}"] = (ages, losses)
+    shares = np.outer(shares_of("age", decades), shares_of("capital_loss", tens))
+    return Dataset("Adult capital loss", shares, queries)
 
 
 # A tree pays off on the large domain and not on the small one.
-CAPITAL_LOSS = Attribute("capital loss", range(4400), step=100)
-AGE = Attribute("age", range(15, 95), step=5)
+CAPITAL_LOSS, AGE = capital_loss(), age()
 
 
 def evaluate(
-    attribute: Attribute, scales: Sequence[int], epsilons: Sequence[float], trials: int
+    dataset: Dataset, scales: Sequence[int], epsilons: Sequence[float], trials: int
 ) -> pd.DataFrame:
     """One row per algorithm, scale, epsilon, trial and query."""
     runs = []
     for (algorithm, make_mechanism), epsilon in product(ALGORITHMS.items(), epsilons):
-        mechanism = make_mechanism(len(attribute.domain), epsilon)
+        mechanism = make_mechanism(dataset.shares.size, epsilon)
         for scale, trial in product(scales, range(1, trials + 1)):
-            histogram = attribute.sample(scale)
-            true = attribute.answers(histogram)
-            noisy = attribute.answers(np.array(mechanism(histogram.tolist())))
+            histogram = dataset.sample(scale)
+            true = dataset.answers(histogram)
+            noisy = dataset.answers(np.array(mechanism(histogram.tolist())))
             run = {
                 "algorithm": algorithm,
-                "dataset": f"Adult {attribute.name}",
+                "dataset": dataset.name,
                 "scale": scale,
                 "epsilon": epsilon,
                 "trial": trial,
@@ -135,8 +157,8 @@ def release_hours(epsilon: float, delta: float) -> tuple[pd.DataFrame, pd.DataFr
 
 def main() -> None:
     evaluation = pd.concat(
-        evaluate(attribute, (1_000, 10_000, 100_000, 1_000_000), (0.01, 0.1, 1.0), trials=10)
-        for attribute in (CAPITAL_LOSS, AGE)
+        evaluate(dataset, (1_000, 10_000, 100_000, 1_000_000), (0.01, 0.1, 1.0), trials=10)
+        for dataset in (CAPITAL_LOSS, AGE)
     )
     evaluation.to_csv(SAMPLES / "adult_evaluation.csv.gz", index=False)
     release, truth = release_hours(epsilon=0.5, delta=1e-6)

@@ -51,7 +51,7 @@ def test_the_threshold_is_as_low_as_the_budget_allows():
 
 
 def test_queries_count_what_their_names_say():
-    ages = np.repeat(AGE.domain, AGE.sample(1_000))
+    ages = np.repeat(range(15, 95), AGE.sample(1_000))
     answers = make_samples.evaluate(AGE, [1_000], [1e6], trials=1).set_index(["algorithm", "query"])
     for algorithm in ("Identity", "Tree"):
         for query, matches in {"age < 40": ages < 40, "age in 30–34": ages // 5 == 6}.items():
@@ -64,8 +64,25 @@ def test_the_evaluation_is_a_small_and_complete_grid(evaluation):
     trials = evaluation.groupby(["algorithm", "dataset", "scale", "epsilon", "trial"]).size()
     assert trials.index.levshape == (3, 2, 4, 3, 10)
     assert len(trials) == 720
-    assert set(trials) == {2 * len(each.domain) // each.step for each in (AGE, CAPITAL_LOSS)}
+    assert set(trials) == {2 * 16, 2 * 36 + 4 * 8}
     assert evaluation["true_answer"].between(0, evaluation["scale"]).all()
+
+
+def test_queries_on_two_attributes_count_what_their_names_say():
+    histogram = np.zeros((8, 440), int)
+    histogram[1, 0], histogram[1, 150], histogram[2, 149], histogram[7, 439] = 1, 10, 100, 1000
+    answers = CAPITAL_LOSS.answers(histogram.ravel())
+    assert answers["age in 25–44"] == 111
+    assert answers["age in 25–94, some capital loss"] == 1110
+    assert answers["age in 25–34, no capital loss"] == 1
+    assert answers["age in 25–34, capital loss in 1500–1999"] == 10
+
+
+def test_the_main_dataset_has_counts_of_every_size(evaluation):
+    rows = evaluation.query("dataset == 'Adult capital loss' and scale == 100_000")
+    sizes = np.unique(rows["true_answer"][rows["true_answer"] >= 10])
+    assert sizes[0] < 20 and sizes[-1] == 100_000
+    assert (sizes[1:] / sizes[:-1]).max() <= 2
 
 
 def test_the_evaluation_tells_the_algorithms_apart(evaluation):
