@@ -39,8 +39,11 @@ def test_every_figure_of_a_small_setting():
         (100, 2, 20, 10),
     ]
     assert [c.relative_error for c in setting.size_classes] == approx([None, 0.6, 0.12, 0.04])
-    # 7.5 ÷ 10% is 75, but counts of 10-99 are off by 12%.
-    assert setting.dependable_from == 100
+    # Counts of 50 are off by 12%, and of 500 by 20, which is 10% of 200 in the untested gap.
+    assert setting.dependable_from == 200
+    assert setting.median_abs_error == 4
+    assert setting.bias_released == approx((-4 / 3 + 23 / 4) / 2)
+    assert setting.relative_bias_released == approx(19 / 1105)
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(2, 6), st.integers(1, 40))
@@ -56,6 +59,8 @@ def test_figures_agree_with_numpy(seed, trials, queries):
     assert setting.rmse == approx(np.sqrt((errors**2).mean()), rel=1e-6)
     nearest_rank = np.percentile(np.abs(errors), 95, method="inverted_cdf")
     assert 1 - 1e-6 <= setting.p95_abs_error / nearest_rank <= 1.01
+    median = np.percentile(np.abs(errors), 50, method="inverted_cdf")
+    assert 1 - 1e-6 <= setting.median_abs_error / median <= 1.01
 
 
 @pytest.mark.parametrize(
@@ -96,10 +101,9 @@ def test_error_that_grows_with_the_count_leaves_nothing_dependable():
     assert only(answers([10, 5000], [7, 3500], scale=1_000_000)).dependable_from is None
 
 
-def test_the_analysts_table_takes_the_worse_of_a_class_and_marks_estimates():
+def test_the_analysts_table_takes_the_mean_error_of_a_class_and_marks_estimates():
     report = report_of(answers([1000, 9000], [1100, 9300]))
     rows = {row.count: row for row in report.analysts_table}
-    # The class is off by 400 in 10,000, which is 80 of 2,000; but its mean error is 200.
     assert (rows[2000].error, rows[2000].use, rows[2000].estimated) == (200, "dependable", False)
     assert (rows[1000].relative_error, rows[1000].use) == (0.2, "rough")
     assert (rows[500].use, rows[500].estimated) == ("unreliable", True)

@@ -146,7 +146,10 @@ TRUE = list(range(100, 130))
 @pytest.mark.parametrize(
     ("frame", "expected"),
     [
-        (answers(TRUE, *[[None, *(t + (-1) ** t * 9 for t in TRUE[1:])]] * 5), ["dropped_groups"]),
+        (
+            answers(TRUE, *[[None, *(t + (-1) ** t * 9 for t in TRUE[1:])]] * 5),
+            ["repeated_trials", "dropped_groups"],
+        ),
         (answers([0, 50, 60], *[[1, 46, 63]] * 5), ["invented_groups"]),
         (answers(TRUE, *([t - 9 - k / 10 for t in TRUE] for k in range(5))), ["bias"]),
         (answers(TRUE, [t - 9 for t in TRUE]), ["few_trials"]),
@@ -172,9 +175,9 @@ def test_a_warning_quotes_its_worst_setting_though_it_is_not_the_focus():
         answers([10, 20, 30, 40], [None] * lost + [11, 21, 29, 41][lost:], epsilon=epsilon)
         for epsilon, lost in ((0.1, 3), (0.5, 0), (1, 0))
     ]
-    warning = report_of(together(*frames)).warnings[0]
-    assert (warning.code, warning.settings, warning.decisive) == ("dropped_groups", 1, True)
-    assert "(ε = 0.1), 75% of the groups" in warning.text
+    warning = report_of(together(*frames)).warnings[-1]
+    assert (warning.code, warning.settings, warning.decisive) == ("dropped_groups", 1, False)
+    assert "75% of the groups" in warning.text and "in the headline: ε = 0.1" in warning.text
 
 
 def test_a_stray_algorithm_does_not_put_the_worst_one_on_page_one():

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.makers import EPSILONS, SCALES, report_of
+from tests.makers import EPSILONS, SCALES, answers, report_of, together
+from tests.releases import Answers, mechanism, true_counts
 
 RUNS, TRIALS, QUERIES = 400, 10, 64
 # E|sum of k standard Laplace draws| = 2 Γ(k + ½) ÷ (√π Γ(k)), averaged over the prefixes.
@@ -55,3 +56,39 @@ def test_exchangeability_is_seldom_called_broken(report):
 
 def test_noise_alone_is_never_a_plateau(report):
     assert not any(algorithm.plateau for algorithm in report.algorithms)
+
+
+@pytest.mark.parametrize(("correlated", "least_mean"), [(False, 0.97), (True, 0.93)])
+def test_a_threshold_holds_on_fresh_trials(correlated, least_mean):
+    """Found on 5 trials of a release, and measured on 50 others of the same mechanism."""
+    shares, nearest, frames, draws = [], [], [], []
+    for number in range(200):
+        random = np.random.default_rng([correlated, number])
+        kind = ("long tail", "clamped", "thresholded", "error grows")[number % 4]
+        true = true_counts(kind, random)
+        draw = mechanism(kind, true, random)
+        if correlated:
+            true, draw = prefix_queries(random)
+        frames.append(
+            answers(true, *(draw() for _ in range(5)), scale=10**9, dataset=f"{number:03}")
+        )
+        draws.append((true, draw))
+    for setting, (true, draw) in zip(report_of(together(*frames)).settings, draws, strict=True):
+        if start := setting.trusted_from:
+            fresh = Answers(np.tile(true, 50), np.concatenate([draw() for _ in range(50)]))
+            for found, top in ((shares, setting.trusted_to or math.inf), (nearest, 2 * start)):
+                if len(own := fresh.published(start, top)):
+                    found.append(own.within() / len(own))
+    print(
+        f"{len(shares)} thresholds: {np.mean(shares):.1%} within on average, "
+        f"95% or more for {np.mean(np.array(shares) >= 0.95):.0%}, lowest {min(shares):.0%}; "
+        f"up to twice the threshold {np.mean(nearest):.1%}"
+    )
+    assert len(shares) > 120
+    assert np.mean(shares) >= least_mean
+    assert np.mean(nearest) >= 0.9
+
+
+def prefix_queries(random):
+    bins, spread = random.integers(0, 200, QUERIES), 10 ** random.uniform(0, 1.5)
+    return bins.cumsum(), lambda: (bins + random.laplace(0, spread, QUERIES)).cumsum()

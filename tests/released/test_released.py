@@ -3,7 +3,6 @@
 Each folder here was made by the release that it is named after, and is never made again.
 """
 
-import csv
 import json
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ import sys
 from pathlib import Path
 
 import jinja2
+import pandas as pd
 import pytest
 from pypdf import PdfReader
 
@@ -76,18 +76,59 @@ def test_a_stored_report_serves_as_the_previous_one(example, name, tmp_path):
 def test_the_example_verifies(name):
     done = run("verify", EXAMPLE / name, INPUT)
     assert done.returncode == 0, done.stdout
-    assert done.stdout.splitlines()[-1].startswith("Verified")
+    corrected, outcome = done.stdout.splitlines()
+    assert corrected.startswith("Computed by an earlier release, reporter 0.1.0")
+    assert [name in corrected for name in ("dependable_from", "warnings", "rmse")] == [1, 1, 0]
+    assert outcome.startswith("Verified")
+
+
+def test_a_pass_that_today_would_be_stopped_verifies_as_that_of_an_earlier_release():
+    done = run("verify", GATE / "report.json", GATE / "answers.csv")
+    assert done.returncode == 0, done.stdout
+    assert "review" in done.stdout.splitlines()[0] and "focus" in done.stdout.splitlines()[0]
+    today = reporter.analyze(GATE / "answers.csv", config=GATE / "report.toml").report
+    assert today.review.verdict == "inconclusive"
+
+
+def test_a_report_that_is_built_again_in_todays_format_verifies(tmp_path):
+    again = reporter.build(GATE / "report.json", tmp_path, formats="json").paths["json"]
+    done = run("verify", again, GATE / "answers.csv")
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize(
+    ("place", "key", "value"),
+    [
+        (("settings", 0), "mean_abs_error", 1.5),
+        (("settings", 0), "dependable_from", 1.5),
+        (("review",), "verdict", "fail"),
+        (("warnings", 0), "settings", 1),
+        ((), "focus", 0),
+    ],
+)
+def test_an_edited_report_of_an_earlier_release_does_not_verify(tmp_path, place, key, value):
+    stored = part = stored_json(EXAMPLE / "report.json")
+    for step in place:
+        part = part[step]
+    part[key] = value
+    (tmp_path / "report.json").write_text(json.dumps(stored))
+    done = run("verify", tmp_path / "report.json", INPUT)
+    assert done.returncode == 1
+    assert f"{key} is {value} in the report" in done.stdout
+
+
+def test_a_stored_report_without_steps_says_what_it_lacks(tmp_path):
+    text = text_of(reporter.build(EXAMPLE / "report.json", tmp_path, formats="html").paths["html"])
+    assert "building it again from its inputs would tell more" in text
+    assert "in 100" not in text.partition("Contents")[0]
 
 
 def test_errors_csv_keeps_its_figures_and_gains_columns_only_at_its_end(example, tmp_path):
     now = reporter.write(example, tmp_path, formats="csv").paths["csv"]
-    old, new = (
-        list(csv.reader(path.read_text("utf-8").splitlines()))
-        for path in (EXAMPLE / "errors.csv", now)
-    )
-    assert new[0][: len(old[0])] == old[0]
-    kept = [place for place, name in enumerate(old[0]) if name != "dependable_from"]
-    assert [[row[at] for at in kept] for row in new] == [[row[at] for at in kept] for row in old]
+    old, new = pd.read_csv(EXAMPLE / "errors.csv"), pd.read_csv(now)
+    assert list(new)[: len(old.columns)] == list(old)
+    kept = old.columns.drop("dependable_from")  # whose definition was corrected
+    pd.testing.assert_frame_equal(new[kept], old[kept], rtol=1e-12, atol=0)
 
 
 def test_a_program_written_against_the_api_runs(tmp_path):

@@ -101,7 +101,7 @@ def test_lengths_and_page_one_stays_on_one_page(built, source):
 
 def test_page_one_of_a_troubled_release_does_not_look_good(built):
     first = pdf_pages(built.troubled["audit"]["pdf"])[0]
-    for phrase in ("too low", "Groups are missing", "do not exist", "fails its one criterion"):
+    for phrase in ("30% too low", "Missing groups.", "left out", "fail the check “Close”"):
         assert phrase in first
 
 
@@ -122,7 +122,7 @@ def test_the_audit_record_is_navigable_and_carries_its_data(built):
 
 def test_the_review_has_its_verdict_first_and_lines_to_sign(built):
     pages = pdf_pages(built.sample["review"]["pdf"])
-    assert pages[0].index("The release meets all 3") < pages[0].index("dependable")
+    assert pages[0].index("Pass These counts pass the 3 checks") < pages[0].index("Each count")
     for phrase in ("Protected unit: one person", "Signature", "Privacy lead", "Data owner"):
         assert phrase in pages[-1]
 
@@ -222,7 +222,7 @@ def test_a_thousand_settings_fit_in_thirty_pages(tmp_path):
     paths = reporter.build(together(*frames), tmp_path, formats="pdf,csv").paths
     pages = pdf_pages(paths["pdf"])
     assert len(pages) <= 30
-    assert "The table is cut to 90 of 1,050 settings" in " ".join(pages)
+    assert "The table is cut to 195 of 1,050 settings" in " ".join(pages)
     assert len(paths["csv"].read_text().splitlines()) == 1051
 
 

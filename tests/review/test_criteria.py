@@ -98,4 +98,5 @@ def test_a_run_without_privacy_fails_a_limit_on_epsilon():
 def test_the_brief_credits_no_check_to_counts_that_it_did_not_select(read):
     rule = {"metric": "mean_abs_error", "max": 2, "where": {"epsilon": 1}}
     text = read(sweep(), audience="plain", criteria=[rule], focus={"epsilon": 0.01})
-    assert "No accuracy check covered these counts. Other counts we tested passed" in text
+    assert "No check covers the accuracy of these counts." in text
+    assert "Pass" not in text and "passed" not in text

@@ -1,0 +1,396 @@
+"""Every number on page one, in every edition, is counted again from the rows.
+
+Each sentence must match one of the claims below, which then checks its numbers. So a new sentence
+with a number in it fails this test until it has a claim.
+"""
+
+import html
+import math
+import re
+
+import numpy as np
+import pytest
+
+import reporter
+from tests.releases import KINDS, answers_in, release
+
+NUMBER = r"\d[\d,]*(?:\.\d+)?"
+RANGE = rf"(?:[Uu]nder {NUMBER}|{NUMBER} to (?:under )?{NUMBER})"
+SLOTS = {
+    "N": NUMBER,
+    "P": rf"{NUMBER}%",
+    "HITS": rf"all|none|{NUMBER} (?:of {NUMBER}|in 100)",
+    "SIZES": rf"{RANGE}(?:(?:, | and ){RANGE})*",
+    "WAY": "low|high",
+    "WORD": r"\w+",
+}
+CLAIMS = []
+
+
+def claim(sentence):
+    pattern = re.sub(r"<(\w+)>", lambda slot: f"({SLOTS[slot[1]]})", sentence)
+
+    def register(check):
+        CLAIMS.append((re.compile(pattern, re.I), check))
+        return check
+
+    return register
+
+
+def value(text):
+    return float(text.replace(",", "").rstrip("%")) / (100 if text.endswith("%") else 1)
+
+
+def assert_rounds_to(text, exact):
+    """To two significant digits, or to more."""
+    unit = 10.0 ** (math.floor(math.log10(exact)) - 1) if exact else 0
+    assert abs(value(text) - exact) <= unit * 0.5001, (text, exact)
+    assert (value(text) == 1) == (exact == 1) or not text.endswith("%")
+
+
+def assert_hits(text, answers):
+    within, count = answers.within(), len(answers)
+    if count < 100:
+        assert text == f"{within} of {count}"
+    elif text in ("all", "none"):
+        assert within == (count if text == "all" else 0)
+    else:
+        printed = value(text.removesuffix(" in 100"))
+        assert abs(printed - 100 * within / count) <= 0.5001
+        assert 0 < printed < 100 and (printed >= 95) == answers.meets()
+
+
+def ranges(text):
+    for words in re.findall(RANGE, text):
+        *low, high = map(value, re.findall(NUMBER, words))
+        yield low[0] if low else -math.inf, high + ("nder" not in words)
+
+
+def among(page, text):
+    noisy = page.all.noisy
+    return page.all.where(sum((noisy >= low) & (noisy < high) for low, high in ranges(text)) > 0)
+
+
+def assert_dependable(page, low, high=math.inf):
+    """And so is every range that starts there, so that no large count carries a small one."""
+    assert len(page.all.published(low, high)) >= 10
+    for times in (1.5, 2, 3, 5, 7, 10, 100, math.inf):
+        edge = min(high, float(f"{times * 10 ** math.floor(math.log10(low)):.3}"))
+        assert page.all.published(low, edge).meets()
+
+
+@claim("(?:<WORD>: )?published counts of <N> or more are dependable")
+@claim("(?:<WORD>: )?published counts are dependable at every size tested, from <N> up")
+def _(page, part, size):
+    assert_dependable(page, value(size))
+    assert len(page.all.published(value(size), 1.7 * value(size)))
+
+
+@claim("(?:<WORD>: )?published counts of <SIZES> are dependable, but the largest are not")
+def _(page, part, sizes):
+    ((low, high),) = ranges(sizes)
+    assert_dependable(page, low, high)
+    assert not page.all.published(high).meets()
+
+
+@claim(
+    "(?:<WORD>: )?published counts are estimated to be dependable from about <N> up(?:, but .*)?"
+)
+def _(page, part, size):
+    below, above = page.all.published(high=value(size)), page.all.published(value(size))
+    assert above.noisy.min() > 3 * below.noisy.max()
+
+
+@claim("<P> of groups are missing")
+@claim("<P> of the groups that exist were left out")
+def _(page, share):
+    assert_rounds_to(share, np.isnan(page.all.noisy[page.all.true > 0]).mean())
+
+
+@claim(
+    "<P> of the groups that exist were left out: <P> of those truly under <N>, "
+    f"and (none|{NUMBER}%) of the larger ones"
+)
+def _(page, share, smaller, size, larger):
+    true, dropped = page.all.true, np.isnan(page.all.noisy)
+    assert_rounds_to(share, dropped[true > 0].mean())
+    assert_rounds_to(smaller, dropped[(true > 0) & (true < value(size))].mean())
+    assert_rounds_to(larger.replace("none", "0"), dropped[true >= value(size)].mean())
+
+
+@claim("Added up, counts run <P> too <WAY>")
+def _(page, share, way):
+    own = page.all.published()
+    assert_rounds_to(share, own.errors.sum() / own.true.sum() * (1 if way == "high" else -1))
+
+
+@claim("From <N> up, <HITS> were within 10% of the truth")
+@claim("But from <N> up, <HITS> were that close")
+def _(page, size, hits):
+    page.last = page.all.published(value(size))
+    assert_hits(hits, page.last)
+
+
+@claim("From <SIZES>, <HITS> were within 10% of the truth")
+@claim("The best were counts (?:of )?<SIZES>: <HITS> were that close")
+def _(page, sizes, hits):
+    page.last = among(page, sizes)
+    assert_hits(hits, page.last)
+
+
+@claim("Of the counts published, <HITS> were within 10% of the truth")
+def _(page, hits):
+    page.last = page.all.published()
+    assert_hits(hits, page.last)
+
+
+@claim("Such counts make up <P> of those published")
+def _(page, share):
+    assert_rounds_to(share, len(page.last) / len(page.all.published()))
+
+
+@claim("That rests on about <N> groups? only, so it is not firm")
+def _(page, groups):
+    assert abs(value(groups) - len(page.last) / page.trials) <= 0.5
+
+
+@claim("Counts of <SIZES> were not tested(?:, so the headline is an estimate)?")
+def _(page, sizes):
+    assert not len(among(page, sizes))
+
+
+@claim("Counts under <N> are too often far off to use one at a time")
+@claim("Do not base a decision on one count under <N>")
+def _(page, size):
+    assert not page.all.published(high=value(size)).meets(0.3)
+
+
+@claim("Use counts of <N> or more")
+def _(page, size):
+    assert_dependable(page, value(size))
+
+
+@claim("Published counts are off by <N> (?:people|person) on average(?:, .*)?")
+@claim("A published count is off by <N> (?:people|person) on average")
+def _(page, error):
+    assert_rounds_to(error, np.abs(page.all.published().errors).mean())
+
+
+@claim(
+    r"By size, that ranges from <N> \(counts (?:of )?<SIZES>\) to <N> \(counts (?:of )?<SIZES>\)"
+)
+def _(page, low, best, high, worst):
+    for error, sizes in ((low, best), (high, worst)):
+        assert_rounds_to(error, np.abs(among(page, sizes).errors).mean())
+
+
+@claim("Published counts are <N> (?:people|person) too <WAY> on average(?:, or <P> when added up)?")
+@claim("Errors up and down largely cancel: on average, published counts are <N> too <WAY>()")
+def _(page, size, way, share):
+    own, sign = page.all.published(), 1 if way == "high" else -1
+    assert_rounds_to(size, sign * page.errors.groupby(page.frame["trial"]).mean().mean())
+    if share:
+        assert_rounds_to(share, sign * own.errors.sum() / own.true.sum())
+
+
+@claim("Most of that comes from counts (?:of )?<SIZES>")
+def _(page, sizes):
+    assert among(page, sizes).errors.sum() / page.all.published().errors.sum() > 0.5
+
+
+@claim("<P> of the published counts are below zero")
+def _(page, share):
+    assert_rounds_to(share, (page.all.published().noisy < 0).mean())
+
+
+@claim("<P> of the groups published above zero are empty in the true data")
+def _(page, share):
+    assert_rounds_to(share, (page.all.true[page.all.noisy > 0] == 0).mean())
+
+
+@claim("The worst 1% of the published counts hold over half of the error, and one is off by <N>")
+def _(page, largest):
+    errors = np.sort(np.abs(page.all.published().errors))
+    assert errors[-math.ceil(len(errors) / 100) :].sum() > errors.sum() / 2
+    assert_rounds_to(largest, errors[-1])
+
+
+@claim("The figures rest on <N> trials, too few to be sure of the average")
+@claim("These figures come from only <N> tests")
+def _(page, trials):
+    assert value(trials) == page.trials
+
+
+@claim("Scaled error is <N>, which is <WORD>")
+def _(page, error, level):
+    scaled = np.abs(page.all.errors).mean() / page.scale
+    assert_rounds_to(error, scaled)
+    above = sum(float(f"{scaled:.3}") > edge for edge in (0.0001, 0.001, 0.01))
+    assert level == (
+        "high" if scaled >= 0.1 else ("low", "slight", "moderate", "substantial")[above]
+    )
+
+
+@claim("It is the average error, <N> (?:people|person), divided by the whole dataset’s <N> people")
+@claim("Counting missing groups as zero, the average error is <N> (?:people|person)()")
+@claim("()Scaled error divides that by the whole dataset’s <N> people")
+def _(page, error, scale):
+    if error:
+        assert_rounds_to(error, np.abs(page.all.errors).mean())
+    assert not scale or value(scale) == page.scale
+
+
+@claim("A level compares .* cut finer: most of its counts are under <N>")
+def _(page, size):
+    assert len(page.all.published(high=value(size))) > len(page.all.published()) / 2
+
+
+@claim(
+    "(region .* · part of a dataset of )?<N> people · privacy budget ε = 0.1 · <N> counts, drawn (once|.* times)"
+)
+def _(page, is_part, scale, counts, times):
+    assert (value(scale), value(counts)) == (page.scale, page.frame["query"].nunique())
+    assert times == ("once" if page.trials == 1 else f"{page.trials} times")
+    assert bool(is_part) == ("region" in page.frame)
+
+
+@claim("(.* · part of a dataset of )?about <N> people")
+def _(page, is_part, scale):
+    assert value(scale) == float(f"{page.scale:.1e}")
+    assert bool(is_part) == ("region" in page.frame)
+
+
+@claim("Say you read a count of <N>")
+def _(page, count):
+    assert len(page.all.published(value(count), 1.7 * value(count)))
+    page.last = next(
+        among(page, row)
+        for row in page.rows
+        if any(low <= value(count) < high for low, high in ranges(row))
+    )
+
+
+@claim("In our tests, counts in its row of the table were off by <N> on average")
+def _(page, error):
+    assert_rounds_to(error, np.abs(page.last.errors).mean())
+
+
+@claim("Dependable: at least 95 in 100 are within 10% of the truth")
+@claim("Rough guide: that many are within 30%")
+@claim("We call a size of count dependable when at least 95 in 100 are within 10% of the truth")
+@claim("It takes at least 10 published counts to say how often they are close to the truth")
+@claim("This page describes one of 2 settings, chosen as the worst served part")
+def _(page):
+    """These state the rules. That the rows of the guide keep to them is checked apart."""
+
+
+class Page:
+    def __init__(self, frame):
+        self.frame, self.all = frame, answers_in(frame)
+        self.errors = frame["noisy_answer"] - frame["true_answer"]
+        self.trials, self.scale = frame["trial"].nunique(), frame["scale"].iloc[0]
+        self.rows, self.ratings, self.last = [], {}, None
+
+    def check_row(self, sizes, share, error, *cells):
+        *margin, hits, rating = cells
+        own = among(self, sizes)
+        self.rows.append(sizes)
+        self.ratings[rating] = self.ratings.get(rating, 0) + len(own)
+        assert_rounds_to(share, len(own) / len(self.all.published()))
+        for low, high in ranges(sizes):
+            assert len(self.all.published(low, high)), "a row names only sizes that were tested"
+        expected = (
+            "Dependable" if own.meets() else "Rough guide only" if own.meets(0.3) else "Unreliable"
+        )
+        assert rating in (expected, "Too few to tell")
+        assert len(own) >= 10 or rating in ("Unreliable", "Too few to tell")
+        if error == "–":
+            assert len(own) < 10 * self.trials and not margin
+            return
+        size, *lean = re.findall(rf"{NUMBER}|low|high", error)
+        assert_rounds_to(size, np.abs(own.errors).mean())
+        assert_hits(hits, own)
+        one_way = own.errors.any() and abs(own.errors.mean()) >= np.abs(own.errors).mean() / 2
+        assert lean == ["low" if own.errors.mean() < 0 else "high"] * bool(one_way)
+        for text in margin:
+            exact = np.quantile(np.abs(own.errors), 0.95, method="inverted_cdf")
+            assert exact <= value(text.lstrip("± ")) <= 1.18 * exact
+            assert not (one_way and "±" in text)
+        assert margin or len(own) >= 10 * self.trials, "the public sees no figure of few groups"
+
+    def check_legend(self, legend):
+        shares = dict(re.findall(rf"(\w[\w ]*?) ({NUMBER}%)", legend))
+        assert shares.keys() == self.ratings.keys()
+        assert sum(self.ratings.values()) == len(self.all.published())
+        for rating, share in shares.items():
+            assert_rounds_to(share, self.ratings[rating] / len(self.all.published()))
+
+    def check_sentence(self, sentence):
+        matches = [
+            (check, found) for pattern, check in CLAIMS if (found := pattern.fullmatch(sentence))
+        ]
+        assert matches or not re.search(r"\d", sentence), f"no claim checks: {sentence}"
+        for check, found in matches:
+            check(self, *found.groups())
+
+
+def text(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+
+
+def cells_of(table):
+    rows = re.findall(r"<tr.*?</tr>", table.partition("</thead>")[2], re.S)
+    return [[text(cell) for cell in re.findall(r"<t[dh]\b.*?</t[dh]>", row, re.S)] for row in rows]
+
+
+@pytest.fixture(scope="module")
+def page_one(tmp_path_factory):
+    """Gives the markup of page one, or of the brief, without the time that charts take."""
+    folder = tmp_path_factory.mktemp("page_one")
+    (folder / "own/editions").mkdir(parents=True)
+    (folder / "own/sections").mkdir()
+    for name in ("audit", "review"):
+        (folder / f"own/editions/{name}.html").write_text('{% include "sections/summary.html" %}')
+    (folder / "own/editions/plain.html").write_text(
+        '{% include "sections/plain_summary.html" %}'
+        "<p>{{ words.plain.example_here() }} {{ words.plain.dos() }} {{ words.plain.donts() }}</p>"
+    )
+    for name in ("guide_chart", "ruler"):
+        (folder / f"own/sections/{name}.html").write_text("")
+
+    def markup(analysis, edition):
+        options = {"audience": edition, "formats": "html", "templates": folder / "own"}
+        return reporter.write(analysis, folder, **options).paths["html"].read_text("utf-8")
+
+    return markup
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
+    frame = release(kind, seed)
+    analysis = reporter.analyze(frame, by=["region"] * ("region" in frame))
+    parts = dict(list(frame.groupby("region"))) if "region" in frame else {None: frame}
+
+    def served(name):
+        existing = answers_in(parts[name].query("true_answer > 0"))
+        return existing.within() / len(existing)
+
+    for edition in ("audit", "review", "plain"):
+        page, markup = Page(parts[min(parts, key=served)]), page_one(analysis, edition)
+        guide, *scorecard = re.findall(r"<table.*?</table>", markup, re.S)
+        for row in cells_of(guide):
+            page.check_row(*row)
+        for name, counts, error, _, share in cells_of("".join(scorecard)):
+            own = answers_in(parts[name])
+            assert value(counts) == parts[name]["query"].nunique()
+            assert_rounds_to(error, np.abs(own.errors).mean())
+            assert value(share) <= own.within() / 0.95 / len(own) + 0.005
+        for kind_of_block, block in re.findall(
+            r"<(?:p|h\d)\b([^>]*)>(.*?)</(?:p|h\d)>", markup, re.S
+        ):
+            if "legend" in kind_of_block:
+                page.check_legend(text(block))
+                continue
+            for sentence in re.split(r"\.(?: \| | |$)", text(block)):
+                page.check_sentence(sentence)
