@@ -42,6 +42,7 @@ class BiasView:
     case: Literal["balanced", "cancels", "slight", "unproven", "biased"]
     direction: Literal["low", "high"]
     size: float
+    signed_size: float
     relative_size: float | None
     mostly_in: tuple[Sizes, ...] | None
     includes_dropped: bool  # as in a report that an earlier release stored
@@ -129,6 +130,7 @@ def bias_view(focus: Setting, lean: Lean) -> BiasView:
         case,
         direction="low" if lean.bias < 0 else "high",
         size=abs(lean.bias),
+        signed_size=lean.bias,
         relative_size=abs(lean.relative_bias or 0) if agrees else None,
         mostly_in=next(heavy, None),
         includes_dropped=focus.guide is None and bool(focus.dropped_share),

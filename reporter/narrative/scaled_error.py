@@ -18,11 +18,8 @@ _SUPPOSED = ((1000, 100), (100_000, 100))  # records, and error
 @dataclass(frozen=True)
 class RulerView:
     place: float  # in percent of its length
-    align: Literal["left", "centre", "right"]
-    indent: float  # of the label, in percent
     includes_dropped: bool
     at_odds: Literal["finer", "follow_headline"] | None
-    smaller_share: float  # of the published counts, those under the threshold
 
 
 @dataclass(frozen=True)
@@ -53,16 +50,9 @@ def ruler_place(scaled_error: float) -> float:
 
 
 def ruler_view(focus: Setting) -> RulerView:
-    place = ruler_place(focus.mean_scaled_error)
-    align: Literal["left", "centre", "right"]
-    align = "left" if place < 25 else "right" if place > 75 else "centre"
-    indent = {"left": place - 4, "centre": place - 25, "right": 96 - place}[align]
     smaller = sum(row.answers for row in focus.guide or () if row.high <= (focus.trusted_from or 0))
-    share = smaller / max(focus.published_answers, 1)
-    at_odds = _at_odds(focus, share)
-    return RulerView(
-        place, align, round(max(indent, 0), 1), bool(focus.dropped_share), at_odds, share
-    )
+    at_odds = _at_odds(focus, smaller / max(focus.published_answers, 1))
+    return RulerView(ruler_place(focus.mean_scaled_error), bool(focus.dropped_share), at_odds)
 
 
 def _at_odds(focus: Setting, smaller_share: float) -> Literal["finer", "follow_headline"] | None:

@@ -104,7 +104,7 @@ def render(
     if pdf or "html" in formats:
         on_step("Drawing the charts")
         if edition.pages.fonts.missing:
-            notices.append(say("notices", "no_glyph", edition.pages.fonts.missing))
+            notices.append(say("notices", "no_glyph", sorted(edition.pages.fonts.missing)))
         if pdf:
             _start_pdf(edition, pdf)
         on_step("Laying out the pages")

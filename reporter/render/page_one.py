@@ -7,22 +7,21 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from reporter.record.report import Branding
 
-_ROOM = {"A4": 718, "Letter": 668}
+_ROOM = {"A4": 704, "Letter": 654}
 _LOGO = 20
 _SMALLEST_TYPE = 0.76
-_BLOCK = re.compile(r'<(h[123]|p|tr|figure|div)(?: class="([\w-]*)[^"]*")?[^>]*>')
+_BLOCK = re.compile(r'<(h[12]|p|tr|figure|div)(?: class="([\w-]*)[^"]*")?[^>]*>')
 # By class, else by tag: characters to a line, the height of a line, and the space around.
 _TEXT = {
     "h1": (50, 23.5, 12),
-    "h2": (90, 13.5, 12),
-    "h3": (90, 13.5, 12),
+    "h2": (90, 14, 9.5),
     "lead": (104, 14.5, 5),
     "warning": (116, 12.4, 9),
-    "note": (134, 11.6, 8),
-    "p": (114, 13.6, 3.5),
+    "note": (132, 11, 3),
+    "p": (118, 13.6, 2.5),
 }
-_FIXED = {"tr": 16.2, "ruler": 24, "bar": 17, "figure": 0, "div": 0}
-_CHART = 112
+_FIXED = {"tr": 16, "ruler": 8, "bar": 17, "figure": 0, "div": 0}
+_CHART = 100
 
 
 def type_size(page: str, paper: str, look: "Branding") -> float:

@@ -75,7 +75,7 @@ def assert_dependable(page, low, high=math.inf):
     """And so is every range that starts there, so that no large count carries a small one."""
     assert len(page.all.published(low, high)) >= 10
     for times in (1.5, 2, 3, 5, 7, 10, 100, math.inf):
-        edge = min(high, float(f"{times * 10 ** math.floor(math.log10(low)):.3}"))
+        edge = min(high, float(f"{times * 10.0 ** math.floor(math.log10(low)):.3}"))
         assert page.all.published(low, edge).meets()
 
 
@@ -246,7 +246,8 @@ def _(page, size):
 
 
 @claim(
-    "(region .* · part of a dataset of )?<N> people · privacy budget ε = 0.1 · <N> counts, drawn (once|.* times)"
+    "(region .* · part of a dataset of )?<N> people · privacy budget ε = 0.1 · "
+    "<N> counts, drawn (once|.* times)"
 )
 def _(page, is_part, scale, counts, times):
     assert (value(scale), value(counts)) == (page.scale, page.frame["query"].nunique())
@@ -276,7 +277,7 @@ def _(page, error):
 
 
 @claim("Dependable: at least 95 in 100 are within 10% of the truth")
-@claim("Rough guide: that many are within 30%")
+@claim("Rough guide: within 30%")
 @claim("We call a size of count dependable when at least 95 in 100 are within 10% of the truth")
 @claim("It takes at least 10 published counts to say how often they are close to the truth")
 @claim("This page describes one of 2 settings, chosen as the worst served part")
@@ -381,7 +382,7 @@ def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
         guide, *scorecard = re.findall(r"<table.*?</table>", markup, re.S)
         for row in cells_of(guide):
             page.check_row(*row)
-        for name, counts, error, _, share in cells_of("".join(scorecard)):
+        for name, counts, error, _, share, _ in cells_of("".join(scorecard)):
             own = answers_in(parts[name])
             assert value(counts) == parts[name]["query"].nunique()
             assert_rounds_to(error, np.abs(own.errors).mean())

@@ -1,123 +1,89 @@
 """Every heading and sentence must be true of its input, however odd the input."""
 
+import gettext
 import math
 import random
 import re
+from functools import cache
+from unittest import mock
 
-import pandas as pd
 import pytest
+from jinja2.ext import extract_from_ast
 
-from tests.makers import SAMPLES, WOBBLE, answers, one_setting, sweep, together
+import reporter
+from reporter.render.templates import _environment
+from tests.makers import answers, text_of, together
+from tests.render.scenarios import SCENARIOS
+from tests.render.test_templates import SYNTAX, TEMPLATES
 
-RHO = sweep(lambda n, r: r**-0.5, epsilons=(0.0001, 0.01, 1)).rename(columns={"epsilon": "rho"})
-TRUE = [5, 50, 500, 5000] * 6
-CASES = {
-    "falling": (
-        sweep(),
-        [
-            "Counts of about 100 people or more are dependable on average",
-            "Scaled error falls as the dataset grows",
-            "What counts is the product of records and budget",
-            "would take ε ≈ 1 or about 100,000 records",
-            "A larger budget weakens privacy",
-            "0.216 ± 0.001",
-            "chosen by default",
-        ],
-        ["Warnings", "Which algorithm", "Who bears"],
-    ),
-    "rising": (
-        sweep(lambda n, e: n * n / 1e7, epsilons=[1]),
-        ["Scaled error rises as the dataset grows", "raised the scaled error, to 0.01"],
-        ["Scaled error falls", "lowers the scaled error The", "Error across budget"],
-    ),
-    "one trial": (
-        one_setting([1]),
-        ["off by 1 person on average", "no interval", "assumed, not measured", "cannot test it"],
-        ["95% interval", "Error across", "chosen by default", "95 in 100"],
-    ),
-    "no error": (
-        sweep(lambda n, e: 0),
-        ["had no error", "The error is zero at every point", "drawn below the dotted line"],
-        ["Scaled error falls", "Counts of about"],
-    ),
-    "tie": (
-        together(sweep(algorithm="A"), sweep(algorithm="B")),
-        ["No algorithm has a lower error overall than the other", "A and B tie at every"],
-        ["has the lowest error"],
-    ),
-    "tie for the lead": (
-        together(
-            sweep(algorithm="A"), sweep(algorithm="B"), sweep(lambda n, e: n / 5, algorithm="C")
-        ),
-        ["A and B tie for the lowest error overall", "except for C", "Error stops falling for C"],
-        ["has the lowest error"],
-    ),
-    "falls, then creeps up": (
-        together(
-            sweep(algorithm="A"),
-            sweep(lambda n, e: {1000: 50, 10_000: 20, 100_000: 240}[n], algorithm="B"),
-        ),
-        ["Scaled error falls steadily as the dataset grows, except for B"],
-        [],
-    ),
-    "narrow interval": (one_setting([255.79, 255.8, 255.81]), ["0.2558 0.25578 to 0.25582"], []),
-    "holes": (
-        together(
-            sweep(algorithm="A").query("scale * epsilon != 100"),
-            sweep(lambda n, e: 2 / e, algorithm="B"),
-        ),
-        ["not tested", "the 7 cases that all algorithms share", "Left out: 2 cases"],
-        [],
-    ),
-    "nothing shared": (
-        together(sweep(scales=[10], algorithm="A"), sweep(scales=[99], algorithm="B")),
-        ["The algorithms cannot be ranked"],
-        ["has the lowest error"],
-    ),
-    "epsilon and rho": (
-        [sweep(), RHO],
-        ["as the budget ε grows", "as the budget ρ grows", "records × √ρ", "never converted"],
-        ["Which algorithm"],
-    ),
-    "only the budget is flat": (
-        sweep(lambda n, e: 200, scales=[20_000]),
-        ["A larger budget stops helping", "Raising ε from 0.01 to 1", "was not varied here"],
-        ["More records stop", "Scaled error falls"],
-    ),
-    "no privacy": (
-        one_setting(WOBBLE, epsilon=math.inf),
-        ["This run had no privacy protection", "ε = ∞"],
-        ["To protect privacy"],
-    ),
-    "two datasets": (
-        SAMPLES / "two_datasets.csv",
-        ["The same error of 100 people is high with 1,000 records and slight with 100,000"],
-        ["Error across budget", "Raise the budget"],
-    ),
-    "a third too low": (
-        answers(TRUE, *([t * (2 / 3 + k / 1e4) for t in TRUE] for k in range(5))),
-        ["Counts run about 33% too low: even the largest counts are not dependable"],
-        ["or more are dependable"],
-    ),
-    "dropped": (
-        answers(TRUE, *[[None if t == 5 else t + (-1) ** i * 4 for i, t in enumerate(TRUE)]] * 5),
-        ["25% of groups are missing", "Counts of 1–9 bear the most: they are off by 100%"],
-        ["secret-query"],
-    ),
-}
+EDITIONS = ("audit", "review", "plain")
+# These depend on the files read or on the machine, and have tests of their own.
+ELSEWHERE = (
+    "words/reading.txt",
+    "sections/reading.html",
+    "sections/provenance.html",
+    "words/notices.txt",
+)
+# In macros that only users' copies of the first release's templates call.
+FOR_OWN_TEMPLATES = {"yes", "See Warnings."}
 SLIPS = re.compile(
     r"\b(nan|None|inf|NaN)\b|\de[-+]\d|[-−]0(?![.\d])"
     r"|(?<![.,\d])1 (people|settings|trials|records)| [,.;](?!\d)|\(\)"
 )
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_what_is_said_and_what_is_not(read, name):
-    inputs, said, unsaid = CASES[name]
-    text = read(inputs)
-    assert [phrase for phrase in said if phrase not in text] == []
-    assert [phrase for phrase in unsaid if phrase in text] == []
-    assert not SLIPS.search(text)
+@pytest.fixture(scope="module")
+def told(tmp_path_factory):
+    """What the three editions say of each scenario, and every sentence that was chosen."""
+    folder, chosen = tmp_path_factory.mktemp("told"), set()
+
+    def noting(translate):
+        def note(catalogue, message, *plural):
+            chosen.add(" ".join(message.split()))
+            return translate(catalogue, message, *plural)
+
+        return note
+
+    def text(scenario):
+        analysis = reporter.analyze(scenario.inputs, **scenario.options)
+        previous = None
+        if scenario.previous is not None:
+            previous = reporter.build(scenario.previous, folder / "old", formats="json").paths[
+                "json"
+            ]
+        options = {"formats": "html", "previous": previous}
+        written = (reporter.write(analysis, folder, audience=one, **options) for one in EDITIONS)
+        return " ".join([*(text_of(one.paths["html"]) for one in written), repr(analysis)])
+
+    catalogue = gettext.NullTranslations
+    with (
+        mock.patch.object(catalogue, "gettext", noting(catalogue.gettext)),
+        mock.patch.object(catalogue, "ngettext", noting(catalogue.ngettext)),
+        mock.patch("reporter.render.templates._built_in_environment", cache(_environment)),
+        # Drawing the charts and packing the fonts would take nine tenths of the time.
+        mock.patch("reporter.render.pages.Pages.as_html", lambda pages: pages.source.encode()),
+    ):
+        return {name: text(scenario) for name, scenario in SCENARIOS.items()}, chosen
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_what_is_said_and_what_is_not(told, name):
+    scenario, text = SCENARIOS[name], told[0][name]
+    assert [phrase for phrase in scenario.said if phrase not in text] == []
+    assert [phrase for phrase in scenario.unsaid if phrase in text] == []
+    assert not SLIPS.search(text), text[max(0, SLIPS.search(text).start() - 80) :][:160]
+
+
+def test_the_scenarios_reach_every_sentence_of_the_editions(told):
+    written = {
+        " ".join((message if isinstance(message, str) else message[0]).split())
+        for name in TEMPLATES.list_templates()
+        if name.startswith(("sections/", "words/")) and name not in ELSEWHERE
+        for _, _, message in extract_from_ast(SYNTAX.parse(TEMPLATES.get_source(SYNTAX, name)[0]))
+    }
+    assert len(written) > 400
+    unreached = sorted(written - told[1] - FOR_OWN_TEMPLATES)
+    assert not unreached, "\n".join(unreached)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -145,20 +111,3 @@ def test_any_grid_gives_every_edition_without_a_slip(read, seed):
     for audience in ("audit", "review", "plain"):
         text = read(frame, audience=audience, criteria=[rule] * (seed % 2))
         assert not SLIPS.search(text), text[max(0, SLIPS.search(text).start() - 80) :][:160]
-
-
-def test_the_unit_is_used_for_people(read):
-    text = read(one_setting([1, 1]), unit="visits")
-    assert "off by 1 visit on average" in text
-    assert "people" not in text
-
-
-def test_subgroups_share_the_whole_scale_and_the_worst_is_named(read):
-    truth = pd.DataFrame(
-        {"region": ["EU", "EU", "NA", "NA"], "age": list("abab"), "count": [400, 400, 100, 100]}
-    )
-    release = truth.assign(count=[401, 399, 110, 90])
-    text = read(release, truth=truth, scale="sum", by="region")
-    assert "The worst served is region NA" in text
-    assert "whole dataset’s 1,000 records" in text
-    assert "off by 10 people on average for region NA, against 1 for region EU" in text

@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
 from reporter import steps
-from reporter.language.numbers import exact
+from reporter.language.numbers import exact, percent
 from reporter.render.charts import canvas
 from reporter.render.charts.specs import GuideChart
 
@@ -16,7 +16,7 @@ FEW_STEPS = 12
 
 def draw_guide(chart: GuideChart, width: float) -> Axes:
     right = canvas.text_width(chart.coverage_label) + 8
-    axes = canvas.frame(width, chart.height, 38, right, bottom=29, top=5)
+    axes = canvas.frame(width, chart.height, 44, right, bottom=29, top=5)
     first, last = chart.bars[0].step, chart.bars[-1].step
     axes.set(xlim=(first - 0.3, last + 1.3), ylim=(0, 100))
     corners = [
@@ -40,6 +40,6 @@ def draw_guide(chart: GuideChart, width: float) -> Axes:
         own = float(at), exact(chart.threshold)
         ticks = [t for t in ticks if len(canvas.uncrowded(sorted([t, own]), per_step)) == 2] + [own]
     canvas.set_ticks(axes, "x", canvas.uncrowded(sorted(ticks), per_step))
-    canvas.set_ticks(axes, "y", [(share, exact(share)) for share in (0, 50, 100)])
+    canvas.set_ticks(axes, "y", [(share, percent(share / 100)) for share in (0, 50, 100)])
     canvas.axis_titles(axes, *chart.titles)
     return axes

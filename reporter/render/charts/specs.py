@@ -73,7 +73,7 @@ class GuideChart:
     coverage: float
     coverage_label: str
     titles: tuple[str, str]
-    height: int = 106
+    height: int = 98
 
 
 Chart = GuideChart | SweepChart | RankingChart | SizesChart | NoiseChart
