@@ -100,6 +100,12 @@ def rating_of(row: GuideRow) -> Rating:
     return "too_few" if row.answers < FEWEST_ANSWERS and row.use != "unreliable" else row.use
 
 
+def _rating_of_step(step: PublishedStep, row: GuideRow, setting: Setting) -> Rating:
+    """The few largest counts that did worse must not take their row's good colour."""
+    is_doubted = setting.doubted_from and (step.low or 0) >= setting.doubted_from
+    return "too_few" if is_doubted and row.use == "dependable" else rating_of(row)
+
+
 def leaning(bias: float, mean_abs_error: float) -> Literal["low", "high"] | None:
     if not bias or abs(bias) < STRONG * mean_abs_error:
         return None
@@ -131,7 +137,7 @@ def guide_view(setting: Setting, *, public: bool) -> GuideView | None:
     ]
     occupied = [step.step for step in setting.published_steps or ()]
     bars = [
-        Bar(step.step, step.within / step.answers, rating_of(row))
+        Bar(step.step, step.within / step.answers, _rating_of_step(step, row, setting))
         for row in setting.guide
         for step in steps_in(setting, [row])
     ]
@@ -146,7 +152,7 @@ def guide_view(setting: Setting, *, public: bool) -> GuideView | None:
         has_leans=any(row.figures and row.figures.leans for row in rows),
         withholds=not all(row.figures for row in rows),
         bars=tuple(bars) if len(bars) >= FEWEST_BARS and not public else (),
-        chart=_chart([row.within_share for row in setting.guide], setting.guide),
+        chart="varies" if setting.doubted_from else _chart(setting.guide),
     )
 
 
@@ -185,9 +191,8 @@ def _row_view(setting: Setting, rows: Sequence[GuideRow], *, public: bool) -> Ro
     )
 
 
-def _chart(
-    shares: Sequence[float], rows: Sequence[GuideRow]
-) -> Literal["rises", "always_close", "varies"]:
+def _chart(rows: Sequence[GuideRow]) -> Literal["rises", "always_close", "varies"]:
+    shares = [row.within_share for row in rows]
     if all(rating_of(row) == "dependable" for row in rows):
         return "always_close"
     steady = all(upper >= lower - LEVEL_SLACK for lower, upper in pairwise(shares))

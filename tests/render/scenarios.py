@@ -145,7 +145,7 @@ PAGE_ONE = {
         "far more wrong than the rest",
     ),
     "all rough or worse": case(
-        counts((20, 1200, 420), (20, 120, 25)), "What the error does to a large and a small count"
+        counts((20, 1200, "-600"), (20, 120, 25)), "What the error does to a large and a small count"
     ),
     "exact zeros below": case(
         counts((30, 0, 0), (30, 4, 2), (30, 12, 0.5)), "Some other sizes are dependable too"
@@ -276,6 +276,13 @@ PAGE_ONE = {
     "stored, with that size tested": case(
         RELEASED / "example" / "report.json",
         "the average error of true counts with as many digits",
+    ),
+    "the worst queries of one setting": case(
+        together(counts(*SOUND, epsilon=1), counts(*SOUND, epsilon=2)).assign(
+            query=lambda frame: frame["query"].str.replace("-", "")
+        ),
+        "as you would the data. For ε = ",
+        show_queries=True,
     ),
     "own words": case(
         counts(*SOUND),
