@@ -20,6 +20,13 @@ def check_whole_size(origin: Origin, size: int) -> None:
         )
 
 
+def line_too_long(origin: Origin) -> InputError:
+    return InputError(
+        f"{origin} has a line of more than {LINE_BYTES // MEGABYTE} MB, which is the limit. "
+        "Check that it is a table with one row to a line."
+    )
+
+
 def check_width(origin: Origin, width: int) -> None:
     if width > COLUMNS:
         raise InputError(

@@ -16,7 +16,6 @@ from reporter.ingest.job import CsvParseMode, Job
 from reporter.ingest.options import InputOptions
 from reporter.ingest.reduce.assemble import reduce_to_tallies
 from reporter.ingest.schema.groups import map_columns
-from reporter.ingest.sources.delimited import long_cells
 from reporter.ingest.sources.frames import library_of
 from reporter.ingest.sources.origins import expand, find_origins, hashing, rereadable
 from reporter.ingest.sources.parquet import check_decodes
@@ -39,7 +38,7 @@ def read_tallies(
     if options.epsilon and options.rho:
         raise InputError("--epsilon and --rho are both given. A release has one budget: keep one.")
     origins, skipped = find_origins(inputs, truth)
-    with _machine_faults(), long_cells(), workspace() as space, ExitStack() as stack:
+    with _machine_faults(), workspace() as space, ExitStack() as stack:
         origins = [rereadable(origin, space) for origin in origins]
         hashes = stack.enter_context(hashing(origins))
         local = stack.enter_context(duck(space, joins=any(origin.is_truth for origin in origins)))

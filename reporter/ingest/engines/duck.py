@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -24,6 +25,7 @@ MEGABYTES_PER_THREAD = 160
 MEGABYTES = 512
 MEGABYTES_FOR_JOIN = 1100
 CSV_TYPES = {"integer": "BIGINT", "float": "DOUBLE", "boolean": "BOOLEAN"}
+DISK_FULL = "(?i)could not write|no space left|quota"
 
 
 class DamagedFileError(InputError):
@@ -118,45 +120,14 @@ class Duck(Engine):
                 self._connection.interrupt()
                 wait([running], timeout=0.05)
 
-    def string_literal(self, value: str) -> str:
-        escaped = value.encode(errors="replace").decode().replace("'", "''")
-        return "('" + escaped.replace("\0", "' || chr(0) || '") + "')"
-
-    def tidy(self, text: str) -> str:
-        return f"nfc_normalize(trim({text}))"
-
-    def plain_number(self, text: str) -> str:
-        return f"TRY_CAST({text} AS DOUBLE)"
-
-    def matches(self, text: str, pattern: str) -> str:
-        return f"regexp_matches({text}, {self.string_literal(pattern)})"
-
-    def without(self, text: str, pattern: str) -> str:
-        return f"regexp_replace({text}, {self.string_literal(pattern)}, '', 'g')"
-
-    def pick(self, values: Sequence[str], index: str) -> str:
-        return f"[{', '.join(values)}][{index} + 1]"
-
-    def hash(self, columns: Sequence[str]) -> str:
-        # Hashed twice: DuckDB combines columns so simply that sums of the result can coincide.
-        return f"CAST(hash(hash({', '.join(columns)})) >> 1 AS BIGINT)"
-
-    def exact_sum(self, integer: str) -> str:
-        return f"sum({integer})"
-
 
 def _explained(error: duckdb.Error) -> Exception:
     message = str(error)
-    if isinstance(error, duckdb.OutOfMemoryException):
+    is_disk_full = isinstance(error, duckdb.IOException) and re.search(DISK_FULL, message)
+    if is_disk_full or isinstance(error, duckdb.OutOfMemoryException):
         return UnfinishedError(
             "Ran out of memory or of temporary space while reading the input. "
-            "Set TMPDIR to a larger disk, or use --spark."
-        )
-    if isinstance(error, duckdb.IOException) and any(
-        words in message.lower() for words in ("could not write", "no space left", "quota")
-    ):
-        return UnfinishedError(
-            "The disk for temporary files is full. Free some space, or set TMPDIR to another disk."
+            "Free some space, or set TMPDIR to a larger disk."
         )
     if isinstance(error, duckdb.ParserException | duckdb.BinderException | duckdb.CatalogException):
         return error

@@ -18,6 +18,8 @@ class MalformedTextError(Exception):
 
 
 class Engine(ABC):
+    """The words are DuckDB's. Spark overrides those that it spells otherwise."""
+
     name: Literal["DuckDB", "Spark"]
 
     @abstractmethod
@@ -35,36 +37,36 @@ class Engine(ABC):
     def materialize(self, query: str) -> str:
         """Stores the result inside the engine, and returns its name."""
 
-    @abstractmethod
     def string_literal(self, value: str) -> str:
-        """A string literal."""
+        escaped = value.encode(errors="replace").decode().replace("'", "''")
+        return "('" + escaped.replace("\0", "' || chr(0) || '") + "')"
 
-    @abstractmethod
     def tidy(self, text: str) -> str:
         """The text without spaces around it, and with its accents composed."""
+        return f"nfc_normalize(trim({text}))"
 
-    @abstractmethod
     def plain_number(self, text: str) -> str:
         """The number as programs write it, or null."""
+        return f"TRY_CAST({text} AS DOUBLE)"
 
-    @abstractmethod
-    def matches(self, text: str, pattern: str) -> str: ...
+    def matches(self, text: str, pattern: str) -> str:
+        return f"regexp_matches({text}, {self.string_literal(pattern)})"
 
-    @abstractmethod
     def without(self, text: str, pattern: str) -> str:
         """The text with every match removed."""
+        return f"regexp_replace({text}, {self.string_literal(pattern)}, '', 'g')"
 
-    @abstractmethod
     def pick(self, values: Sequence[str], index: str) -> str:
         """The value at an index that counts from 0."""
+        return f"[{', '.join(values)}][{index} + 1]"
 
-    @abstractmethod
     def hash(self, columns: Sequence[str]) -> str:
-        """A 64-bit hash."""
+        # Hashed twice: DuckDB combines columns so simply that sums of the result can coincide.
+        return f"CAST(hash(hash({', '.join(columns)})) >> 1 AS BIGINT)"
 
-    @abstractmethod
     def exact_sum(self, integer: str) -> str:
         """A sum of 64-bit integers that cannot overflow."""
+        return f"sum({integer})"
 
     def literal(self, value: object) -> str:
         if value is None:

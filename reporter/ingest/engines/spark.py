@@ -5,7 +5,7 @@ import shutil
 import sys
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,24 +21,19 @@ from reporter.ingest.wording import first_line
 # Java also reads "1d" and "0x1p3" as numbers.
 PLAIN_NUMBER = r"(?i)^\s*[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity|nan)\s*$"
 SPACES = " \u00a0\u2007\u2009\u202f\u3000"
+LOOPBACK = "127.0.0.1"
 NUMPY_TYPES = {"boolean": "bool", "int": "int32", "bigint": "int64", "double": "float64"}
 
 
 @contextmanager
 def spark(master: str | None, frames: Sequence[Any], local: Duck) -> Iterator["Spark"]:
     """Uses the frames' session or the running one. A session that it starts, it also stops."""
-    session, is_ours = (frames[0].sparkSession, False) if frames else _session(master)
-    engine = Spark(session, local)
-    try:
-        yield engine
-    finally:
-        if is_ours:
-            session.stop()
-        else:
-            engine.drop_views()
+    with ExitStack() as cleanup:
+        session = frames[0].sparkSession if frames else _session(str(master), cleanup)
+        yield Spark(session, local, cleanup)
 
 
-def _session(master: str | None) -> tuple[Any, bool]:
+def _session(master: str, cleanup: ExitStack) -> Any:
     try:
         from pyspark.sql import SparkSession
     except ImportError:
@@ -46,19 +41,18 @@ def _session(master: str | None) -> tuple[Any, bool]:
             "--spark needs PySpark. Install it with: pip install 'scaled-error-reporter[spark]'"
         ) from None
     if running := SparkSession.getActiveSession():
-        return running, False
+        return running
     if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
         raise UnfinishedError("Spark needs Java 17 or later. Install it, or set JAVA_HOME.")
-    builder = SparkSession.Builder().appName("reporter").master(str(master))
+    builder = SparkSession.Builder().appName("reporter").master(master)
     builder.config("spark.ui.showConsoleProgress", "false").config("spark.log.level", "OFF")
-    if str(master).startswith("local"):
+    if master.startswith("local"):
         builder.config("spark.ui.enabled", "false").config("spark.sql.shuffle.partitions", "8")
-        for address in ("spark.driver.bindAddress", "spark.driver.host"):
-            builder.config(address, "127.0.0.1")
+        builder.config(map={"spark.driver.bindAddress": LOOPBACK, "spark.driver.host": LOOPBACK})
         # Otherwise the workers run the python3 on the PATH, which may be another version.
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     try:
-        return builder.getOrCreate(), True
+        return cleanup.enter_context(builder.getOrCreate())
     except Exception as error:
         raise UnfinishedError(
             f"Spark did not start on {master}: {_cause(error)} "
@@ -76,10 +70,10 @@ def _has_arrow_frames() -> bool:
 class Spark(Engine):
     name = "Spark"
 
-    def __init__(self, session: Any, local: Duck) -> None:
+    def __init__(self, session: Any, local: Duck, cleanup: ExitStack) -> None:
         self._session = session
         self._local = local
-        self._views: list[str] = []
+        self._cleanup = cleanup
         self._scans: dict[tuple[Table, ...], str] = {}
 
     def open_url(self, url: str, delimiter: str | None, encoding: str | None) -> Any:
@@ -155,12 +149,8 @@ class Spark(Engine):
     def _view(self, frame: Any) -> str:
         name = f"reporter_{uuid.uuid4().hex}"
         frame.createTempView(name)
-        self._views.append(name)
+        self._cleanup.callback(self._session.catalog.dropTempView, name)
         return name
-
-    def drop_views(self) -> None:
-        for name in reversed(self._views):
-            self._session.catalog.dropTempView(name)
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         with spark_errors():

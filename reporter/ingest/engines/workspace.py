@@ -37,11 +37,9 @@ def workspace() -> Iterator[Workspace]:
 def _sweep() -> None:
     """Removes what killed runs left. The system frees a process's lock however it dies."""
     for lock in Path(tempfile.gettempdir()).glob(f"{PREFIX}*/{LOCK}"):
-        with suppress(OSError):
-            if lock.is_file():
-                with lock.open("r+") as file:
-                    if _lock(file.fileno()) and lock.parent.lstat().st_uid == os.getuid():
-                        shutil.rmtree(lock.parent)
+        with suppress(OSError), lock.open("r+") as file:
+            if _lock(file.fileno()) and lock.parent.lstat().st_uid == os.getuid():
+                shutil.rmtree(lock.parent)
 
 
 def _lock(descriptor: int) -> bool:

@@ -1,13 +1,13 @@
 """CSV and its relatives. A clean file goes to the engine as it lies; any other is rewritten."""
 
-import csv
-import io
+import importlib.util
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice, takewhile
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from reporter.errors import InputError
 from reporter.ingest import limits
@@ -15,41 +15,30 @@ from reporter.ingest.reading import Inference
 from reporter.ingest.sources.context import ReaderContext, no_rows
 from reporter.ingest.sources.header import Header, find_header
 from reporter.ingest.sources.staging import stage
-from reporter.ingest.sources.text import CHUNK, count_lines, survey_lines
+from reporter.ingest.sources.text import CHUNK, chunks, lines_of
 from reporter.ingest.table import SAMPLE_ROWS, CsvFile, Origin, Table, lazy_sample, numbered
 from reporter.ingest.wording import counted, quoted
 
 # In the order that settles a tie: commas also occur inside numbers, and spaces anywhere.
 DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
 HEAD_CHARACTERS = 1 << 16
-HEAD_LINES = 200
 
 Record = tuple[int, list[str]]  # its first line, and its cells
 
-
-@contextmanager
-def long_cells() -> Iterator[None]:
-    """The csv module's limit on a cell is global, so it is put back afterwards."""
-    before = csv.field_size_limit(limits.LINE_BYTES)
-    try:
-        yield
-    finally:
-        csv.field_size_limit(before)
+# The csv module's limit on a cell holds for the whole process, so we raise it in a copy of ours.
+_spec: Any = importlib.util.find_spec("_csv")
+_csv = importlib.util.module_from_spec(_spec)
+_spec.loader.exec_module(_csv)
+_csv.field_size_limit(limits.LINE_BYTES)
 
 
 def read_delimited(path: Path, context: ReaderContext) -> Table:
     origin = context.origin
-    longest_line, has_quotes = survey_lines(path, origin)
     with path.open(encoding="utf-8-sig", newline="") as file:
         head = file.read(HEAD_CHARACTERS) + file.readline(CHUNK) + file.readline(CHUNK)
     stated = stated_delimiter(context.job.options.delimiter)
-    delimiter = stated or _detected_delimiter(head)
-    escape = _escape(head, delimiter, origin)
-
-    def records() -> Iterator[Record]:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            yield from _records(file, delimiter, escape, origin)
-
+    delimiter, escape = _dialect(head, [stated] if stated else _delimiters_in(head))
+    records = partial(_records, path, delimiter, escape, origin)
     first = [[cell.strip() for cell in cells] for _, cells in islice(records(), SAMPLE_ROWS)]
     if not first:
         raise no_rows(origin)
@@ -60,7 +49,9 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
     def data() -> Iterator[Record]:
         return _fitted(islice(records(), header.rows_above_data, None), header, origin)
 
-    is_clean = longest_line <= CHUNK and not escape and _is_clean(head, delimiter, header, first)
+    has_quotes = any(b'"' in chunk for chunk in chunks(path))
+    has_long_line = any(len(chunk) == CHUNK and b"\n" not in chunk for chunk in chunks(path))
+    is_clean = not (has_long_line or escape) and _is_clean(head, delimiter, header, first)
     if context.job.csv_mode == "rewritten" or not is_clean:
         table = stage(context, format_name, header.names, data(), "line")
     else:
@@ -74,7 +65,7 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
             numbered(header.names, ["text"] * len(header.names)),
             lazy_sample(lambda: [cells for _, cells in islice(data(), SAMPLE_ROWS)]),
             row_name=lambda index: f"line {next(islice(data(), index, None))[0]}",
-            known_rows=count_lines(path) - header.is_present if may_lose_rows else None,
+            known_rows=_count_lines(path) - header.is_present if may_lose_rows else None,
         )
     inferences = header.inferences()
     if not stated and delimiter != ",":
@@ -100,44 +91,33 @@ def stated_delimiter(option: str | None) -> str | None:
     return delimiter
 
 
-def _detected_delimiter(head: str) -> str:
-    unquoted = re.sub('"[^"]*"', "x", head).splitlines()
-    upwards = [line.strip(" ") for line in unquoted if line.strip()][:HEAD_LINES][::-1]
-    # A delimiter stands in every row, so it is in the lines from the last one up to any title.
-    rows = {one: [*takewhile(re.compile(re.escape(one)).search, upwards)] for one in DELIMITERS}
-    if 2 * len(rows[" "]) <= len(upwards) or any(len(rows[one]) > 1 for one in "\t;|,"):
-        del rows[" "]  # labels have spaces too
-    candidates = [one for one in rows if rows[one]]
-    # A last line without any is at fault, and is refused by its number once the rest are split.
-    candidates = candidates or [c for c in rows if 2 * sum(c in u for u in upwards) > len(upwards)]
-    if len(candidates) < 2:
-        return "".join(candidates) or ","
+def _delimiters_in(head: str) -> list[str]:
+    """Those that stand in the last rows, which lie below any title. Labels have spaces too."""
+    lines = [line.strip(" ") for line in re.sub('"[^"]*"', "x", head).splitlines() if line.strip()]
+    last = lines[-3:]
+    found = [one for one in "\t;|," if 2 * sum(one in line for line in last) >= len(last)]
+    return found or [" " if all(" " in line for line in last[-2:]) else ","]
+
+
+def _dialect(head: str, delimiters: list[str]) -> tuple[str, str | None]:
+    """The delimiter, and the backslash if that is what escapes a quote, as in Spark's files."""
+    if len(delimiters) == 1 and '\\"' not in head:
+        return delimiters[0], None
     from clevercsv import Detector  # takes longer to import than most files take to read
 
-    # Only the rows' outline, since the library takes ' for a quote and / for an escape.
-    lines = upwards[: max(map(len, rows.values()))]
-    outline = re.sub(f"[^{''.join(candidates)}\n]+", "1", "\n".join(lines))
-    found = Detector().detect(outline, delimiters=candidates)
-    return (found and found.delimiter) or candidates[0]
+    # Only the outline, since the library takes ' for a quote, and / or the \ of \"" for an escape.
+    ends = re.escape("".join(delimiters)) + "\r\n"
+    outline = re.sub(rf'\\""(?=[^{ends}])|[^{ends}"\\]+', "1", head)
+    found = Detector().detect(outline, delimiters=delimiters)
+    return (found and found.delimiter) or delimiters[0], (found and found.escapechar) or None
 
 
-def _escape(head: str, delimiter: str, origin: Origin) -> str | None:
-    """Spark puts a backslash before a quote inside a value, where others double the quote."""
-    try:
-        if '\\"' in head:
-            list(_records(io.StringIO(head, newline=""), delimiter, None, origin))
-    except InputError:
-        return "\\"
-    return None
-
-
-def _records(
-    lines: Iterable[str], delimiter: str, escape: str | None, origin: Origin
-) -> Iterator[Record]:
+def _records(path: Path, delimiter: str, escape: str | None, origin: Origin) -> Iterator[Record]:
     """Every row that is not blank."""
+    lines = lines_of(path, origin)
     if delimiter == " ":
         lines = (line.strip() + "\n" for line in lines)
-    reader = csv.reader(
+    reader = _csv.reader(
         lines, delimiter=delimiter, escapechar=escape, skipinitialspace=True, strict=True
     )
     line = 1
@@ -146,11 +126,20 @@ def _records(
             if "".join(cells).strip():
                 yield line, cells
             line = reader.line_num + 1
-    except csv.Error:
+    except _csv.Error:
         raise InputError(
             f"{origin}, line {line}: a quoted value does not end where its cell does. "
             "Close the quote, and write a quote inside a value twice."
         ) from None
+
+
+def _count_lines(path: Path) -> int:
+    """Without the empty ones at the end."""
+    breaks = trailing = 0
+    for chunk in chunks(path):
+        breaks += chunk.count(b"\n")
+        trailing = chunk.count(b"\n", len(chunk.rstrip(b"\r\n")))
+    return breaks - trailing + 1
 
 
 def _fitted(records: Iterable[Record], header: Header, origin: Origin) -> Iterator[Record]:

@@ -1,11 +1,12 @@
 """Excel and OpenDocument workbooks."""
 
+import io
 import re
 import zipfile
 import zlib
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
-from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -21,14 +22,11 @@ from reporter.ingest.wording import listed, quoted
 Grid = list[list[object]]
 
 BYTES_PER_CELL = 32  # calamine holds a sheet as a full rectangle, empty cells included
-CELL = re.compile(
-    rb'<(?:\w+:)?c (?=[^>]*\br="([A-Z]+)(\d+)")([^>]*)(?<!/)>(.*?)</(?:\w+:)?c>', re.S
-)
-VALUE = re.compile(rb"<(?:\w+:)?v>([^<]+)<")
-FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+CELL = re.compile(rb"<((?:\w+:)?)c( [^>]*)(?<!/)>(.*?)</\1c>", re.S)
+PLACE = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 DAMAGE = (
-    *(CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, OSError, EOFError),
-    *(KeyError, ValueError, OverflowError, RuntimeError),
+    *(CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError),
+    *(ValueError, OverflowError, RuntimeError),
 )
 
 
@@ -36,11 +34,9 @@ def read_excel(path: Path, context: ReaderContext) -> Table:
     origin = context.origin
     limits.check_whole_size(origin, path.stat().st_size)
     try:
-        lost = _inspect_archive(path, origin) if zipfile.is_zipfile(path) else {}
-        with path.open("rb") as file:
-            workbook = CalamineWorkbook.from_filelike(file)
-        wanted = _wanted(workbook.sheet_names, context)
-        grids = {name: _grid(workbook, name, lost.get(name, {})) for name in wanted}
+        content = _repacked(path, origin) if zipfile.is_zipfile(path) else path.read_bytes()
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        grids = {name: _grid(workbook, name) for name in _wanted(workbook.sheet_names, context)}
     except BaseException as error:
         # A panic in calamine's Rust arrives as a BaseException that cannot be imported.
         is_damage = isinstance(error, DAMAGE) or type(error).__name__ == "PanicException"
@@ -84,7 +80,7 @@ def _choose(grids: dict[str, Grid], context: ReaderContext) -> str:
     return likely[0]
 
 
-def _grid(workbook: CalamineWorkbook, name: str, lost: dict[tuple[int, int], str]) -> Grid:
+def _grid(workbook: CalamineWorkbook, name: str) -> Grid:
     sheet = workbook.get_sheet_by_name(name)
     rows = sheet.to_python(skip_empty_area=False)
     # Excel has only floats, and a key that it shows as 7 must not become "7.0".
@@ -92,14 +88,6 @@ def _grid(workbook: CalamineWorkbook, name: str, lost: dict[tuple[int, int], str
         [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
         for row in rows
     ]
-    if lost:
-        height, width = (max(place[axis] for place in lost) + 1 for axis in (0, 1))
-        grid += [[] for _ in range(height - len(grid))]
-        width = max(width, len(grid[0]))
-        for row in grid:
-            row += [None] * (width - len(row))
-    for (row_index, column_index), text in lost.items():
-        grid[row_index][column_index] = text
     # A label merged over several rows, as pandas writes an index, holds for each of them.
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         for row in grid[top + 1 : bottom + 1]:
@@ -108,42 +96,41 @@ def _grid(workbook: CalamineWorkbook, name: str, lost: dict[tuple[int, int], str
     return grid
 
 
-def _inspect_archive(path: Path, origin: Origin) -> dict[str, dict[tuple[int, int], str]]:
-    """Checks sizes, and finds each sheet's cells that calamine would pass off as empty."""
-    with zipfile.ZipFile(path) as archive:
+def _repacked(path: Path, origin: Origin) -> bytes:
+    """The workbook, if it is within the limits, with text in the cells that have no value."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(path) as archive, zipfile.ZipFile(copy, "w") as repacked:
         limits.check_whole_size(origin, sum(member.file_size for member in archive.infolist()))
-        members = archive.namelist()
-        if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(members):
+        if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
             raise InputError(
                 f"{origin} is a zip or .npz archive, not a workbook. Unpack it and name its files."
             )
-        if "xl/workbook.xml" not in members:
-            return {}
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
-        lost = {}
-        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-        for sheet in book.iterfind(".//{*}sheet"):
-            link = next((v for name, v in sheet.attrib.items() if name.endswith("}id")), "")
-            member = "xl/" + targets[link].removeprefix("/").removeprefix("xl/")
-            lost[sheet.attrib["name"]] = _lost_cells(archive.read(member), origin)
-        return lost
+        for name in set(archive.namelist()):
+            content = archive.read(name)
+            if name.endswith(".xml"):
+                limits.check_whole_size(origin, _area(content) * BYTES_PER_CELL)
+                content = CELL.sub(_with_fault_as_text, content)
+            repacked.writestr(name, content)
+    return copy.getvalue()
 
 
-def _lost_cells(sheet: bytes, origin: Origin) -> dict[tuple[int, int], str]:
-    """An error or an uncomputed formula must not count as a dropped answer."""
-    lost = {}
+def _area(sheet: bytes) -> int:
     height = width = 0
-    for match in CELL.finditer(sheet):
-        letters, digits, attributes, content = match.groups()
-        row, column = int(digits), 0
-        for letter in letters:
-            column = column * 26 + letter - ord("A") + 1
-        height, width = max(height, row), max(width, column)
-        if b't="e"' in attributes:
-            value = VALUE.search(content)
-            lost[row - 1, column - 1] = value[1].decode() if value else "#ERROR"
-        elif FORMULA.search(content) and b't="str"' not in attributes and not VALUE.search(content):
-            lost[row - 1, column - 1] = "a formula that was never calculated"
-    limits.check_whole_size(origin, height * width * BYTES_PER_CELL)
-    return lost
+    for letters, digits in map(re.Match.groups, PLACE.finditer(sheet)):
+        column = reduce(lambda number, letter: number * 26 + letter - ord("@"), letters, 0)
+        height, width = max(height, int(digits)), max(width, column)
+    return height * width
+
+
+def _with_fault_as_text(cell: re.Match[bytes]) -> bytes:
+    """calamine passes off an error or an uncomputed formula as empty, and so as dropped."""
+    prefix, attributes, content = cell.groups()
+    value = re.search(rb"[<:]v>([^<]+)<", content)
+    if b't="e"' in attributes:
+        text = value[1] if value else b"#ERROR"
+    elif not value and b't="str"' not in attributes and re.search(rb"[<:]f[ >/]", content):
+        text = b"a formula that was never calculated"
+    else:
+        return cell[0]
+    place = re.sub(rb' t="\w+"', b"", attributes)
+    return b'<%bc%b t="str"><v>%b</v></%bc>' % (prefix, place, text, prefix)

@@ -11,24 +11,18 @@ from reporter.errors import InputError
 from reporter.ingest.sources.arrays import pickled, read_array, read_npy
 from reporter.ingest.sources.context import ReaderContext, damaged
 from reporter.ingest.sources.delimited import read_delimited
+from reporter.ingest.sources.excel import read_excel
 from reporter.ingest.sources.frames import library_of, read_frame, read_spark_frame, read_url
 from reporter.ingest.sources.json_text import read_json
 from reporter.ingest.sources.parquet import read_parquet
 from reporter.ingest.sources.text import as_utf8, gunzip, head_of
 from reporter.ingest.table import Table
 
-
-def _read_excel(path: Path, context: ReaderContext) -> Table:
-    from reporter.ingest.sources.excel import read_excel  # keeps calamine out of other runs
-
-    return read_excel(path, context)
-
-
 READERS: dict[bytes, Callable[[Path, ReaderContext], Table]] = {
     b"PAR1": read_parquet,
     b"\x93NUMPY": read_npy,
-    b"PK\x03\x04": _read_excel,
-    b"\xd0\xcf\x11\xe0": _read_excel,
+    b"PK\x03\x04": read_excel,
+    b"\xd0\xcf\x11\xe0": read_excel,
 }
 GZIP = b"\x1f\x8b"
 PICKLE = re.compile(rb"\x80[\x02-\x05]")

@@ -1,6 +1,7 @@
 """pandas, Polars, Arrow and Spark frames. A library is imported only if its frame is given."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -41,8 +42,6 @@ def read_frame(frame: Any, context: ReaderContext) -> Table:
 
 
 def _read_pandas(frame: Any, context: ReaderContext) -> Table:
-    import pyarrow as pa
-
     index = frame.index
     # An index holds keys if it is named or is not a row number, as after a groupby.
     levels = [
@@ -50,25 +49,23 @@ def _read_pandas(frame: Any, context: ReaderContext) -> Table:
         for level, name in enumerate(index.names)
         if name not in frame.columns and (name is not None or type(index).__name__ != "RangeIndex")
     ]
-    series = levels + [(str(name), frame.iloc[:, at]) for at, name in enumerate(frame.columns)]
-    columns = []
-    for _, values in series:
-        try:
-            column = pa.array(values, from_pandas=True)
-        except (pa.ArrowException, OverflowError, TypeError, ValueError):
-            column = None
-        # Mixed cells, tuples and intervals are read as they print.
-        if column is None or pa.types.is_nested(column.type) or _is_interval(values):
-            cells = zip(values, values.isna(), strict=True)
-            column = pa.array([None if missing else str(cell) for cell, missing in cells], "string")
-        columns.append(column)
+    series = levels + [(str(name), values) for name, values in frame.items()]
+    columns = [_as_arrow(values) for _, values in series]
     table = arrow_table([name for name, _ in series], columns, "pandas frame", context)
     return replace(table, row_name=lambda at: f"row {at + 1} (position {at})")
 
 
-def _is_interval(values: Any) -> bool:
-    categories = getattr(values.dtype, "categories", values)
-    return str(categories.dtype).startswith(("interval", "period"))
+def _as_arrow(values: Any) -> Any:
+    """Mixed cells, tuples, intervals and periods are read as they print."""
+    import pyarrow as pa
+
+    with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
+        column = pa.array(values, from_pandas=True)
+        kind = getattr(column.type, "value_type", column.type)  # that of a category
+        if not (pa.types.is_nested(column.type) or isinstance(kind, pa.BaseExtensionType)):
+            return column
+    cells = zip(values, values.isna(), strict=True)
+    return pa.array([None if missing else str(cell) for cell, missing in cells], "string")
 
 
 def arrow_table(

@@ -1,38 +1,29 @@
 """JSON in the layouts that people and pandas write, and JSON Lines."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.sources.context import ReaderContext, no_rows
 from reporter.ingest.sources.dpbench import dpbench_records, read_dpbench
 from reporter.ingest.sources.staging import NumberedRow, stage, stage_grid
-from reporter.ingest.sources.text import survey_lines
+from reporter.ingest.sources.text import lines_of
 from reporter.ingest.table import Origin, Table
-from reporter.ingest.wording import quoted
+from reporter.ingest.wording import first_line, quoted
 
 Records = Callable[[], Iterable[tuple[int, Any]]]
-
-STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.S)
-NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
-
-
-class _RepeatedNameError(Exception):
-    pass
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
-        raise _RepeatedNameError(Counter(name for name, _ in pairs).most_common(1)[0][0])
+        [(repeated, _)] = Counter(name for name, _ in pairs).most_common(1)
+        raise ValueError(f"it has {quoted(repeated)} twice in one object")
     return found
 
 
@@ -41,67 +32,61 @@ DECODER = json.JSONDecoder(object_pairs_hook=_object)
 
 def read_json(path: Path, context: ReaderContext) -> Table:
     origin = context.origin
-    if _is_json_lines(path, origin):
-        survey_lines(path, origin)
-        _, first = next(_lines(path, origin))
-        if isinstance(first, dict) and not dpbench_records(first):
-            return _stage_records(lambda: _lines(path, origin), "JSON Lines", "line", context)
-        limits.check_whole_size(origin, path.stat().st_size)
-        return _read_document([value for _, value in _lines(path, origin)], "JSON Lines", context)
+
+    def values() -> Iterator[tuple[int, Any]]:
+        lines = enumerate(lines_of(path, origin), start=1)
+        return ((at, _parse(line.rstrip(), origin, at)) for at, line in lines if line.strip())
+
+    is_lines = _is_json_lines(path, origin)
+    if is_lines and isinstance(first := next(values())[1], dict) and not dpbench_records(first):
+        return _stage_records(values, "JSON Lines", "line", context)
     limits.check_whole_size(origin, path.stat().st_size)
+    if is_lines:
+        return _read_document([value for _, value in values()], "JSON Lines", context)
     return _read_document(_parse(path.read_text(encoding="utf-8-sig"), origin), "JSON", context)
 
 
 def _is_json_lines(path: Path, origin: Origin) -> bool:
     """Whether the first line is a whole value and another line follows."""
     with path.open(encoding="utf-8-sig") as file:
-        pieces = iter(lambda: file.readline(limits.LINE_BYTES + 1), "")
-        filled = (piece for piece in pieces if piece.strip())
+        filled = filter(str.strip, iter(lambda: file.readline(limits.LINE_BYTES + 1), ""))
         first, second = next(filled, None), next(filled, None)
     if first is None:
         raise no_rows(origin)
     try:
         _parse(first, origin)
     except InputError:
-        return (
-            str(origin).lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
-            and len(first) > 2
-        )
+        name = origin.name.lower().removesuffix(".gz")
+        return name.endswith((".jsonl", ".ndjson")) and len(first) > 2
     return second is not None
-
-
-def _lines(path: Path, origin: Origin) -> Iterator[tuple[int, Any]]:
-    with path.open(encoding="utf-8-sig") as file:
-        for number, line in enumerate(file, start=1):
-            if line.strip():
-                yield number, _parse(line.rstrip(), origin, number)
 
 
 def _parse(text: str, origin: Origin, line: int | None = None) -> Any:
     place = f"{origin}, line {line}" if line else str(origin)
-    if text.count("[") + text.count("{") > limits.JSON_DEPTH and _depth(text) > limits.JSON_DEPTH:
+    try:
+        value = DECODER.decode(text)
+        could_be_deep = text.count("[") + text.count("{") > limits.JSON_DEPTH
+        if could_be_deep and _depth(value) > limits.JSON_DEPTH:
+            raise RecursionError
+    except RecursionError:
         raise InputError(
             f"{place} nests deeper than {limits.JSON_DEPTH} levels, which is the limit. "
             "Save the results as a list of records."
-        )
-    try:
-        return DECODER.decode(text)
+        ) from None
     except json.JSONDecodeError as error:
         raise InputError(
             f"{origin}, line {line or error.lineno}, column {error.colno} is not valid JSON "
             f"({error.msg.removesuffix(' at')}). Correct it, or write the file again if it is cut "
             "short."
         ) from None
-    except _RepeatedNameError as error:
-        raise InputError(f"{place} has {quoted(error)} twice in one object. Remove one.") from None
-    except ValueError:
-        raise InputError(f"{place} has a number with thousands of digits. Correct it.") from None
+    except ValueError as error:  # a repeated name, or a number with thousands of digits
+        raise InputError(f"{place} cannot be read: {first_line(error)}. Correct it.") from None
+    return value
 
 
-def _depth(text: str) -> int:
-    brackets = np.frombuffer(STRING.sub("", text).encode().translate(None, NOT_BRACKETS), np.uint8)
-    steps = np.where(np.isin(brackets, list(b"[{")), np.int8(1), np.int8(-1))
-    return int(steps.cumsum(dtype=np.int32).max(initial=0))
+def _depth(value: Any) -> int:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + max((_depth(one) for one in inner if isinstance(one, dict | list)), default=0)
 
 
 def _read_document(document: Any, format_name: str, context: ReaderContext) -> Table:

@@ -1,7 +1,6 @@
 """Writes rows that Python had to decode as a clean CSV file, which the engine then reads."""
 
 import csv
-import datetime
 import json
 from array import array
 from collections.abc import Iterable, Sequence
@@ -20,7 +19,6 @@ KINDS: dict[frozenset[type], Kind] = {
     frozenset({int, float}): "float",
     frozenset({bool}): "boolean",
 }
-LARGEST_INTEGER = 2**63 - 1
 
 
 def stage(
@@ -80,10 +78,6 @@ def as_text(row: Sequence[object]) -> list[str]:
 def _plain(cell: object) -> object:
     if isinstance(cell, str):
         return cell or None
-    if cell is None or isinstance(cell, float):
+    if cell is None or isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 2**63):
         return cell
-    if isinstance(cell, int):
-        return cell if abs(cell) <= LARGEST_INTEGER else str(cell)
-    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
-        return str(cell)
-    return json.dumps(cell, ensure_ascii=False)
+    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else str(cell)
