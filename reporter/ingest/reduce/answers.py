@@ -4,35 +4,23 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 
-import numpy as np
-from numpy.typing import NDArray
-
 from reporter.errors import InputError, UnfinishedError
 from reporter.ingest import limits
 from reporter.ingest.engines.engine import Engine, same
 from reporter.ingest.job import Job
 from reporter.ingest.reduce import sums
-from reporter.ingest.reduce.declared import BY_TRIAL, GRAINS, Grouping
+from reporter.ingest.reduce.declared import BY_TRIAL, GRAINS, TRIALS, Grouping
 from reporter.ingest.reduce.join import Join, check_matches, join_to_truth
 from reporter.ingest.reduce.locate import count_rows, place_of
 from reporter.ingest.reduce.repeats import fingerprint, screen_for_repeats
 from reporter.ingest.reduce.scan import NormalizedScan
-from reporter.ingest.reduce.settings import (
-    PartialTallies,
-    Values,
-    check_setting_count,
-    has_gaps,
-    setting_keys,
-    trials_are_seeds,
-)
-from reporter.ingest.reduce.tables import TRIAL_NUMBER, TRIAL_RANK, fetch_table, group_starts
+from reporter.ingest.reduce.settings import PartialTallies, Values, setting_keys, uneven_trials
+from reporter.ingest.reduce.tables import fetch_table
 from reporter.ingest.reduce.worst import worst_queries
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin
 from reporter.ingest.tallies import Columns
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS
-
-LARGE_INPUT_BYTES = 50 * limits.MEGABYTE
 
 
 def reduce_answers(
@@ -41,7 +29,6 @@ def reduce_answers(
     engine = job.engine
     values = ["noisy_answer"] if truth_groups else ["true_answer", "noisy_answer"]
     scan = NormalizedScan(job, groups, values, joined_to=truth_groups)
-    _refuse_many_settings_early(scan)
     truth = NormalizedScan(job, truth_groups, ["true_answer"], groups) if truth_groups else scan
     join = join_to_truth(scan, truth) if truth_groups else None
     fields = join.fields if join else scan.fields
@@ -69,27 +56,25 @@ def reduce_answers(
         _check_within_scale(truth, setting, largest)
 
     known = _with_settings(engine, summed, numbered, fields)
-    true_total = sums.true_total(engine, "sum(true_total_whole)", "sum(true_total_fraction)")
     trials = engine.materialize(
         f"""SELECT setting, {columns}, trial,
             CAST(sum(CASE WHEN expected THEN answers ELSE 0 END) AS BIGINT) AS answers,
-            {fingerprint("sum(CASE WHEN expected THEN key_hashes ELSE 0 END)")} AS hashes,
-            {true_total} AS true_total
+            {fingerprint("sum(CASE WHEN expected THEN key_hashes ELSE 0 END)")} AS hashes
         FROM {known[BY_TRIAL]} GROUP BY setting, {columns}, trial"""
     )
     if not join:
         screen_for_repeats(scan, trials)
-    per_trial = _trial_facts(engine, trials)
+    tables = {grain.name: fetch_table(engine, grain, known[grain.grouping]) for grain in GRAINS}
     if job.options.scale == "sum":
-        _set_scales_to_sums(settings, per_trial, truth.tables[0].origin)
+        _set_scales_to_sums(settings, tables[TRIALS.name], truth.tables[0].origin)
     return PartialTallies(
         origin=scan.tables[0].origin,
         row_counts=row_counts,
         hints=hints,
         near_miss_keys=near_misses,
         settings=setting_keys(scan, settings),
-        tables={g.name: fetch_table(engine, g, known[g.grouping]) for g in GRAINS},
-        uneven_trials=_uneven(per_trial, are_seeds=trials_are_seeds(scan)),
+        tables=tables,
+        uneven_trials=uneven_trials(scan, trials),
         is_joined=bool(join),
         worst_queries=worst_queries(job, (join or scan).sql(), fields, scan.keys, numbered),
     )
@@ -129,15 +114,6 @@ def _with_settings(
     }
 
 
-def _refuse_many_settings_early(scan: NormalizedScan) -> None:
-    """Spares a long scan where the first rows already show too many."""
-    paths = [table.origin.path for table in scan.tables if table.origin.path]
-    if scan.fields and sum(path.stat().st_size for path in paths) > LARGE_INPUT_BYTES:
-        fields = ", ".join(scan.fields)
-        first = f"(SELECT {fields} FROM ({scan.sql()}) LIMIT {2 * limits.SETTINGS})"
-        check_setting_count(scan.job.engine, fields, first)
-
-
 def _check_within_scale(truth: NormalizedScan, setting: Values, largest: float) -> None:
     scale = setting["scale"]
     if scale is not None and largest > scale:
@@ -149,30 +125,13 @@ def _check_within_scale(truth: NormalizedScan, setting: Values, largest: float) 
         )
 
 
-def _trial_facts(engine: Engine, trials: str) -> Columns:
-    return engine.arrays(
-        f"""SELECT setting, {TRIAL_RANK} AS nth, answers, hashes, true_total,
-            coalesce({TRIAL_NUMBER}, CAST('nan' AS DOUBLE)) AS number
-        FROM {trials} ORDER BY setting, nth"""
-    )
-
-
-def _uneven(trials: Columns, *, are_seeds: bool) -> NDArray[np.bool_]:
-    starts = group_starts(trials["setting"])
-    uneven = has_gaps(trials["number"], starts) & (not are_seeds)
-    for name in ("answers", "hashes"):
-        values = trials[name]
-        uneven |= np.minimum.reduceat(values, starts) != np.maximum.reduceat(values, starts)
-    return uneven
-
-
 def _set_scales_to_sums(settings: list[Values], trials: Columns, origin: Origin) -> None:
     wholes = [
         tuple(value for name, value in values.items() if not name.startswith("by"))
         for values in settings
     ]
     parts: dict[object, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
-    columns = (trials[name].tolist() for name in ("setting", "nth", "true_total"))
+    columns = (trials[name].tolist() for name in ("setting", "trial", "true_total"))
     for setting, trial, total in zip(*columns, strict=True):
         parts[wholes[setting]][trial].append(total)
     totals = {whole: sorted(map(math.fsum, each.values())) for whole, each in parts.items()}

@@ -1,9 +1,10 @@
 """Tables that hold errors already. A row is a trial, so there is nothing to sum."""
 
 import math
-from collections import Counter, defaultdict
 from dataclasses import replace
 from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,16 +12,16 @@ import numpy as np
 from reporter.errors import InputError
 from reporter.ingest.job import Job
 from reporter.ingest.reduce.declared import GRAINS, TRIALS
-from reporter.ingest.reduce.locate import also_at, count_rows, find_rows, place_of
+from reporter.ingest.reduce.locate import count_rows, place_of
+from reporter.ingest.reduce.repeats import refuse_repeats
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.reduce.settings import (
     PartialTallies,
     check_setting_count,
-    has_gaps,
     setting_keys,
-    trials_are_seeds,
+    uneven_trials,
 )
-from reporter.ingest.reduce.tables import blank_table, group_starts
+from reporter.ingest.reduce.tables import TRIAL_NUMBER, blank_table
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Column
 from reporter.ingest.vocabulary.roles import ERROR_FIGURES, MEAN_ERRORS
@@ -31,27 +32,26 @@ Row = dict[str, Any]
 
 def reduce_errors(groups: list[ScanGroup], job: Job) -> PartialTallies:
     scan = NormalizedScan(job, groups, [*ERROR_FIGURES, *(f"written_{r}" for r in MEAN_ERRORS)])
-    rows = job.engine.materialize(scan.sql())
-    check_setting_count(job.engine, ", ".join(scan.fields), rows)
+    fields = ", ".join(scan.fields)
+    rows = job.engine.materialize(
+        f"SELECT *, dense_rank() OVER (ORDER BY {fields}) - 1 AS setting FROM ({scan.sql()})"
+    )
+    check_setting_count(job.engine, "setting", rows)
     row_counts = count_rows(scan, f"(SELECT source, fault, 1 AS answers FROM {rows})")
+    refuse_repeats(scan, f"SELECT * FROM {rows} WHERE CAST(trial AS STRING) <> ''")
 
-    names = [*scan.names, "source"]
-    found = job.engine.rows(f"SELECT {', '.join(names)} FROM {rows}")
-    grouped: dict[tuple[object, ...], list[Row]] = defaultdict(list)
-    for row in found:
-        grouped[row[: len(scan.fields)]].append(dict(zip(names, row, strict=True)))
-
-    trials = []
-    for setting, members in enumerate(grouped.values()):
-        _check_distinct(scan, members)
-        figures = [(_trial_number(row), *_figures(scan, row)) for row in members]
-        trials += [(setting, *trial) for trial in figures]
-    table = np.array(trials, dtype=np.float64)
-    index, numbers, error, answers, squared, largest = table[np.lexsort(table.T[::-1])].T.copy()
-    starts = group_starts(index)
-    differ = np.fmin.reduceat(answers, starts) < np.fmax.reduceat(answers, starts)
+    names = [*scan.names, "source", "setting"]
+    order = ", ".join(["setting", f"{TRIAL_NUMBER} NULLS LAST", *ERROR_FIGURES])
+    found = job.engine.rows(f"SELECT {', '.join(names)} FROM {rows} ORDER BY {order}")
+    trials = [dict(zip(names, row, strict=True)) for row in found]
+    settings = [list(members) for _, members in groupby(trials, itemgetter("setting"))]
+    for members in settings:
+        _check_labels(scan, members)
+    error, answers, squared, largest = np.array([_figures(scan, row) for row in trials]).T.copy()
+    index = np.array([row["setting"] for row in trials], np.int64)
+    sizes = f"(SELECT setting, trial, queries AS answers, 0 AS hashes FROM {rows})"
     per_trial = blank_table(TRIALS, len(index)) | {
-        "setting": index.astype(np.int64),
+        "setting": index,
         "answers": answers,
         "weight": np.ones(len(index)),  # so that each mean stands for its sum
         "abs_error": error,
@@ -62,17 +62,10 @@ def reduce_errors(groups: list[ScanGroup], job: Job) -> PartialTallies:
     return PartialTallies(
         origin=scan.tables[0].origin,
         row_counts=row_counts,
-        settings=setting_keys(scan, [dict(zip(scan.fields, key, strict=True)) for key in grouped]),
+        settings=setting_keys(scan, [{n: first[n] for n in scan.fields} for first, *_ in settings]),
         tables={grain.name: blank_table(grain) for grain in GRAINS} | {TRIALS.name: per_trial},
-        uneven_trials=differ | (has_gaps(numbers, starts) & (not trials_are_seeds(scan))),
+        uneven_trials=uneven_trials(scan, sizes),
     )
-
-
-def _trial_number(row: Row) -> float:
-    try:
-        return float(row["trial"])
-    except (TypeError, ValueError):
-        return math.nan
 
 
 def _figures(scan: NormalizedScan, row: Row) -> tuple[float, float, float, float]:
@@ -118,19 +111,9 @@ def _rounding(text: str, value: float) -> float:
     return 0.5 * 10.0 ** (1 - len(digits))
 
 
-def _check_distinct(scan: NormalizedScan, members: list[Row]) -> None:
+def _check_labels(scan: NormalizedScan, members: list[Row]) -> None:
     """Refuses rows that would be taken for trials of one setting, and are not."""
     setting = {name: members[0][name] for name in scan.fields}
-    labelled = Counter(row["trial"] for row in members if row["trial"] not in (None, ""))
-    if repeated := [trial for trial, count in labelled.items() if count > 1]:
-        trial = min(repeated)
-        found = find_rows(scan, setting | {"trial": trial})[:2]
-        unassigned = found[0].mapping.unassigned
-        raise InputError(
-            f"{found[-1].place}: trial {quoted(trial)} stands twice in one setting"
-            f"{also_at(found[0], found[-1])}. Name the column that tells the rows apart with "
-            f"--by {argument(unassigned[0].label) if unassigned else 'NAME'}, or remove one."
-        )
     seen: dict[Column, object] = {}
     for row in members if scan.labels else ():
         labels = scan.mappings[scan.tables[row["source"]]].labels

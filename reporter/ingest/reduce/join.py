@@ -119,13 +119,9 @@ def _survey(side: NormalizedScan) -> str:
 
 def _lacking(engine: Engine, these: str, those: str, names: list[str]) -> dict[str, object]:
     """The first values of `names` that these have and those lack."""
-    if not names:
-        return {}
     columns = ", ".join(names)
-    rows = engine.rows(
-        f"""SELECT * FROM (SELECT {columns} FROM {these} EXCEPT SELECT {columns} FROM {those})
-        ORDER BY {columns} LIMIT 1"""
-    )
+    lacking = f"SELECT {columns} FROM {these} EXCEPT SELECT {columns} FROM {those}"
+    rows = engine.rows(f"SELECT * FROM ({lacking}) ORDER BY {columns} LIMIT 1") if names else []
     return dict(zip(names, rows[0], strict=True)) if rows else {}
 
 

@@ -24,12 +24,10 @@ class RowLocation:
 
 def find_rows(scan: NormalizedScan, values: Mapping[str, object]) -> list[RowLocation]:
     """The first rows that hold these values: two or more, if there are that many."""
-    sources = [(0,)]
-    if len(scan.tables) > 1:
-        sources = scan.job.engine.rows(
-            f"""SELECT DISTINCT source FROM ({scan.sql()})
-            WHERE {scan.job.engine.has_values(values)} ORDER BY source LIMIT 2"""
-        )
+    sources = scan.job.engine.rows(
+        f"""SELECT DISTINCT source FROM ({scan.sql()})
+        WHERE {scan.job.engine.has_values(values)} ORDER BY source LIMIT 2"""
+    )
     return [row for (source,) in sources for row in _find_in(scan, scan.tables[source], values)]
 
 

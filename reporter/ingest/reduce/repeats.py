@@ -66,19 +66,23 @@ def refuse_repeats(scan: NormalizedScan, among: str) -> None:
         values = dict(zip(names, repeats[0], strict=True))
         found = find_rows(scan, values)[:2]
         # Rows of a file without keys are queries of their own, though other files have keys.
-        if found[0].mapping.keys or found[0].mapping.shape in ("release", "truth"):
-            raise _repeated(found, [values[key] for key in scan.keys])
+        if found[0].mapping.keys or found[0].mapping.shape not in ("answers", "wide"):
+            raise _repeated(found, values)
 
 
-def _repeated(found: list[RowLocation], key: list[object]) -> InputError:
+def _repeated(found: list[RowLocation], values: dict[str, object]) -> InputError:
     first, second = found[0], found[-1]
     mapping = first.mapping
-    key = key[: len(mapping.keys)]
-    query = f"the query {listed(quoted('' if part is None else part) for part in key)}"
+    key = [values[f"key{at}"] for at in range(len(mapping.keys))]
+    if key:
+        what = f"the query {listed(quoted('' if part is None else part) for part in key)}"
+    else:
+        what = "a count" if mapping.has_answers else f"trial {quoted(values['trial'])}"
+    where = "in one trial" if mapping.has_answers else "in one setting"
     name = argument(mapping.unassigned[0].label) if mapping.unassigned else "NAME"
-    where = "among the true counts" if mapping.shape == "truth" else "in one trial"
     return InputError(
-        f"{second.place}: {query if key else 'a count'} stands twice {where}"
+        f"{second.place}: {what} stands twice "
+        f"{'among the true counts' if mapping.shape == 'truth' else where}"
         f"{also_at(first, second)}. Name the column that tells the rows apart with "
         f"--column trial={name}, --key {name} or --by {name}, or remove one."
     )

@@ -4,23 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.options import subgroup_names
 from reporter.ingest.reduce.locate import find_rows
 from reporter.ingest.reduce.scan import NormalizedScan
+from reporter.ingest.reduce.tables import TRIAL_NUMBER
 from reporter.ingest.table import Origin, Table
-from reporter.ingest.tallies import (
-    Columns,
-    Flags,
-    Floats,
-    Integers,
-    SettingKey,
-    WorstQuery,
-)
+from reporter.ingest.tallies import Columns, Flags, SettingKey, WorstQuery
 from reporter.ingest.vocabulary.roles import BUDGETS
 from reporter.ingest.wording import quoted
 
@@ -96,16 +88,15 @@ def _refuse_forgotten_budget(scan: NormalizedScan, settings: Sequence[Values]) -
             )
 
 
-def has_gaps(numbers: Floats, starts: Integers) -> Flags:
-    """Per setting. `numbers` are the trials' labels, NaN where a label is not a trial number."""
-    count = np.diff(starts, append=len(numbers))
-    whole = np.where(numbers == np.floor(numbers), numbers, np.nan)
-    low, high = np.minimum.reduceat(whole, starts), np.maximum.reduceat(whole, starts)
-    is_numbering = (low >= 0) & (high < np.maximum(NUMBERS_PER_TRIAL * count, SMALL_TRIAL_NUMBER))
-    gaps: Flags = is_numbering & (high >= low + count)
-    return gaps
-
-
-def trials_are_seeds(scan: NormalizedScan) -> bool:
-    trials = (group.mapping.roles.get("trial") for group in scan.groups)
-    return any(column and "seed" in column.name.lower() for column in trials)
+def uneven_trials(scan: NormalizedScan, trials: str) -> Flags:
+    """Per setting. `trials` has a row for each: `setting`, `trial`, `answers` and `hashes`."""
+    columns = (group.mapping.roles.get("trial") for group in scan.groups)
+    are_seeds = any(column and "seed" in column.name.lower() for column in columns)
+    has_gaps = f"""count(CASE WHEN number % 1 = 0 AND number >= 0 THEN 1 END) = count(*)
+        AND max(number) < greatest({NUMBERS_PER_TRIAL} * count(*), {SMALL_TRIAL_NUMBER})
+        AND max(number) >= min(number) + count(*) AND NOT {are_seeds}"""
+    differ = "min(answers) < max(answers) OR min(hashes) < max(hashes)"
+    return scan.job.engine.arrays(
+        f"""SELECT coalesce({differ} OR {has_gaps}, FALSE) AS uneven
+        FROM (SELECT *, {TRIAL_NUMBER} AS number FROM {trials}) GROUP BY setting ORDER BY setting"""
+    )["uneven"]
