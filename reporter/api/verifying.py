@@ -1,6 +1,7 @@
 """Computes a stored report again from its inputs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from reporter.api.analyzing import OnStep, Request, config_of
@@ -16,7 +17,8 @@ from reporter.render.documents import worded
 def verify_report(
     path: Path, inputs: Sequence[str], truth: str | None, spark: str | None, on_step: OnStep
 ) -> tuple[Report, Verification]:
-    stored, recorded = load_stored(path)
+    stored = load_stored(path)
+    recorded = stored.report
     # The recorded cluster is not contacted unasked, and both engines give the same figures.
     read = recorded.options.input.model_copy(update={"spark": spark})
     config = load_config(None, {}, config_of(recorded.options.model_copy(update={"input": read})))
@@ -31,7 +33,13 @@ def verify_report(
         # Other settings are a difference to report, though the focus may no longer find its own.
         options = options.model_copy(update={"focus": {}, "criteria": ()})
     fresh = compose(evaluation, options, recorded.date, show_queries=recorded.confidential)
-    return recorded, verify(stored, recorded, worded(fresh, "audit", config).report)
+    result = verify(stored.fields, recorded, worded(fresh, "audit", config).report)
+    if stored.pdf:
+        from reporter.render.proofreading import proofread  # pypdf is slow to import
+
+        on_step("Reading the pages")
+        result = replace(result, proofs=proofread(stored, stored.pdf, config))
+    return recorded, result
 
 
 def _truths_among(inputs: Sequence[str], recorded: Report, path: Path) -> list[str]:

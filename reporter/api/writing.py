@@ -24,7 +24,7 @@ from reporter.record.storage import load_report
 from reporter.render.documents import FORMATS, formats_of, render, worded
 from reporter.render.files import check_destination, write_files
 from reporter.render.logo import logo_url
-from reporter.render.pdf.process import PdfProcess, pdf_process
+from reporter.render.pdf.process import NoPangoError, PdfProcess, pdf_process
 from reporter.render.templates import overridden_in
 from reporter.review.change import compare
 from reporter.review.verdict import Verdict
@@ -42,7 +42,7 @@ class Written:
 
 
 class PdfNotWrittenError(UnfinishedError):
-    """The other formats were written all the same; `written` lists them."""
+    """`written` lists the other formats, if they were written all the same."""
 
     def __init__(self, message: str, written: Written) -> None:
         super().__init__(message)
@@ -168,16 +168,19 @@ def _write(analysis: Analysis, plan: _Plan, pdf: PdfProcess | None, on_step: OnS
     )
     documents = render(worded(report, plan.audience, plan.config), plan.formats, pdf, on_step)
     paths = {name: plan.folder / one.file_name for name, one in FORMATS.items()}
-    write_files(plan.folder, {paths[name].name: data for name, data in documents.contents.items()})
+    contents, failure = documents.contents, documents.pdf_failure
+    if failure and paths["pdf"].exists() and not isinstance(failure, NoPangoError):
+        contents = {}  # new files beside the old PDF would pass for one report
+        failure = UnfinishedError(f"{failure}. The earlier report is left as it was.")
+    files = {paths[name].name: content for name, content in contents.items()}
+    write_files(plan.folder, files, private=report.confidential)
     written = Written(
         headline=documents.headline,
         verdict=report.review.verdict if report.review else None,
-        paths={name: paths[name] for name in documents.contents},
-        left_over=tuple(
-            p for name, p in paths.items() if name not in documents.contents and p.exists()
-        ),
+        paths={name: paths[name] for name in contents},
+        left_over=tuple(p for name, p in paths.items() if name not in contents and p.exists()),
         notices=(*analysis.hints, *documents.notices),
     )
-    if documents.pdf_failure:
-        raise PdfNotWrittenError(str(documents.pdf_failure), written)
+    if failure:
+        raise PdfNotWrittenError(str(failure), written)
     return written

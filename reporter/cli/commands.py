@@ -79,7 +79,8 @@ def build(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
         with progress(quiet) as on_step:
             written = writing.build(inputs, on_step=on_step, **options)
     except writing.PdfNotWrittenError as failure:
-        _announce(failure.written, quiet)
+        if failure.written.paths:
+            _announce(failure.written, quiet)
         raise
     _announce(written, quiet)
     return EXIT_OF_VERDICT[written.verdict]
@@ -152,10 +153,10 @@ def init(inputs: tuple[str, ...], out: Path, **options: Any) -> None:
 @input_flag("truth")
 @input_flag("spark")
 def verify(report: Path, inputs: tuple[str, ...], truth: str | None, spark: str | None) -> int:
-    """Recompute a report's figures and say what differs.
+    """Recompute a report and say what differs.
 
-    REPORT is a report.pdf or report.json, whose recorded options are used. Exits with 0 if inputs
-    and figures match, and otherwise with 1.
+    REPORT is a report.pdf or report.json, whose recorded options are used. Exits with 0 if all
+    that it compares matches, and otherwise with 1.
     """
     from reporter.api.verifying import verify_report
     from reporter.narrative.verification import verification_view
@@ -165,7 +166,8 @@ def verify(report: Path, inputs: tuple[str, ...], truth: str | None, spark: str 
     with progress() as on_step:
         recorded, result = verify_report(report, inputs, truth, spark, on_step)
     templates = Templates(template_context(recorded, "audit"))
-    say(templates.fill("terminal/verify.text", result=result, view=verification_view(result)))
+    view = verification_view(result, has_previous=recorded.previous is not None)
+    say(templates.fill("terminal/verify.text", result=result, view=view))
     return 0 if result.matches else 1
 
 

@@ -23,11 +23,12 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every console has ε
     # As an exception, a kill unwinds like Ctrl-C and temporary files are removed.
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    for stop in (one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")):
+        if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
     try:
-        code = app(prog_name="reporter", standalone_mode=False)
+        # We expand globs ourselves. Click would turn the one after --truth into further inputs.
+        code = app(prog_name="reporter", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
         error.show()
         sys.exit(BAD_INPUT)

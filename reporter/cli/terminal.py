@@ -2,20 +2,28 @@
 
 import contextlib
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
+
+# Labels, file names and stored reports may hold escape codes, which a terminal would obey.
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def say(text: str) -> None:
     try:
-        print(text.rstrip("\n"), flush=True)
+        print(_inert(text.rstrip("\n")), flush=True)
     except BrokenPipeError:
         # A reader that left early must not turn the exit code into that of a failed review.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def complain(text: str) -> None:
-    print(f"reporter: {text}", file=sys.stderr, flush=True)
+    print(f"reporter: {_inert(text)}", file=sys.stderr, flush=True)
+
+
+def _inert(text: str) -> str:
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 @contextlib.contextmanager
@@ -29,4 +37,4 @@ def progress(quiet: bool = False) -> Iterator[Callable[[str], None]]:
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as display:
         task = display.add_task("Starting")
-        yield lambda step: display.update(task, description=step)
+        yield lambda step: display.update(task, description=_inert(step))

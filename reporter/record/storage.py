@@ -1,8 +1,10 @@
 """report.json: writing it, its JSON Schema, and reading it back from a file or a PDF."""
 
+import io
 import json
 import logging
 import re
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from reporter.errors import InputError
+from reporter.record.bounds import impossibilities
 from reporter.record.report import FORMAT, Report
 from reporter.version import __version__
 
@@ -53,18 +56,30 @@ def is_report(path: Path) -> bool:
     return "format" in stored and ("settings" in stored or path.name == JSON_NAME)
 
 
+@dataclass(frozen=True)
+class StoredPdf:
+    content: bytes
+    attachments: dict[str, list[bytes]]  # a PDF may hold several files of one name
+
+
+@dataclass(frozen=True)
+class Stored:
+    fields: dict[str, Any]  # the JSON as it was stored
+    report: Report  # with defaults for what that lacks
+    pdf: StoredPdf | None
+
+
 def load_report(path: Path) -> Report:
-    return load_stored(path)[1]
+    return load_stored(path).report
 
 
-def load_stored(path: Path) -> tuple[dict[str, Any], Report]:
-    """A report's JSON as it was stored, and as a value with defaults for what it lacks."""
+def load_stored(path: Path) -> Stored:
     try:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give a report.json or report.pdf.") from error
-    if content.lstrip().startswith(b"%PDF"):
-        content = _attachment(path)
+    pdf = _read_pdf(path, content) if content.lstrip().startswith(b"%PDF") else None
+    content = pdf.attachments[JSON_NAME][0] if pdf else content
     remedy = "Give the report.json or report.pdf of an audit or review edition, unedited."
     try:
         stored = json.loads(content)
@@ -79,25 +94,29 @@ def load_stored(path: Path) -> tuple[dict[str, Any], Report]:
             f"formats up to {FORMAT}. Upgrade reporter to open it."
         )
     try:
-        return stored, _adapter().validate_python(stored)
+        report = _adapter().validate_python(stored)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))
         raise InputError(f"{path}: {place}: {fault['msg']}. {remedy}") from None
+    if impossible := next(impossibilities(report), None):
+        raise InputError(f"{path}: {impossible}. {remedy}")
+    return Stored(stored, report, pdf)
 
 
-def _attachment(path: Path) -> bytes:
+def _read_pdf(path: Path, content: bytes) -> StoredPdf:
     from pypdf import PdfReader  # only when a PDF is read: it is slow to import
 
     # Without a handler, Python prints pypdf's own notes on a damaged file beside ours.
     logging.getLogger("pypdf").addHandler(logging.NullHandler())
     try:
-        found = PdfReader(path).attachments.get(JSON_NAME)
+        attached = PdfReader(io.BytesIO(content)).attachments
+        found = {name: list(map(bytes, attached[name])) for name in attached}
     except Exception as error:  # pypdf raises many kinds on damaged files
         raise InputError(f"{path}: this PDF is damaged. Give its {JSON_NAME} instead.") from error
-    if not found:
+    if not found.get(JSON_NAME):
         raise InputError(
             f"{path}: this PDF has no {JSON_NAME} attached. The plain brief carries none, and "
             "printing to PDF removes it. Give the audit or review edition as it was written."
         )
-    return bytes(found[0])
+    return StoredPdf(content, found)

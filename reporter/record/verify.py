@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from reporter.analysis.setting import Setting
 from reporter.ingest.reading import Source
@@ -29,6 +29,19 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class Proofs:
+    """What a PDF shows and carries besides its report.json."""
+
+    pages: Literal["same", "differ", "other_libraries", "other_release", "own_look", "no_pdf"]
+    wrong_attachments: tuple[str, ...]
+    page: int | None = None  # the first whose text differs
+
+    @property
+    def matches(self) -> bool:
+        return self.pages != "differ" and not self.wrong_attachments
+
+
+@dataclass(frozen=True)
 class Verification:
     missing_inputs: tuple[Source, ...]  # recorded, but not among those given
     other_inputs: tuple[Source, ...]
@@ -37,11 +50,21 @@ class Verification:
     other_settings: tuple[Setting, ...]
     differences: tuple[Difference, ...]
     corrected: tuple[str, ...]  # fields that an earlier release defined or worded otherwise
+    compares_wording: bool  # of the warnings
+    reworded: tuple[str, ...]  # where it does not: today's words for those that differ
+    proofs: Proofs | None = None
+
+    @property
+    def figures_match(self) -> bool:
+        return not (self.missing_settings or self.other_settings or self.differences)
+
+    @property
+    def inputs_match(self) -> bool:
+        return not (self.missing_inputs or self.other_inputs)
 
     @property
     def matches(self) -> bool:
-        inputs = self.missing_inputs or self.other_inputs
-        return not (inputs or self.missing_settings or self.other_settings or self.differences)
+        return self.figures_match and self.inputs_match and (not self.proofs or self.proofs.matches)
 
 
 def verify(stored: dict[str, Any], recorded: Report, fresh: Report) -> Verification:
@@ -56,10 +79,11 @@ def verify(stored: dict[str, Any], recorded: Report, fresh: Report) -> Verificat
         expected = json.loads(to_json(corrections.as_first_computed(fresh, recorded)))
     if recorded.format == 1:
         old, expected = (corrections.without_corrected(one, recorded) for one in (old, expected))
-    own_words = ("text",) if recorded.look.templates else ()
-    differences = list(
-        _compared(old, expected, recorded, fresh, ("text",) if is_earlier else own_words)
-    )
+    has_own_words = any(name.startswith("words/") for name in recorded.look.templates)
+    own_words = ("text",) if has_own_words else ()
+    skipped = ("text",) if is_earlier else own_words
+    differences = list(_compared(old, expected, recorded, fresh, skipped))
+    said = {warning.text for warning in recorded.warnings}
     since = _compared(stored, today, recorded, fresh, own_words) if is_earlier else ()
     corrected = {_name(one): None for one in since if not _is_added(one)}
     faulty = {_name(one) for one in differences}
@@ -83,6 +107,8 @@ def verify(stored: dict[str, Any], recorded: Report, fresh: Report) -> Verificat
         ),
         differences=tuple(differences),
         corrected=tuple(name for name in corrected if name not in faulty),
+        compares_wording=not skipped,
+        reworded=tuple(one.text for one in fresh.warnings if skipped and one.text not in said),
     )
 
 

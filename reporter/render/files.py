@@ -3,14 +3,20 @@
 import contextlib
 import os
 import signal
+import stat
+import threading
 import time
+import uuid
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from reporter.errors import InputError, UnfinishedError
 
 _PARTIAL = ".reporter-partial"
 _ABANDONED_AFTER_SECONDS = 3600
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP")
+_ONE_BUILD_AT_A_TIME = threading.Lock()
 
 
 def check_destination(folder: Path, names: Iterable[str], inputs: Iterable[Path]) -> None:
@@ -30,37 +36,53 @@ def check_destination(folder: Path, names: Iterable[str], inputs: Iterable[Path]
                 )
 
 
-def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
+def write_files(folder: Path, contents: Mapping[str, bytes], *, private: bool = False) -> None:
     """Every file is on disk under a hidden name before any earlier one is replaced."""
-    partials = {name: folder / f".{name}.{os.getpid()}{_PARTIAL}" for name in contents}
+    hidden = {name: folder / f".{name}.{uuid.uuid4().hex}{_PARTIAL}" for name in contents}
     try:
         folder.mkdir(parents=True, exist_ok=True)
         _remove_abandoned(folder)
         for name, content in contents.items():
-            with partials[name].open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-        with _uninterrupted():
-            for name, partial in partials.items():
-                partial.replace(folder / name)
+            _write_like(folder / name, hidden[name], content, private=private)
+        with _ONE_BUILD_AT_A_TIME, _uninterrupted():
+            for name, path in hidden.items():
+                path.replace(folder / name)
     except OSError as error:
         raise UnfinishedError(
             f"Could not write to {folder}: {error.strerror}. "
             "Make room or choose another folder with -o."
         ) from error
     finally:
-        for partial in partials.values():
+        for path in hidden.values():
             with contextlib.suppress(OSError):
-                partial.unlink()
+                path.unlink()
+
+
+def _write_like(target: Path, path: Path, content: bytes, *, private: bool) -> None:
+    """With the permissions of the file that it will replace, and never with wider ones."""
+    earlier = target.stat() if target.exists() else None
+    opener = partial(os.open, mode=0o600 if private or earlier else 0o666)
+    with open(path, "xb", opener=opener) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    if earlier:
+        mode = stat.S_IMODE(earlier.st_mode) & (stat.S_IRWXU if private else 0o777)
+        try:
+            if earlier.st_gid != path.stat().st_gid:
+                os.chown(path, -1, earlier.st_gid)
+        except PermissionError:
+            mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3  # our group gets what anyone had
+        with contextlib.suppress(PermissionError):  # some file systems have no permissions
+            path.chmod(mode)
 
 
 def _remove_abandoned(folder: Path) -> None:
     """What a killed build left. A recent file may belong to a build that is still running."""
-    for partial in folder.glob(f".*{_PARTIAL}"):
+    for path in folder.glob(f".*{_PARTIAL}"):
         with contextlib.suppress(FileNotFoundError):
-            if time.time() - partial.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
-                partial.unlink()
+            if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                path.unlink()
 
 
 @contextlib.contextmanager
@@ -69,7 +91,7 @@ def _uninterrupted() -> Iterator[None]:
     held: list[int] = []
     earlier = {}
     with contextlib.suppress(ValueError):  # only the main thread gets signals
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in (one for one in signal.Signals if one.name in _STOPS):
             earlier[number] = signal.signal(number, lambda caught, _: held.append(caught))
     try:
         yield

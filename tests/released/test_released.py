@@ -76,7 +76,8 @@ def test_a_stored_report_serves_as_the_previous_one(example, name, tmp_path):
 def test_the_example_verifies(name):
     done = run("verify", EXAMPLE / name, INPUT)
     assert done.returncode == 0, done.stdout
-    corrected, outcome = done.stdout.splitlines()
+    corrected, outcome, *others = done.stdout.splitlines()
+    assert "Not compared: the wording of its warnings" in " ".join(others)
     assert corrected.startswith("Computed by an earlier release, reporter 0.1.0")
     assert [name in corrected for name in ("dependable_from", "warnings", "rmse")] == [1, 1, 0]
     assert outcome.startswith("Verified")
@@ -120,7 +121,7 @@ def test_an_edited_report_of_an_earlier_release_does_not_verify(tmp_path, place,
 def test_a_stored_report_without_steps_says_what_it_lacks(tmp_path):
     text = text_of(reporter.build(EXAMPLE / "report.json", tmp_path, formats="html").paths["html"])
     assert "building it again from its inputs would tell more" in text
-    assert "in 100" not in text.partition("Contents")[0]
+    assert "95 in 100" not in text and "Published counts of" not in text
 
 
 def test_errors_csv_keeps_its_figures_and_gains_columns_only_at_its_end(example, tmp_path):

@@ -145,7 +145,8 @@ PAGE_ONE = {
         "far more wrong than the rest",
     ),
     "all rough or worse": case(
-        counts((20, 1200, "-600"), (20, 120, 25)), "What the error does to a large and a small count"
+        counts((20, 1200, "-600"), (20, 120, 25)),
+        "What the error does to a large and a small count",
     ),
     "exact zeros below": case(
         counts((30, 0, 0), (30, 4, 2), (30, 12, 0.5)), "Some other sizes are dependable too"

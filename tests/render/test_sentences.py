@@ -11,6 +11,7 @@ import pytest
 from jinja2.ext import extract_from_ast
 
 import reporter
+from reporter.record.bounds import impossibilities
 from reporter.render.templates import _environment
 from tests.makers import answers, text_of, together
 from tests.render.scenarios import SCENARIOS
@@ -52,6 +53,7 @@ def told(tmp_path_factory):
                 "json"
             ]
         options = {"formats": "html", "previous": previous}
+        assert not list(impossibilities(analysis.report))
         written = (reporter.write(analysis, folder, audience=one, **options) for one in EDITIONS)
         return " ".join([*(text_of(one.paths["html"]) for one in written), repr(analysis)])
 
@@ -108,6 +110,7 @@ def test_any_grid_gives_every_edition_without_a_slip(read, seed):
     unique = {tuple(f.iloc[0, :4]): f for f in frames}
     frame = together(*unique.values()).astype({"noisy_answer": float})
     rule = {"metric": pick.choice(["mean_scaled_error", "dependable_from", "bias"]), "max": 0.01}
-    for audience in ("audit", "review", "plain"):
+    assert not list(impossibilities(reporter.analyze(frame).report))
+    for audience in EDITIONS:
         text = read(frame, audience=audience, criteria=[rule] * (seed % 2))
         assert not SLIPS.search(text), text[max(0, SLIPS.search(text).start() - 80) :][:160]

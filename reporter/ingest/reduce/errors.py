@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -85,8 +86,8 @@ def _mean_error(scan: NormalizedScan, row: Row) -> float:
     scaled: float | None = row["mean_scaled_error"]
     if scaled is None:
         return abs(absolute or 0.0)
-    # In decimal, so that 0.07 of 100 records is 7 and not 7.000000000000001.
-    implied = abs(float(Decimal(repr(scaled)) * int(scale)))
+    # Exactly, so that 0.07 of 100 records is 7 and not 7.000000000000001.
+    implied = abs(float(Fraction(repr(scaled)) * int(scale)))
     if absolute is None:
         return implied
     if math.isclose(absolute, implied, rel_tol=1e-9):

@@ -1,6 +1,7 @@
 """Draws charts as SVG, in our own theme."""
 
 import io
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ _DRAW: dict[type, Callable[[Any, float], Axes]] = {
     specs.SizesChart: draw_sizes,
     specs.NoiseChart: draw_noise,
 }
+_MATPLOTLIB = threading.Lock()  # its settings and its list of fonts are global
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 _THEME: dict[Any, Any] = {
     "font.size": canvas.FONT_SIZE,
@@ -45,13 +47,13 @@ _THEME: dict[Any, Any] = {
 class Drawings:
     def __init__(self, charts: Mapping[str, specs.Chart], fonts: Fonts, width: float) -> None:
         self._fonts = fonts
-        with _theme(fonts, as_text=False):
+        with _MATPLOTLIB, _theme(fonts, as_text=False):
             self._axes = {name: _DRAW[type(chart)](chart, width) for name, chart in charts.items()}
 
     def svgs(self, *, for_pdf: bool) -> dict[str, bytes]:
         # An <img> cannot use the page's fonts, and WeasyPrint does not shape other scripts in SVG.
         as_text = for_pdf and self._fonts.families == [HOUSE_FAMILY]
-        with _theme(self._fonts, as_text=as_text):
+        with _MATPLOTLIB, _theme(self._fonts, as_text=as_text):
             return {name: _svg(axes) for name, axes in self._axes.items()}
 
 

@@ -1,11 +1,13 @@
 """HTML to a PDF that is both PDF/A-3a and PDF/UA-1, fetching nothing."""
 
 import datetime
+import io
 import os
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from PIL import Image
 from weasyprint import HTML, Attachment
 from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import URLFetcher, URLFetcherResponse
@@ -57,7 +59,20 @@ class _AssetsOnly(URLFetcher):  # type: ignore[misc]
             return URLFetcherResponse(url, self._charts()[name], _SVG)
         if scheme != "data":
             self.refused.append(url)
-        return super().fetch(url, headers)
+        response = super().fetch(url, headers)
+        if response.content_type == "image/jpeg":
+            return URLFetcherResponse(url, _without_cmyk(response.read()))
+        return response
+
+
+def _without_cmyk(jpeg: bytes) -> bytes:
+    """PDF/A allows only the colours of the file's own profile, which is sRGB."""
+    with Image.open(io.BytesIO(jpeg)) as image:
+        if image.mode != "CMYK":
+            return jpeg
+        converted = io.BytesIO()
+        image.convert("RGB").save(converted, "JPEG", quality=95, exif=image.getexif())
+        return converted.getvalue()
 
 
 def warm_up() -> None:
@@ -87,7 +102,7 @@ def lay_out(
     fetcher = _AssetsOnly(job, wait_for_charts)
     pdf = HTML(string=job.html, url_fetcher=fetcher).write_pdf(
         font_config=FontConfiguration(),
-        finisher=_declare_pdf_ua,
+        finisher=_finish,
         pdf_variant="pdf/a-3a",
         pdf_tags=True,
         attachments=attachments,
@@ -95,7 +110,13 @@ def lay_out(
     return pdf, list(dict.fromkeys(fetcher.refused))
 
 
-def _declare_pdf_ua(_document: Any, pdf: Any) -> None:
+def _finish(_document: Any, pdf: Any) -> None:
+    _declare_pdf_ua(pdf)
+    for entries in (getattr(one, "extra", {}) for one in pdf.objects):
+        entries.pop("Interpolate", None)  # PDF/A forbids asking a viewer to smooth a picture
+
+
+def _declare_pdf_ua(pdf: Any) -> None:
     """The `xmp_metadata` option would add a second RDF block, and XMP allows only one."""
     number = int(pdf.catalog["Metadata"].split()[0])  # a reference, as in "12 0 R"
     metadata = pdf.objects[number]

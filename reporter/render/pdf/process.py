@@ -29,6 +29,10 @@ _INSTALL_PANGO_ON_DEBIAN = (
 )
 
 
+class NoPangoError(UnfinishedError):
+    """Unlike a full disk, this will not pass if the build is tried again."""
+
+
 @dataclass(frozen=True)
 class PdfJob:
     html: str
@@ -51,7 +55,7 @@ class PdfProcess:
         output = self._worker.stdout.read() if self._worker.stdout else b""
         if self._worker.wait() == NO_PANGO:
             command = _INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO_ON_DEBIAN)
-            raise UnfinishedError(f"The PDF needs the Pango library. Install it with: {command}")
+            raise NoPangoError(f"The PDF needs the Pango library. Install it with: {command}")
         if self._worker.returncode:
             lines = self._log.read_text("utf-8", "replace").strip().splitlines()
             reason = (
