@@ -49,6 +49,21 @@ class Input:
         unfinished.rename(path)
 
 
+class ArrayFolder(Input):
+    """One .npy file for each row of the query, which gives a name and a list."""
+
+    def _write(self, path: Path) -> None:
+        import duckdb
+        import numpy as np
+
+        unfinished = path.with_suffix(".unfinished")
+        unfinished.mkdir(exist_ok=True)
+        with duckdb.connect() as connection:
+            for name, values in connection.execute(MACROS + self.sql).fetchall():
+                np.save(unfinished / name, values)
+        unfinished.rename(path)
+
+
 def answers(
     rows: int,
     suffix: str,
@@ -103,3 +118,34 @@ def release_and_truth(rows: int) -> tuple[Input, Input]:
         return Input(sql, "parquet")
 
     return counts(rows, "laplace(n, -1)"), counts(rows + rows // 50, "0")
+
+
+def histogram(bins: int) -> Input:
+    return Input(f"SELECT n AS count FROM range({bins}) AS numbers(n)", "csv")
+
+
+def array_files(trials: int, bins: int) -> Input:
+    """Releases of `histogram(bins)`, with a trial to a file."""
+    sql = f"""
+        SELECT 'run' || n // {bins}, list(n % {bins} + laplace(n, -1) ORDER BY n)
+        FROM range({trials * bins}) AS numbers(n) GROUP BY ALL
+    """
+    return ArrayFolder(sql, "arrays")
+
+
+def array_as_columns(bins: int) -> Input:
+    """Releases of `histogram(bins)` as pandas saves an array, with a trial to a row."""
+    sql = f"""
+        PIVOT (
+            SELECT n // {bins} AS trial, n % {bins} AS bin, bin + laplace(n, -1) AS noisy
+            FROM range({TRIALS * bins}) AS numbers(n)
+        ) ON bin IN ({", ".join(map(str, range(bins)))}) USING first(noisy)
+    """
+    return Input(f"SELECT * EXCLUDE trial FROM ({sql})", "csv")
+
+
+def wide(budgets: int, queries: int = 100) -> Input:
+    epsilons = [step / 100 for step in range(1, budgets + 1)]
+    noisy = (f'n + laplace(n, {at}) / {one} AS "eps_{one}"' for at, one in enumerate(epsilons))
+    sql = f'SELECT n AS query, n AS "true", {", ".join(noisy)} FROM range({queries}) AS numbers(n)'
+    return Input(sql, "csv")

@@ -13,7 +13,16 @@ from statistics import median
 
 import psutil
 
-from benchmarks.inputs import LARGEST_GROUP, Input, answers, release_and_truth
+from benchmarks.inputs import (
+    LARGEST_GROUP,
+    Input,
+    answers,
+    array_as_columns,
+    array_files,
+    histogram,
+    release_and_truth,
+    wide,
+)
 from benchmarks.measure import Measurement, measure
 
 DATA = Path(__file__).resolve().parent / "data"
@@ -53,6 +62,10 @@ def joined(title: str, rows: int) -> Case:
     return built(title, release, "--truth", truth, "--scale", scale, "--epsilon", "1")
 
 
+def by_position(title: str, release: Input, bins: int) -> Case:
+    return built(title, release, "--truth", histogram(bins), "--scale", "sum", "--epsilon", "1")
+
+
 CASES = {
     "csv-150k": compared("153,600 CSV rows", answers(153_600, "csv")),
     "csv-10m": compared("10 million CSV rows", answers(10 * MILLION, "csv")),
@@ -72,6 +85,10 @@ CASES = {
     ),
     "join-5m": joined("5 million Parquet rows joined to their truth", 5 * MILLION),
     "join-50m": joined("50 million Parquet rows joined to their truth", 50 * MILLION),
+    "npy-1k": by_position("1,000 small .npy files", array_files(1_000, 100), 100),
+    "columns-10k": by_position("10,000 CSV columns", array_as_columns(10_000), 10_000),
+    "wide-400": built("A wide table of 400 budgets", wide(400), "--scale", "sum"),
+    "wide-1k": built("A wide table of 1,000 budgets", wide(1_000), "--scale", "sum"),
     "help": alone("`--help`", "--help"),
     "explain": alone("`explain`", "explain", "--error", "100", "--scale", "1000"),
 }
