@@ -9,7 +9,8 @@ SETTINGS = 100_000
 WHOLE_FILE_BYTES = 500 * MEGABYTE
 LINE_BYTES = 10 * MEGABYTE
 JSON_DEPTH = 64
-COLUMNS = 100_000
+COLUMNS = 20_000
+KEYS = 1_000
 
 
 def check_whole_size(origin: Origin, size: int) -> None:
@@ -32,6 +33,14 @@ def check_width(origin: Origin, width: int) -> None:
         raise InputError(
             f"{origin} has more than {COLUMNS:,} columns, which is the limit. "
             "Save it with one answer to a row, or as .npy."
+        )
+
+
+def check_keys(origin: Origin, count: int) -> None:
+    if count > KEYS:
+        raise InputError(
+            f"{origin} has {count:,} columns that would identify a query, and the limit is "
+            f"{KEYS:,}. Name those that do with --key."
         )
 
 

@@ -11,14 +11,17 @@ from typing import get_args
 from reporter.errors import InputError, UnfinishedError
 from reporter.ingest.engines.duck import DamagedFileError, duck
 from reporter.ingest.engines.engine import Engine, MalformedTextError
+from reporter.ingest.engines.spark import spark
 from reporter.ingest.engines.workspace import workspace
 from reporter.ingest.job import CsvParseMode, Job
 from reporter.ingest.options import InputOptions
 from reporter.ingest.reduce.assemble import reduce_to_tallies
 from reporter.ingest.schema.groups import map_columns
 from reporter.ingest.sources.frames import library_of
-from reporter.ingest.sources.origins import expand, find_origins, hashing, rereadable
+from reporter.ingest.sources.hashes import hashing
+from reporter.ingest.sources.origins import expand, find_origins, rereadable
 from reporter.ingest.sources.parquet import check_decodes
+from reporter.ingest.sources.records import refuse_records
 from reporter.ingest.sources.tables import open_tables
 from reporter.ingest.table import Origin
 from reporter.ingest.tallies import Tallies
@@ -45,8 +48,6 @@ def read_tallies(
         engine: Engine = local
         frames = [origin.frame for origin in origins if library_of(origin.frame) == "pyspark"]
         if frames or options.spark:
-            from reporter.ingest.engines.spark import spark
-
             on_step("Starting Spark")
             engine = stack.enter_context(spark(options.spark, frames, local))
         hints = [f"Not read, for not being data files: {listed(skipped, 3)}."] if skipped else []
@@ -76,6 +77,9 @@ def _run_steps(origins: list[Origin], hashes: Future[dict[Origin, str]], job: Jo
         raise InputError(
             f"{_one_of(origins)} cannot be read: {error}. Write the data again."
         ) from error
+    except InputError as error:
+        refuse_records(tables + truths, job.options, error)
+        raise
 
 
 def _one_of(origins: list[Origin]) -> str:

@@ -1,9 +1,16 @@
 """The environments that `make environments` installs, each with reporter beside other libraries."""
 
 import os
+import re
 import subprocess
 
+from tests.makers import ROOT
 from tests.tools import TOOLS, require
+
+
+def code_blocks(page, heading):
+    section = (ROOT / "docs" / page).read_text("utf-8").split(f"# {heading}\n")[1].split("\n#")[0]
+    return re.findall(r"```\w+\n(.*?)```", section, re.S)
 
 
 def run_in(environment, *command, cwd):

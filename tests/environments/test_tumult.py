@@ -1,26 +1,20 @@
 """The Tumult recipe in docs/inputs.md, run as printed, in one environment with Tumult Analytics."""
 
 import json
-import re
 import shlex
 
 import pandas as pd
 import pytest
 
-from tests.environments.installed import run_in
-from tests.makers import ROOT
+from tests.environments.installed import code_blocks, run_in
 from tests.pdf import pdf_pages
 
 TRUE_COUNTS = {"north": 1200, "south": 700, "east": 100, "west": 0}
 
 
-def code_blocks(page, heading):
-    section = (ROOT / "docs" / page).read_text("utf-8").split(f"# {heading}\n")[1].split("\n#")[0]
-    return re.findall(r"```\w+\n(.*?)```", section, re.S)
-
-
 RELEASE, FROM_FILES, FROM_FRAMES = code_blocks("inputs.md", "Tumult Analytics")
 IN_SPARK = code_blocks("spark.md", "Use")[1].splitlines()[0]
+ON_A_CLUSTER = code_blocks("spark.md", "Use")[1].splitlines()[1]
 
 
 @pytest.fixture(scope="module")
@@ -55,3 +49,9 @@ def test_from_its_frames(folder):
 def test_from_its_files(folder, command, engine):
     run_in("tumult", *shlex.split(command), "-o", engine, cwd=folder)
     assert checked_report(folder, engine)["reading"]["engine"] == engine
+
+
+def test_from_its_urls(folder):
+    command = ON_A_CLUSTER.replace("hdfs:///dp", folder.as_uri()).replace("yarn", "local[2]")
+    run_in("tumult", *shlex.split(command), "-o", "urls", cwd=folder)
+    assert checked_report(folder, "urls")["reading"]["engine"] == "Spark"

@@ -49,3 +49,9 @@ def test_the_csv_modules_limit_is_never_changed():
             seen.add(csv.field_size_limit())
             thread.join(0.001)
     assert (len(seen | {csv.field_size_limit()}), found) == (1, [[[2]]] * 3)
+
+
+def test_sparks_escape_is_found_far_below_the_head():
+    rows = "".join(f"a,{at},1,2\n" for at in range(20_000))
+    write("a.csv", f'dataset,query,true,noisy\n{rows}"b \\"c\\"",0,1,2\n')
+    assert [s.dataset for s in read("a.csv", scale=9).settings] == ["a", 'b "c"']

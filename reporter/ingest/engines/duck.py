@@ -24,6 +24,7 @@ MOST_THREADS = 8
 MEGABYTES_PER_THREAD = 160
 MEGABYTES = 512
 MEGABYTES_FOR_JOIN = 1100
+MEGABYTES_PER_CSV_COLUMN = 0.2  # buffers that each thread sets aside, and that cannot be spilled
 CSV_TYPES = {"integer": "BIGINT", "float": "DOUBLE", "boolean": "BOOLEAN"}
 DISK_FULL = "(?i)could not write|no space left|quota"
 
@@ -50,7 +51,7 @@ def duck(space: Workspace, *, joins: bool) -> Iterator["Duck"]:
         with suppress(duckdb.InvalidInputException):
             connection.execute("SET enable_progress_bar = false")
         connection.execute("SET TimeZone = 'UTC'")
-        yield Duck(connection, worker)
+        yield Duck(connection, worker, megabytes)
 
 
 def _cores() -> int:
@@ -60,24 +61,27 @@ def _cores() -> int:
 class Duck(Engine):
     name = "DuckDB"
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, worker: ThreadPoolExecutor) -> None:
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, worker: ThreadPoolExecutor, megabytes: int
+    ) -> None:
+        self._megabytes = megabytes
         self._connection = connection
         self._worker = worker
+        self._views: dict[tuple[ArrowData, ...], str] = {}
         self._names = (f"kept{number}" for number in itertools.count())
 
     def scan(self, tables: Sequence[Table]) -> str:
         storage, columns = tables[0].storage, tables[0].columns
         cells = [f"c{column.index}" for column in columns]
         if isinstance(storage, ArrowData):
-            name = next(self._names)
-            self._run(lambda: self._connection.register(name, storage.table))
-            return f"SELECT *, 0 AS file FROM {name}"
+            return f"SELECT * FROM {self._registered(tables)}"
         files = [t.storage for t in tables if isinstance(t.storage, CsvFile | ParquetFile)]
         paths = ", ".join(self.string_literal(str(file.path)) for file in files)
         select = f"SELECT *, {'CAST(file_index AS INTEGER)' if len(files) > 1 else '0'} AS file"
         if not isinstance(storage, CsvFile):
             reader = f"read_parquet([{paths}], hive_partitioning = false)"
             return f"{select} FROM {reader} AS stored({', '.join(cells)})"
+        self._make_room_for(len(cells))
         types = ", ".join(f"c{c.index}: '{CSV_TYPES.get(c.kind, 'VARCHAR')}'" for c in columns)
         # Rewriting can double a line's quotes. A file read as it lies gets smaller buffers.
         longest = 2 * limits.LINE_BYTES + len(cells) if storage.staged else 2 * limits.MEGABYTE
@@ -88,6 +92,26 @@ class Duck(Engine):
             max_line_size = {longest}, buffer_size = {4 * longest})"""
         filled = self.is_filled(cells, starts_with_number=columns[0].kind != "text")
         return query if storage.staged else f"{query} WHERE {filled}"
+
+    def _make_room_for(self, csv_columns: int) -> None:
+        needed = int(min(_cores(), MOST_THREADS) * csv_columns * MEGABYTES_PER_CSV_COLUMN)
+        if needed > self._megabytes:
+            self._megabytes = needed
+            self.rows(f"SET memory_limit = '{needed}MB'")
+
+    def _registered(self, tables: Sequence[Table]) -> str:
+        """As one Arrow table, since the time to plan a query grows faster than its tables."""
+        import pyarrow as pa
+
+        parts = tuple(table.storage for table in tables if isinstance(table.storage, ArrowData))
+        if parts not in self._views:
+            numbered = (
+                part.table.append_column("file", pa.repeat(pa.scalar(at, "int32"), len(part.table)))
+                for at, part in enumerate(parts)
+            )
+            name = self._views[parts] = next(self._names)
+            self._run(lambda: self._connection.register(name, pa.concat_tables(numbered)))
+        return self._views[parts]
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         return self._run(lambda: self._connection.execute(query).fetchall())

@@ -1,4 +1,4 @@
-"""Spark, for results that already live on a cluster. Only imported when it is asked for."""
+"""Spark, for results that already live on a cluster. PySpark is imported only if it is used."""
 
 import os
 import shutil
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reporter.errors import InputError, UnfinishedError
+from reporter.errors import UnfinishedError
 from reporter.ingest.engines.duck import DamagedFileError, Duck
 from reporter.ingest.engines.engine import Engine, MalformedTextError
 from reporter.ingest.table import CsvFile, ParquetFile, SparkData, Table
@@ -55,7 +55,7 @@ def _session(master: str, cleanup: ExitStack) -> Any:
         return cleanup.enter_context(builder.getOrCreate())
     except Exception as error:
         raise UnfinishedError(
-            f"Spark did not start on {master}: {_cause(error)} "
+            f"Spark did not start on {master}: {cause_of(error)} "
             "Check the master's URL, and that Java is version 17 or later."
         ) from error
 
@@ -76,19 +76,13 @@ class Spark(Engine):
         self._cleanup = cleanup
         self._scans: dict[tuple[Table, ...], str] = {}
 
-    def open_url(self, url: str, delimiter: str | None, encoding: str | None) -> Any:
-        reader = self._session.read
-        name = url.lower().rstrip("/").removesuffix(".gz")
-        try:
-            if name.endswith(("csv", "tsv")):
-                usual = "\t" if name.endswith("tsv") else ","
-                reader = self._strict_csv(delimiter or usual, has_header=True)
-                return reader.csv(url, encoding=encoding)
-            if name.endswith(("json", "jsonl")):
-                return reader.json(url, mode="FAILFAST", encoding=encoding)
-            return reader.parquet(url)
-        except Exception as error:
-            raise InputError(f"Spark cannot read {url}: {_cause(error)}") from error
+    def reader(self) -> Any:
+        return self._session.read
+
+    def csv_reader(self, delimiter: str, *, has_header: bool) -> Any:
+        return self.reader().options(
+            sep=delimiter, header=has_header, escape='"', mode="FAILFAST", columnPruning=False
+        )
 
     def scan(self, tables: Sequence[Table]) -> str:
         key = tuple(tables)
@@ -106,7 +100,7 @@ class Spark(Engine):
         if isinstance(storage, ParquetFile):
             return self._numbered(self._session.read.parquet(*map(str, paths)), cells, paths)
         if isinstance(storage, CsvFile) and not storage.staged:
-            reader = self._strict_csv(storage.delimiter, has_header=storage.has_header)
+            reader = self.csv_reader(storage.delimiter, has_header=storage.has_header)
             frame = reader.csv(list(map(str, paths)), ", ".join(f"{c} STRING" for c in cells))
             return self._numbered(frame, cells, paths).where(self.is_filled(cells))
         # What was decoded on this machine is out of the executors' reach, so it is sent to them.
@@ -125,11 +119,6 @@ class Spark(Engine):
         # As rows, since on the way through pandas a NaN would become an empty cell.
         rows = list(zip(*(column.to_pylist() for column in table.columns), strict=True))
         return self._session.createDataFrame(rows, from_arrow_schema(table.schema))
-
-    def _strict_csv(self, delimiter: str, *, has_header: bool) -> Any:
-        return self._session.read.options(
-            sep=delimiter, header=has_header, escape='"', mode="FAILFAST", columnPruning=False
-        )
 
     def _numbered(self, frame: Any, cells: list[str], paths: list[Path]) -> Any:
         stored = ["`" + name.replace("`", "``") + "`" for name in frame.columns]
@@ -205,16 +194,20 @@ def spark_errors() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not type(error).__module__.startswith(("pyspark", "py4j")):
+        if not is_from_spark(error):
             raise
         if "MALFORMED_RECORD" in str(error) or "MALFORMED_CSV" in str(error):
-            raise MalformedTextError(_cause(error)) from error
+            raise MalformedTextError(cause_of(error)) from error
         # Spark 3.5 has no class for this error, but its trace shows where it arose.
         if "FAILED_READ_FILE" in str(error) or "at org.apache.parquet." in str(error):
-            raise DamagedFileError(_cause(error)) from error
-        raise UnfinishedError(f"Spark could not finish: {_cause(error)}") from error
+            raise DamagedFileError(cause_of(error)) from error
+        raise UnfinishedError(f"Spark could not finish: {cause_of(error)}") from error
 
 
-def _cause(error: Exception) -> str:
+def is_from_spark(error: Exception) -> bool:
+    return type(error).__module__.startswith(("pyspark", "py4j"))
+
+
+def cause_of(error: Exception) -> str:
     """Java's own words, which follow the bridge's "An error occurred while calling"."""
     return first_line(Exception(str(error).split("\n: ", 1)[-1]))

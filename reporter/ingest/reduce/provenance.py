@@ -20,7 +20,7 @@ def refuse_copies(groups: list[ScanGroup], hashes: Mapping[Origin, str]) -> None
         for table in group.tables:
             origin = table.origin
             twin = seen.setdefault((hashes.get(origin), *table.constants.values()), origin)
-            if twin is not origin and table.sample and not origin.in_folder:
+            if twin is not origin and origin in hashes and not origin.in_folder and table.sample:
                 raise InputError(f"{origin} is a copy of {twin}. Leave one out.")
 
 

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from reporter.errors import InputError
+from reporter.ingest import limits
 from reporter.ingest.job import Job
 from reporter.ingest.options import InputOptions, named_columns, subgroup_names
 from reporter.ingest.schema import constants, decimals, pairing, positions, totals
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable, ScanGroup
 from reporter.ingest.schema.columns import find, labels_of
 from reporter.ingest.schema.shapes import map_alone
-from reporter.ingest.table import CsvFile, ParquetFile, Table
+from reporter.ingest.table import ArrowData, CsvFile, ParquetFile, Table
 from reporter.ingest.wording import quoted
 
 
@@ -99,6 +100,7 @@ def _check_complete(
     table: Table, mapping: ColumnMap, truth: ColumnMap, options: InputOptions
 ) -> None:
     origin = table.origin
+    limits.check_keys(origin, len(mapping.keys))
     if options.scale is None and "scale" not in {*mapping.roles, *truth.roles}:
         offer = ", or use --scale sum if each record is in exactly one group"
         raise InputError(
@@ -116,6 +118,8 @@ def _group(mapped: list[MappedTable]) -> list[ScanGroup]:
         for table, mapping in constants.one_map_per_budget(*whole):
             storage = table.storage
             stored: object = type(storage) if isinstance(storage, ParquetFile) else storage
+            if isinstance(storage, ArrowData):
+                stored = tuple(storage.table.schema.types)
             if isinstance(storage, CsvFile):
                 stored = storage.delimiter, storage.has_header, storage.staged
             alike.setdefault((stored, table.columns, mapping), []).append((table, mapping))

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.sources.context import ReaderContext, damaged, no_rows
+from reporter.ingest.sources.foreign import pickled
 from reporter.ingest.sources.frames import arrow_table
 from reporter.ingest.sources.text import head_of
-from reporter.ingest.table import Origin, Table
+from reporter.ingest.table import Table
 
 
 def read_npy(path: Path, context: ReaderContext) -> Table:
@@ -34,13 +35,6 @@ def read_npy(path: Path, context: ReaderContext) -> Table:
             "one file. Stack them and save once."
         )
     return read_array(np.array(values), context)
-
-
-def pickled(origin: Origin) -> InputError:
-    return InputError(
-        f"{origin} holds pickled Python objects, which are never loaded because they can run code. "
-        "Save an array of numbers, or a table as CSV or Parquet."
-    )
 
 
 def read_array(values: NDArray[Any], context: ReaderContext) -> Table:

@@ -37,7 +37,9 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
     with path.open(encoding="utf-8-sig", newline="") as file:
         head = file.read(HEAD_CHARACTERS) + file.readline(CHUNK) + file.readline(CHUNK)
     stated = stated_delimiter(context.job.options.delimiter)
-    delimiter, escape = _dialect(head, [stated] if stated else _delimiters_in(head))
+    has_quotes = any(b'"' in chunk for chunk in chunks(path))
+    sample = head + _first_escaped_line(path, origin) if has_quotes else head
+    delimiter, escape = dialect_of(sample, [stated] if stated else _delimiters_in(head))
     records = partial(_records, path, delimiter, escape, origin)
     first = [[cell.strip() for cell in cells] for _, cells in islice(records(), SAMPLE_ROWS)]
     if not first:
@@ -49,7 +51,6 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
     def data() -> Iterator[Record]:
         return _fitted(islice(records(), header.rows_above_data, None), header, origin)
 
-    has_quotes = any(b'"' in chunk for chunk in chunks(path))
     has_long_line = any(len(chunk) == CHUNK and b"\n" not in chunk for chunk in chunks(path))
     is_clean = not (has_long_line or escape) and _is_clean(head, delimiter, header, first)
     if context.job.csv_mode == "rewritten" or not is_clean:
@@ -99,7 +100,14 @@ def _delimiters_in(head: str) -> list[str]:
     return found or [" " if all(" " in line for line in last[-2:]) else ","]
 
 
-def _dialect(head: str, delimiters: list[str]) -> tuple[str, str | None]:
+def _first_escaped_line(path: Path, origin: Origin) -> str:
+    """It may lie far below the head."""
+    if not any(b"\\" in chunk for chunk in chunks(path)):
+        return ""
+    return next(("\n" + line for line in lines_of(path, origin) if '\\"' in line), "")
+
+
+def dialect_of(head: str, delimiters: list[str]) -> tuple[str, str | None]:
     """The delimiter, and the backslash if that is what escapes a quote, as in Spark's files."""
     if len(delimiters) == 1 and '\\"' not in head:
         return delimiters[0], None
@@ -164,7 +172,7 @@ def _is_clean(head: str, delimiter: str, header: Header, first: list[list[str]])
     first_line = head.split("\n", 1)[0]
     return (
         delimiter in ",;\t|"
-        and header.title_rows == 0
+        and header.rows_above_data == header.is_present
         and bool(first_line.strip(f'{delimiter} \t\r"'))
         and first_line.count('"') % 2 == 0
         and all(len(row) == len(header.names) for row in first)

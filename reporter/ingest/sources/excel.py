@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from reporter.errors import InputError
 from reporter.ingest import limits
@@ -17,7 +17,8 @@ from reporter.ingest.sources.context import ReaderContext, damaged, no_rows
 from reporter.ingest.sources.header import MOST_TITLE_ROWS
 from reporter.ingest.sources.staging import as_text, stage_grid
 from reporter.ingest.table import Origin, Table
-from reporter.ingest.wording import listed, quoted
+from reporter.ingest.vocabulary.numerals import is_number
+from reporter.ingest.wording import argument, listed, quoted
 
 Grid = list[list[object]]
 
@@ -43,7 +44,9 @@ def read_excel(path: Path, context: ReaderContext) -> Table:
         if is_damage and not isinstance(error, InputError):
             raise damaged(origin, "Excel") from error
         raise
-    name = _choose(grids, context)
+    sheets = workbook.sheets_metadata
+    hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
+    name = _choose(grids, hidden - {context.job.options.sheet}, context)
     table = stage_grid(context, "Excel", grids[name])
     if name == context.job.options.sheet:
         return table
@@ -63,7 +66,7 @@ def _wanted(names: list[str], context: ReaderContext) -> list[str]:
     return [sheet]
 
 
-def _choose(grids: dict[str, Grid], context: ReaderContext) -> str:
+def _choose(grids: dict[str, Grid], hidden: set[str], context: ReaderContext) -> str:
     def has_results(grid: Grid) -> bool:
         rows = map(as_text, grid[:MOST_TITLE_ROWS])
         return any(context.hints.count_in(row) and sum(map(bool, row)) > 1 for row in rows)
@@ -71,13 +74,28 @@ def _choose(grids: dict[str, Grid], context: ReaderContext) -> str:
     filled = [name for name, grid in grids.items() if any(any(as_text(row)) for row in grid)]
     if not filled:
         raise no_rows(context.origin)
-    likely = [name for name in filled if has_results(grids[name])] or filled
+    # A hidden sheet is often an earlier version, so it is read only if it is asked for.
+    shown = [name for name in filled if name not in hidden]
+    likely = [name for name in shown if has_results(grids[name])] or shown
+    if len(shown) < len(filled) and not any(_has_numbers(grids[name]) for name in likely):
+        names = [name for name in filled if name in hidden]
+        raise _undecided("has no numbers but on hidden sheets", names, context)
     if len(likely) > 1:
-        raise InputError(
-            f"{context.origin} has several sheets: {listed(map(quoted, likely))}. "
-            "Choose one with --sheet."
-        )
+        raise _undecided("has several sheets", likely, context)
     return likely[0]
+
+
+def _has_numbers(grid: Grid) -> bool:
+    return any(is_number(cell) for row in grid for cell in as_text(row))
+
+
+def _undecided(problem: str, names: list[str], context: ReaderContext) -> InputError:
+    origin = context.origin
+    remedy = f"Choose one, as with --sheet {argument(names[0])}"
+    # One --sheet holds for every workbook, and so could make the truth its own release.
+    if origin.is_truth:
+        remedy = "Save the true counts in a file of their own"
+    return InputError(f"{origin} {problem}: {listed(map(quoted, names))}. {remedy}.")
 
 
 def _grid(workbook: CalamineWorkbook, name: str) -> Grid:

@@ -7,34 +7,24 @@ from pathlib import Path
 
 import numpy as np
 
-from reporter.errors import InputError
-from reporter.ingest.sources.arrays import pickled, read_array, read_npy
+from reporter.ingest.sources.arrays import read_array, read_npy
 from reporter.ingest.sources.context import ReaderContext, damaged
 from reporter.ingest.sources.delimited import read_delimited
 from reporter.ingest.sources.excel import read_excel
-from reporter.ingest.sources.frames import library_of, read_frame, read_spark_frame, read_url
+from reporter.ingest.sources.foreign import refuse_foreign
+from reporter.ingest.sources.frames import library_of, read_frame, read_spark_frame
 from reporter.ingest.sources.json_text import read_json
-from reporter.ingest.sources.parquet import read_parquet
+from reporter.ingest.sources.pandas_metadata import read_parquet_with_keys
 from reporter.ingest.sources.text import as_utf8, gunzip, head_of
 from reporter.ingest.table import Table
 
 READERS: dict[bytes, Callable[[Path, ReaderContext], Table]] = {
-    b"PAR1": read_parquet,
+    b"PAR1": read_parquet_with_keys,
     b"\x93NUMPY": read_npy,
     b"PK\x03\x04": read_excel,
     b"\xd0\xcf\x11\xe0": read_excel,
 }
 GZIP = b"\x1f\x8b"
-PICKLE = re.compile(rb"\x80[\x02-\x05]")
-OTHER_FORMATS = {
-    b"\x28\xb5\x2f\xfd": "compressed with zstd",
-    b"\xfd7zXZ": "compressed with xz",
-    b"BZh91AY": "compressed with bzip2",
-    b"ARROW1": "an Arrow (Feather) file",
-    b"SQLite format": "an SQLite database",
-    b"%PDF-": "a PDF",
-    b"version https://git-lfs": "a Git LFS pointer, not the file itself",
-}
 BINARY_SUFFIXES = {".parquet": "Parquet", ".npy": ".npy", ".xlsx": "Excel"}
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*[\[{]|\[[-+\d\s.,eE]*(\]\s*)?$)')
@@ -42,8 +32,6 @@ JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*[\[{]|\[[-+\d\s.,eE]*(
 
 def open_table(context: ReaderContext) -> Table:
     frame, path = context.origin.frame, context.origin.path
-    if context.origin.url:
-        return read_url(context.origin.url, context)
     if library_of(frame) == "pyspark":
         return read_spark_frame(frame, "Spark frame", context)
     if isinstance(frame, np.ndarray):
@@ -62,16 +50,9 @@ def _open_file(path: Path, context: ReaderContext) -> Table:
     for signature, reader in READERS.items():
         if head.startswith(signature):
             return reader(path, context)
-    if PICKLE.match(head):
-        raise pickled(origin)
-    for signature, description in OTHER_FORMATS.items():
-        if head.startswith(signature):
-            raise InputError(
-                f"{origin} is {description}. Give the results as CSV, JSON, Parquet, Excel or "
-                ".npy, plain or gzipped."
-            )
+    refuse_foreign(head, origin)
     suffix = Path(origin.name.lower().removesuffix(".gz")).suffix
-    if head and suffix in BINARY_SUFFIXES:
+    if suffix in BINARY_SUFFIXES:
         raise damaged(origin, BINARY_SUFFIXES[suffix])
     text, inferences = as_utf8(path, context)
     is_json = suffix in JSON_SUFFIXES or JSON_START.match(head_of(text))

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from reporter.errors import InputError
+from reporter.ingest import limits
+from reporter.ingest.engines.spark import spark_errors
 from reporter.ingest.sources.context import ReaderContext
-from reporter.ingest.sources.delimited import stated_delimiter
 from reporter.ingest.sources.parquet import kind_of
 from reporter.ingest.table import SAMPLE_ROWS, ArrowData, SparkData, Table, lazy_sample, numbered
 from reporter.ingest.wording import first_line
@@ -43,11 +44,14 @@ def read_frame(frame: Any, context: ReaderContext) -> Table:
 
 def _read_pandas(frame: Any, context: ReaderContext) -> Table:
     index = frame.index
-    # An index holds keys if it is named or is not a row number, as after a groupby.
+    # Plain row numbers matter only where the other side's index may hold the same keys.
+    is_row_number = type(index).__name__ == "RangeIndex" and not (
+        context.hints.is_joined and len(frame.columns) == 1
+    )
     levels = [
         ("" if name is None else str(name), index.get_level_values(level))
         for level, name in enumerate(index.names)
-        if name not in frame.columns and (name is not None or type(index).__name__ != "RangeIndex")
+        if name not in frame.columns and (name is not None or not is_row_number)
     ]
     series = levels + [(str(name), values) for name, values in frame.items()]
     columns = [_as_arrow(values) for _, values in series]
@@ -82,6 +86,7 @@ def arrow_table(
     origin, local = context.origin, context.job.local
     if not names:
         raise InputError(f"{origin} is empty: it has no columns.")
+    limits.check_width(origin, len(names))
     try:
         data = pa.table({f"c{index}": plain(column) for index, column in enumerate(columns)})
     except (pa.ArrowException, UnicodeError) as error:
@@ -97,8 +102,6 @@ def arrow_table(
 
 
 def read_spark_frame(frame: Any, format_name: str, context: ReaderContext) -> Table:
-    from reporter.ingest.engines.spark import spark_errors
-
     columns = numbered(frame.columns, [kind_of(type_name) for _, type_name in frame.dtypes])
     renamed = frame.toDF(*(f"c{column.index}" for column in columns))
 
@@ -107,16 +110,3 @@ def read_spark_frame(frame: Any, format_name: str, context: ReaderContext) -> Ta
             return [tuple(row) for row in renamed.take(SAMPLE_ROWS)]
 
     return Table(context.origin, format_name, SparkData(renamed), columns, lazy_sample(load_sample))
-
-
-def read_url(url: str, context: ReaderContext) -> Table:
-    from reporter.ingest.engines.spark import Spark
-
-    engine, options = context.job.engine, context.job.options
-    if not isinstance(engine, Spark):
-        raise InputError(
-            f"{context.origin} is not on this machine. Download it, or let a cluster read it "
-            "with --spark MASTER."
-        )
-    frame = engine.open_url(url, stated_delimiter(options.delimiter), options.encoding)
-    return read_spark_frame(frame, "files read by Spark", context)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reporter.ingest.reading import Inference
+from reporter.ingest.sources.stacked_header import has_twins, stacked_names
 from reporter.ingest.vocabulary.budgets import BUDGET
 from reporter.ingest.vocabulary.numerals import is_number
 from reporter.ingest.vocabulary.roles import COUNT_NAMES, header_key, is_positions, role_of
@@ -23,6 +24,7 @@ class HeaderHints:
     names: frozenset[str] = frozenset()  # from the options and from the truth's header
     labels: frozenset[str] = frozenset()  # cells in the truth's first rows
     is_truth: bool = False
+    is_joined: bool = False  # the file is a truth, or has one
 
     def count_in(self, row: Row) -> int:
         return sum(
@@ -38,17 +40,23 @@ class HeaderHints:
 class Header:
     names: list[str]  # all empty if the table has no header
     title_rows: int
-    is_present: bool
+    lines: int
+
+    @property
+    def is_present(self) -> bool:
+        return self.lines > 0
 
     @property
     def rows_above_data(self) -> int:
-        return self.title_rows + self.is_present
+        return self.title_rows + self.lines
 
     def inferences(self) -> tuple[Inference, ...]:
         skipped = f"{counted(self.title_rows, 'row')} skipped"
         title = Inference("title", skipped, "what stands above the table")
         absent = Inference("header", "none", "numbers in the first row")
-        return (title,) * bool(self.title_rows) + (absent,) * (not self.is_present)
+        tall = Inference("header", counted(self.lines, "line"), "words above the numbers")
+        found = {title: self.title_rows > 0, absent: self.lines == 0, tall: self.lines > 1}
+        return tuple(filter(found.get, found))
 
 
 def find_header(rows: Sequence[Row], hints: HeaderHints) -> Header:
@@ -58,7 +66,7 @@ def find_header(rows: Sequence[Row], hints: HeaderHints) -> Header:
     first_data = 0
     for index, row in enumerate(rows[:MOST_TITLE_ROWS]):
         if _could_be_header(row, rows[index + 1 :], hints):
-            known = hints.count_in(row)
+            known = hints.count_in(_without_codes(row, rows[index + 1 :]))
             if known or _filled(row) > 1 or _used_width(row) >= width:
                 candidates.append((_filled(row) > 1, known, _filled(row), -index))
             continue
@@ -70,11 +78,31 @@ def find_header(rows: Sequence[Row], hints: HeaderHints) -> Header:
             first_data = index
             break
     if candidates:
-        index = -max(candidates)[-1]
-        return Header(list(rows[index]), index, is_present=True)
+        return _header_at(rows, -max(candidates)[-1])
     # Above a table without a header, only a line of one cell is surely no row of it.
     start = next((at for at in range(first_data) if len(rows[at]) > 1), first_data)
-    return Header([""] * max(len(row) for row in rows[start:][:2]), start, is_present=False)
+    return Header([""] * max(len(row) for row in rows[start:][:2]), start, lines=0)
+
+
+def _header_at(rows: Sequence[Row], index: int) -> Header:
+    """With the line above or below, if that is part of it."""
+    names = list(rows[index])
+    # pandas repeats a name if the row numbers were given that of a column.
+    if names[0] in names[1:] and is_positions([row[0] for row in rows[index + 1 :]]):
+        return Header(["", *names[1:]], index, lines=1)
+    for top in [index, index - 1] if index and has_twins(names) else [index]:
+        if found := stacked_names(rows[top:]):
+            return Header(found[0], top, lines=found[1])
+    return Header(names, index, lines=1)
+
+
+def _without_codes(row: Row, below: Sequence[Row]) -> Row:
+    """An N names the scale or a count, unless it stands below too, as for North or No."""
+    return [
+        cell
+        for at, cell in enumerate(row)
+        if not (cell in ("N", "n") and any(cell in other[at : at + 1] for other in below))
+    ]
 
 
 def _filled(row: Row) -> int:

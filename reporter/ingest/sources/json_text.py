@@ -120,7 +120,7 @@ def _rows_of_object(document: dict[str, Any], context: ReaderContext) -> list[An
     if "metric_errors" in document or not document:  # PipelineDP's report, refused by its columns
         return [document] if document else []
     if {"columns", "data"} <= lists.keys():  # pandas, orient="split"
-        return [document["columns"], *document["data"]]
+        return _rows_of_split(lists)
     if {"schema", "data"} == document.keys() and "data" in lists:  # pandas, orient="table"
         return lists["data"]
     tables = [name for name, value in lists.items() if value and isinstance(value[0], dict)]
@@ -145,6 +145,15 @@ def _rows_of_object(document: dict[str, Any], context: ReaderContext) -> list[An
     if context.hints.count_in(list(document)) * 2 >= len(document):
         return [document]
     return [{"": key, "count": count} for key, count in document.items()]
+
+
+def _rows_of_split(lists: dict[str, list[Any]]) -> list[Any]:
+    """The index comes first, as in a CSV file from pandas, unless it only counts the rows."""
+    rows, index = [lists["columns"], *lists["data"]], ["", *lists.get("index", ())]
+    is_whole = len(index) == len(rows) and all(isinstance(row, list) for row in rows)
+    if not is_whole or index[1:] == list(range(len(rows) - 1)):
+        return rows
+    return [[label, *row] for label, row in zip(index, rows, strict=True)]
 
 
 def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:

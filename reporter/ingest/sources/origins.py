@@ -1,15 +1,12 @@
-"""Expands paths, folders and globs into the files and frames to read, and hashes the files."""
+"""Expands paths, folders and globs into the files and frames to read."""
 
 import glob
-import hashlib
 import os
 import re
 import shutil
 import sys
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,8 +20,9 @@ DATA_SUFFIXES = frozenset(
     | {".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods"}
 )
 UNREADABLE_FOLDERS = {
-    "_temporary": "is the output of a Spark job that has not finished. Run the job again",
-    "_delta_log": "is a Delta table, whose files include old versions. Pass it as a Spark frame",
+    "_temporary": "is output of a Spark job that has not finished. Run the job again",
+    "_delta_log": "is or lies in a Delta table, whose files include old versions. In Python, pass "
+    'spark.read.format("delta").load(PATH) in its place',
 }
 STANDARD_INPUT = "standard input"
 URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
@@ -72,10 +70,21 @@ def _expand_path(typed: str) -> Iterator[Origin]:
         for match in _matches(typed):
             # Links are kept, since a link's name may be what holds the budget.
             path = Path(os.path.abspath(match))  # noqa: PTH100
+            _refuse_part_of_unreadable_folder(path, match)
             if path.is_dir():
                 yield from _expand_folder(path, Path(match))
             else:
                 yield Origin(printable(path.name), printable(match), path)
+
+
+def _refuse_part_of_unreadable_folder(path: Path, typed: str) -> None:
+    """A glob, or the shell's expansion of one, reaches the parts without their folder."""
+    inside = path.resolve()
+    while "=" in inside.name or inside.name.startswith("part-") or inside.suffix == ".parquet":
+        inside = inside.parent
+        for marker, problem in UNREADABLE_FOLDERS.items():
+            if (inside / marker).is_dir():
+                raise InputError(f"{printable(typed)} {problem}.")
 
 
 def _matches(typed: str) -> list[str]:
@@ -111,7 +120,7 @@ def _expand_folder(folder: Path, typed: Path) -> list[Origin]:
     visited = set()
     for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
         visited.add(Path(parent).resolve())
-        if markers := UNREADABLE_FOLDERS.keys() & folders:
+        if markers := UNREADABLE_FOLDERS.keys() & {*folders, folder.name}:
             raise InputError(f"{printable(str(typed))} {UNREADABLE_FOLDERS[min(markers)]}.")
         folders[:] = sorted(
             name
@@ -149,22 +158,3 @@ def rereadable(origin: Origin, workspace: Workspace) -> Origin:
         with path.open("wb") as copy:
             shutil.copyfileobj(stream, copy)
     return replace(origin, path=path)
-
-
-@contextmanager
-def hashing(origins: Sequence[Origin]) -> Iterator[Future[dict[Origin, str]]]:
-    """Each file's SHA-256, taken in the background and given up if the reading fails."""
-    stop = threading.Event()
-
-    def sha256(path: Path) -> str:
-        digest = hashlib.sha256()
-        with path.open("rb") as file:
-            while not stop.is_set() and (chunk := file.read(1 << 22)):
-                digest.update(chunk)
-        return digest.hexdigest()
-
-    with ThreadPoolExecutor(1) as worker:
-        try:
-            yield worker.submit(lambda: {one: sha256(one.path) for one in origins if one.path})
-        finally:
-            stop.set()

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from reporter.ingest import limits
 from reporter.ingest.engines.duck import DamagedFileError, Duck
 from reporter.ingest.sources.context import ReaderContext, damaged
 from reporter.ingest.table import (
@@ -37,6 +38,7 @@ def read_parquet(path: Path, context: ReaderContext) -> Table:
     path = context.for_engine(path)
     stored = f"read_parquet({local.string_literal(str(path))}, hive_partitioning = false)"
     schema = _rows(f"DESCRIBE SELECT * FROM {stored}", origin, local)
+    limits.check_width(origin, len(schema))
     first = f"SELECT CAST(COLUMNS(*) AS VARCHAR) FROM {stored} LIMIT {SAMPLE_ROWS}"
     sample = lazy_sample(lambda: _rows(first, origin, local))
     # DuckDB calls a column without a name C0.

@@ -71,6 +71,13 @@ def stage_grid(context: ReaderContext, format_name: str, grid: Sequence[Sequence
     return replace(table, has_header=header.is_present, inferences=header.inferences())
 
 
+def empty_like(model: Table, context: ReaderContext) -> Table:
+    empty = stage(context, model.format, [], [], "line")
+    return replace(
+        empty, columns=model.columns, has_header=model.has_header, inferences=model.inferences
+    )
+
+
 def as_text(row: Sequence[object]) -> list[str]:
     return ["" if cell is None else str(_plain(cell) if cell else cell).strip() for cell in row]
 

@@ -21,11 +21,13 @@ _NAMES = {
     "query": "query queryid queryname queryindex queryno querynumber qid question",
     "true_answer": "trueanswer true truth truecount truevalue trueresult truetotal groundtruth "
     "actual actualcount actualvalue actualanswer exact exactcount exactanswer exactvalue real "
-    "realcount original originalcount rawcount nonprivate nonprivatecount counttrue ytrue",
+    "realcount original originalcount rawcount nonprivate nonprivatecount counttrue ytrue "
+    "counttarget",
     "noisy_answer": "noisyanswer noisy noisycount noisyvalue noisyresult noisytotal noised "
     "noisedcount dp dpcount dpanswer dpvalue dpresult dpestimate private privatecount "
     "privateanswer privatevalue released releasedcount releasedanswer releasedvalue published "
-    "publishedcount estimate estimated estimatedcount perturbed perturbedcount countnoisy countdp",
+    "publishedcount estimate estimated estimatedcount perturbed perturbedcount countnoisy countdp "
+    "countdeidentified",
     "mean_abs_error": "meanabserror meanabsoluteerror mae meanabserr abserror absoluteerror "
     "avgabserror averageabsoluteerror averageabserror",
     "mean_scaled_error": "meanscalederror meanscaledabsoluteerror meanscaledabserror scalederror "
