@@ -19,7 +19,6 @@ SMALLEST = 1e-100  # stands in for 0 under the logarithm
 BANDS = range(-37, 37)  # from there to the largest error allowed, 1e100
 # The width of a bucket is the most by which a percentile is rounded up: 0.995% and 6.5%.
 ERROR_BUCKETS_PER_LOG, MARGIN_BUCKETS_PER_LOG = 101, 16
-LISTED_STEPS = steps.step_of(1e7)  # those of larger counts are computed, which is slower
 
 
 def scan_answers(
@@ -73,8 +72,8 @@ def _measured(engine: Engine, rows: str, setting: Sequence[str], tolerance: floa
         SELECT *, {engine.pick(factors, f"band + {-BANDS.start}")} AS unit,
             {engine.hash(setting)} AS setting_hash,
             {engine.hash(["key_hash", "noisy"])} AS answer_hash,
-            CASE WHEN truth = 0 THEN {steps.ZERO} ELSE {_step("truth")} END AS true_step,
-            CASE WHEN released THEN {_step("noisy")} ELSE {steps.DROPPED} END AS published_step,
+            {_step(engine, "truth")} + {steps.ZERO} * CAST(truth = 0 AS INTEGER) AS true_step,
+            {_step(engine, "noisy")} + {steps.DROPPED} * CAST(NOT released AS INTEGER) AS published_step,
             {_bucket(ERROR_BUCKETS_PER_LOG)} AS error_bucket,
             {_bucket(MARGIN_BUCKETS_PER_LOG)} AS margin_bucket
         FROM ({banded})"""
@@ -85,21 +84,12 @@ def _bucket(per_log: int) -> str:
     return f"CAST(ceil(log_miss * {per_log}) + ceil(least(miss, {per_log - 1}e0)) AS INTEGER)"
 
 
-def _step(count: str, first: int = steps.BELOW_ONE, last: int = LISTED_STEPS) -> str:
-    """A binary search among the edges."""
-    if first == last < LISTED_STEPS:
-        return str(first)
-    if first == last:
-        decade = f"floor(log10({count}))"
-        # With both ends of the decade, a logarithm that is rounded across one does no harm.
-        passed = (
-            f"CAST({count} >= {m}e0 * power(1e1, {decade}) AS INTEGER)"
-            for m in (*steps.MULTIPLES, 10)
-        )
-        return f"CAST({decade} AS INTEGER) * {len(steps.MULTIPLES)} + {' + '.join(passed)}"
-    middle = (first + last) // 2
-    lower, upper = _step(count, first, middle), _step(count, middle + 1, last)
-    return f"CASE WHEN {count} < {steps.high_of(middle)}e0 THEN {lower} ELSE {upper} END"
+def _step(engine: Engine, count: str) -> str:
+    """Edges are so evenly spaced that a logarithm finds the nearest. A comparison does the rest."""
+    per_log = engine.literal(len(steps.MULTIPLES) / math.log(10))
+    nearest = f"CAST(floor(ln(greatest({count}, 1e0)) * {per_log} + 5e-1) AS INTEGER)"
+    edge = engine.pick([engine.literal(edge) for edge in steps.EDGES], nearest)
+    return f"({nearest} + CAST({count} >= {edge} AS INTEGER))"
 
 
 def _sums(engine: Engine, tally: Tally) -> dict[str, str]:
