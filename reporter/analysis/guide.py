@@ -1,7 +1,7 @@
 """The guide: which published counts can be used, counted from the counts of each size."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Literal
@@ -27,6 +27,7 @@ class PublishedStep:
     low: float | None  # None below 1
     answers: int
     within: int
+    mean_abs_error: float
 
     @property
     def step(self) -> int:
@@ -57,6 +58,7 @@ class Guide:
     trusted_to: float | None = None
     basis: TrustedBasis | None = None
     doubted_from: float | None = None  # the largest counts fall short, but give no `trusted_to`
+    last_row_apart: tuple[GuideRow, GuideRow] | None = None  # below `doubted_from`, and from it
 
 
 class _Counts:
@@ -114,21 +116,25 @@ def build_guide(published: Rows, margins: Rows, tolerance: float, coverage: Frac
     start, end = _trusted_span(counts, weak)
     spans = _row_spans(counts, start, end)
     rows = tuple(_row(counts, span, margins) for span in spans)
-    own_steps = zip(
-        counts.occupied, counts.columns["answers"], counts.columns["within"], strict=True
+    tallies = (published[name] for name in ("published_step", "answers", "within", "abs_error"))
+    found = tuple(
+        PublishedStep(steps.low_of(step), answers, within, error / answers)
+        for step, answers, within, error in zip(*tallies, strict=True)
     )
-    found = tuple(PublishedStep(steps.low_of(step), *tallies) for step, *tallies in own_steps)
     if start is None:
         return Guide(found, rows)
     trusted_to = counts.low(end) if end < len(counts.occupied) else None
-    doubted = counts.low(weak) if weak and not trusted_to else None
+    guide = Guide(found, rows, counts.low(start), trusted_to, "measured")
+    if weak and not trusted_to:
+        apart = _row(counts, (spans[-1][0], weak), margins), _row(counts, (weak, end), margins)
+        guide = replace(guide, doubted_from=counts.low(weak), last_row_apart=apart)
     if not counts.follows_gap(start):
-        return Guide(found, rows, counts.low(start), trusted_to, "measured", doubted)
+        return guide
     above = [first for first, _ in spans].index(start)
     margin = max(rows[above - 1].margin, rows[above].margin)
     estimate = steps.edge_at_or_above(settled(margin / tolerance))
     inside_gap = min(max(estimate, rows[above - 1].high), counts.low(start))
-    return Guide(found, rows, inside_gap, trusted_to, "estimated", doubted)
+    return replace(guide, trusted_from=inside_gap, basis="estimated")
 
 
 def _weak_top(counts: _Counts) -> int | None:

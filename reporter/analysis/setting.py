@@ -141,6 +141,9 @@ class Setting(SettingId):
         tuple[PublishedStep, ...] | None, Figure("detail", lambda m: m.guide.steps)
     ] = None
     doubted_from: Annotated[Number, Figure("detail", lambda m: m.guide.doubted_from)] = None
+    last_row_apart: Annotated[
+        tuple[GuideRow, GuideRow] | None, Figure("detail", lambda m: m.guide.last_row_apart)
+    ] = None
     missing: Annotated[Missing | None, Figure("detail", lambda m: m.missing)] = None
     outliers: Annotated[Outliers | None, Figure("detail", lambda m: m.outliers)] = None
     identical_trials: Annotated[bool, Figure("detail", lambda m: m.identical_trials)] = False
@@ -162,6 +165,17 @@ class Setting(SettingId):
     @property
     def published_answers(self) -> int:
         return sum(row.answers for row in self.guide or ())
+
+    @property
+    def ceiling(self) -> float | None:
+        """From where the largest published counts clearly fall short, be they many or few."""
+        return self.trusted_to or self.doubted_from
+
+    @property
+    def guide_rows(self) -> tuple[GuideRow, ...]:
+        """As pages show them: the many good counts of a row must not hide a few clipped ones."""
+        rows = self.guide or ()
+        return (*rows[:-1], *self.last_row_apart) if self.last_row_apart else rows
 
     def class_of(self, count: float) -> SizeClass | None:
         classes = self.size_classes or ()

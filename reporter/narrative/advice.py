@@ -52,6 +52,7 @@ class AdviceView:
     error_digits: int
     target_abs_error: float
     differs_from_now: bool
+    some_unusable: bool
     warnings_remain: bool
     may_still_fail: bool
 
@@ -72,9 +73,11 @@ def advice_view(report: Report) -> AdviceView:
         else TABLE,
         target_abs_error=error,
         differs_from_now=not is_met and number(error) != number(focus.mean_abs_error),
+        some_unusable=any(row.use != "dependable" for row in focus.guide_rows),
         warnings_remain=is_met
         and any(one.touches_focus and one.code in _SERIOUS for one in report.warnings),
-        may_still_fail=report.focus_verdict in ("fail", "inconclusive") and not has_target,
+        may_still_fail=report.focus_verdict in ("fail", "inconclusive")
+        and not (has_target or is_met),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from reporter.analysis.exchangeability import ALIKE
 from reporter.levels import rounded
-from reporter.narrative.guide import FEWEST_GROUPS, GuideView, Rating
+from reporter.narrative.guide import FEWEST_GROUPS, GuideView, Rating, Sizes
 from reporter.record.report import Report
 
 _SUPPOSED_ERROR = 100
@@ -18,6 +18,7 @@ class Illustration:
     error: float
     relative_error: float
     rating: Rating
+    sizes: tuple[Sizes, ...] = ()  # that its error was counted from
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class BriefView:
     example: SupposedExample | None
     has_error: bool
     is_one_of_several: bool
+    worst_of_parts: int | None
 
 
 def swamps(relative_error: float) -> bool:
@@ -60,7 +62,7 @@ def brief_view(report: Report, guide: GuideView | None) -> BriefView:
     if len(shown) > 1 and any(one.error for one in shown):
         is_worse = min(shown[1].relative_error, 1) > ALIKE * shown[0].relative_error
         picture = "smaller_is_worse" if is_worse else "plain"
-    share, lean = example.share, report.lean
+    share, lean, parts = example.share, report.lean, report.parts
     small, large_count = share * _SMALL, share * _LARGE
     supposed = SupposedExample(
         share, small, _SUPPOSED_ERROR / small, large_count, _SUPPOSED_ERROR / large_count
@@ -76,15 +78,16 @@ def brief_view(report: Report, guide: GuideView | None) -> BriefView:
             focus.mean_abs_error_released if focus.size_classes else focus.mean_abs_error
         ),
         is_one_of_several=len(report.settings) > 1,
+        worst_of_parts=len(parts.settings) if parts and parts.worst == (report.focus,) else None,
     )
 
 
 def _counted(guide: GuideView | None) -> list[Illustration]:
     return [
-        Illustration(count, error, error / count, row.rating)
+        Illustration(one.count, error, error / one.count, row.rating, one.sizes)
         for row in (guide.rows if guide else ())
-        if row.figures and (count := row.typical_count) and count.is_integer()
-        for error in [row.figures.mean_abs_error]
+        if (one := row.typical)
+        for error in [one.mean_abs_error]
     ]
 
 

@@ -20,6 +20,7 @@ Reason = Literal[
     "few_trials",
     "no_noise",
     "repeated_trials",
+    "not_dependable",
     "observed",
     "more_trials",
     "too_close",
@@ -151,7 +152,7 @@ def _reason(report: Report, outcome: Outcome) -> Reason:
 def _place(outcome: Outcome, at_fault: int) -> Literal["worst", "only"] | None:
     """Nothing where the settings all stand alike, so that none is the worst."""
     worst = outcome.worst
-    if worst is None or (worst.value is None and at_fault > 1):
+    if worst is None or (worst.grounds == "no_figure" and at_fault > 1):
         return None
     if worst.value == 0 and worst.verdict == "pass":
         return None

@@ -13,6 +13,7 @@ from reporter.narrative.guide import (
     GuideView,
     RowView,
     Sizes,
+    is_public,
     steps_in,
     tested_sizes,
 )
@@ -20,6 +21,7 @@ from reporter.record.report import Report
 
 UNEVEN = 2  # times the average error, beyond which that would misstate a row's
 MOST_OF_THE_BIAS = 0.8
+MOSTLY = 0.5
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class ErrorsView:
     missing: MissingView | None
     bias: BiasView | None
     negative_share: float | None
+    false_zeros: float | None  # of the counts published under 1, those of groups that exist
 
 
 def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> ErrorsView:
@@ -65,7 +68,16 @@ def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> Err
         missing=_missing(focus, public=public),
         bias=None if bias and public and bias.includes_dropped else bias,
         negative_share=focus.negative_share or None,
+        false_zeros=_false_zeros(focus),
     )
+
+
+def _false_zeros(focus: Setting) -> float | None:
+    """Where small counts are set to 0, the groups are as good as missing."""
+    row = next((row for row in focus.guide_rows if row.high == 1), None)
+    if row is None or focus.negative_share or not is_public(focus, row.answers):
+        return None
+    return 1 - row.empty_share if row.empty_share < MOSTLY else None
 
 
 def _noise(focus: Setting, lean: Lean | None, guide: GuideView | None) -> NoiseView | None:
@@ -117,7 +129,7 @@ def bias_view(focus: Setting, lean: Lean) -> BiasView:
     case = "cancels" if lean.strength == "none" else lean.strength
     if not lean.bias:
         case = "balanced"
-    rows = focus.guide or ()
+    rows = focus.guide_rows
     total = sum(row.bias * row.answers for row in rows)
     heavy = (
         tested_sizes(steps_in(focus, [row]))

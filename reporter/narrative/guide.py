@@ -1,5 +1,6 @@
 """The guide as a table, a bar and a chart."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -50,12 +51,19 @@ class RowFigures:
 
 
 @dataclass(frozen=True)
+class Typical:
+    count: float
+    sizes: tuple[Sizes, ...]  # around it
+    mean_abs_error: float
+
+
+@dataclass(frozen=True)
 class RowView:
     sizes: tuple[Sizes, ...]  # several if the row spans sizes that were not tested
     share: float  # of the published counts
     rating: Rating
     figures: RowFigures | None  # None where so few groups would be given away
-    typical_count: float | None  # where its fullest step from 1 up begins
+    typical: Typical | None  # for the brief's example
 
 
 @dataclass(frozen=True)
@@ -95,15 +103,11 @@ def hits_in(own: Iterable[PublishedStep]) -> Hits:
     return Hits("all" if hits == answers else "per_hundred" if hits else "none", hits, answers)
 
 
-def rating_of(row: GuideRow) -> Rating:
+def rating_of(setting: Setting, row: GuideRow) -> Rating:
     """A handful of close answers is no evidence that others of their size will be."""
-    return "too_few" if row.answers < FEWEST_ANSWERS and row.use != "unreliable" else row.use
-
-
-def _rating_of_step(step: PublishedStep, row: GuideRow, setting: Setting) -> Rating:
-    """The few largest counts that did worse must not take their row's good colour."""
-    is_doubted = setting.doubted_from and (step.low or 0) >= setting.doubted_from
-    return "too_few" if is_doubted and row.use == "dependable" else rating_of(row)
+    falls_short = row.use == "unreliable" or row.high > (setting.ceiling or math.inf)
+    is_known = falls_short and setting.published_answers >= FEWEST_ANSWERS
+    return row.use if is_known or row.answers >= FEWEST_ANSWERS else "too_few"
 
 
 def leaning(bias: float, mean_abs_error: float) -> Literal["low", "high"] | None:
@@ -130,15 +134,15 @@ def tested_sizes(own: Sequence[PublishedStep]) -> tuple[Sizes, ...]:
 def guide_view(setting: Setting, *, public: bool) -> GuideView | None:
     if not setting.guide:
         return None
-    groups = _joined_if_small(setting) if public else [[row] for row in setting.guide]
+    groups = _joined_if_small(setting) if public else [[row] for row in setting.guide_rows]
     rows = [_row_view(setting, group, public=public) for group in groups]
     shares = [
         (rating, sum(row.share for row in rows if row.rating == rating)) for rating in RATINGS
     ]
     occupied = [step.step for step in setting.published_steps or ()]
     bars = [
-        Bar(step.step, step.within / step.answers, _rating_of_step(step, row, setting))
-        for row in setting.guide
+        Bar(step.step, step.within / step.answers, rating_of(setting, row))
+        for row in setting.guide_rows
         for step in steps_in(setting, [row])
     ]
     return GuideView(
@@ -152,7 +156,7 @@ def guide_view(setting: Setting, *, public: bool) -> GuideView | None:
         has_leans=any(row.figures and row.figures.leans for row in rows),
         withholds=not all(row.figures for row in rows),
         bars=tuple(bars) if len(bars) >= FEWEST_BARS and not public else (),
-        chart="varies" if setting.doubted_from else _chart(setting.guide),
+        chart=_chart(setting),
     )
 
 
@@ -163,10 +167,11 @@ def is_public(setting: Setting, answers: int) -> bool:
 def _joined_if_small(setting: Setting) -> list[list[GuideRow]]:
     """Rows of too few groups for the public join a neighbour that is rated alike."""
     groups: list[list[GuideRow]] = []
-    for row in setting.guide or ():
+    for row in setting.guide_rows:
         last = groups[-1] if groups else []
         fewest = min(row.answers, sum(one.answers for one in last))
-        if last and rating_of(last[0]) == rating_of(row) and not is_public(setting, fewest):
+        is_alike = last and rating_of(setting, last[0]) == rating_of(setting, row)
+        if is_alike and not is_public(setting, fewest):
             last.append(row)
         else:
             groups.append([row])
@@ -181,19 +186,31 @@ def _row_view(setting: Setting, rows: Sequence[GuideRow], *, public: bool) -> Ro
     figures = RowFigures(
         error, leaning(bias, error), None if public else rows[0].margin, hits_in(own)
     )
-    fullest = max((step for step in own if step.low), key=lambda step: step.answers, default=None)
     return RowView(
         sizes=tested_sizes(own),
         share=answers / setting.published_answers,
-        rating=rating_of(rows[0]),
+        rating=rating_of(setting, rows[0]),
         figures=figures if not public or is_public(setting, answers) else None,
-        typical_count=fullest.low if fullest else None,
+        typical=_typical(setting, own) if public else None,
     )
 
 
-def _chart(rows: Sequence[GuideRow]) -> Literal["rises", "always_close", "varies"]:
-    shares = [row.within_share for row in rows]
-    if all(rating_of(row) == "dependable" for row in rows):
+def _typical(setting: Setting, own: Sequence[PublishedStep]) -> Typical | None:
+    """The narrowest range of whole counts, tenfold at most, that the public may see figures of."""
+    whole = [step for step in own if step.low and step.low.is_integer()]
+    for width in range(1, len(steps.MULTIPLES) + 1):
+        ranges = ([s for s in own if 0 <= s.step - first.step < width] for first in whole)
+        fullest = max(ranges, key=lambda some: hits_in(some).answers, default=[])
+        if is_public(setting, answers := hits_in(fullest).answers):
+            error = sum(step.mean_abs_error * (step.answers / answers) for step in fullest)
+            count = max((s for s in fullest if s in whole), key=lambda step: step.answers).low
+            return Typical(count or 0, tested_sizes(fullest), error)
+    return None
+
+
+def _chart(setting: Setting) -> Literal["rises", "always_close", "varies"]:
+    if all(rating_of(setting, row) == "dependable" for row in setting.guide_rows):
         return "always_close"
+    shares = [row.within_share for row in setting.guide_rows]
     steady = all(upper >= lower - LEVEL_SLACK for lower, upper in pairwise(shares))
     return "rises" if steady and shares[-1] >= shares[0] + CLEAR_RISE else "varies"

@@ -14,6 +14,7 @@ from reporter.narrative.guide import (
     Hits,
     Sizes,
     hits_in,
+    is_public,
     rating_of,
     sizes_of,
     steps_in,
@@ -26,7 +27,7 @@ Counted = Literal[
 ]
 Supposed = Literal["supposed_from", "supposed_all", "supposed_total", "supposed_none"]
 Alarm = Literal["no_privacy", "no_noise", "some_without_noise", "exact"]
-Caveat = Literal["dropped", "runs_low", "runs_high", "outliers", "weak_top"]
+Caveat = Literal["dropped", "runs_low", "runs_high", "outliers"]
 
 FEW_GROUPS = 50
 
@@ -62,10 +63,10 @@ class HeadlineView:
     needs_inputs: bool  # a stored report whose answers would tell more
 
 
-def headline_view(report: Report) -> HeadlineView:
+def headline_view(report: Report, *, public: bool) -> HeadlineView:
     focus, tolerance = report.settings[report.focus], report.options.tolerance
-    rows = focus.guide or ()
-    trusted = _trusted(focus, rows)
+    rows = focus.guide_rows
+    trusted = _trusted(focus, rows, public=public)
     case: Counted | Supposed
     if focus.guide is None:
         threshold = supposed_threshold(focus, tolerance)
@@ -74,7 +75,7 @@ def headline_view(report: Report) -> HeadlineView:
         case = _counted(focus, rows, trusted)
         threshold = trusted.tested_from if trusted and case == "all" else focus.trusted_from
     caveat, share = _caveat(report) if case != "unpublished" else (None, 0)
-    unusable = list(takewhile(lambda row: row.use == "unreliable", rows))
+    unusable = list(takewhile(lambda row: rating_of(focus, row) == "unreliable", rows))
     best = max(
         (row for row in rows if row.answers >= FEWEST_ANSWERS),
         key=lambda row: row.within_share,
@@ -85,7 +86,7 @@ def headline_view(report: Report) -> HeadlineView:
         alarm=_alarm(report),
         case=case,
         threshold=threshold,
-        has_ceiling=bool(focus.trusted_to),
+        has_ceiling=bool(focus.ceiling),
         caveat=caveat,
         caveat_share=share,
         part=tuple(focus.by.values())
@@ -111,13 +112,13 @@ def _alarm(report: Report) -> Alarm | None:
 
 
 def _counted(focus: Setting, rows: Sequence[GuideRow], trusted: Trusted | None) -> Counted:
-    ratings = {rating_of(row) for row in rows}
+    ratings = {rating_of(focus, row) for row in rows}
     if trusted:
         if ratings == {"dependable"}:
             return "all"
         if trusted.tested_from != focus.trusted_from:
             return "estimated"
-        return "between" if focus.trusted_to else "from"
+        return "between" if focus.ceiling else "from"
     if focus.published_answers < FEWEST_ANSWERS:
         return "too_few" if rows else "unpublished"
     return "patchy" if "dependable" in ratings else "rough" if "rough" in ratings else "none"
@@ -131,18 +132,19 @@ def _supposed(threshold: float | None, scale: int) -> Supposed:
     return "supposed_total" if threshold >= scale else "supposed_from"
 
 
-def _trusted(focus: Setting, rows: Sequence[GuideRow]) -> Trusted | None:
-    start, end = focus.trusted_from, focus.trusted_to
+def _trusted(focus: Setting, rows: Sequence[GuideRow], *, public: bool) -> Trusted | None:
+    start, end = focus.trusted_from, focus.ceiling
     if start is None:
         return None
     below = [row for row in rows if row.high <= start]
     beyond = [row for row in rows if end and row.high > end]
-    if not beyond and all(rating_of(row) == "dependable" for row in below):
+    if not beyond and all(rating_of(focus, row) == "dependable" for row in below):
         below = []
     own = rows[len(below) : len(rows) - len(beyond)]
     within = hits_in(steps_in(focus, own))
     groups = max(1, round(within.answers / focus.trials))
-    weak, every = end or focus.doubted_from, focus.published_steps or ()
+    weak = hits_in(steps_in(focus, beyond))
+    is_told = not public or is_public(focus, weak.answers)
     is_estimate = below and focus.trusted_basis == "estimated"
     return Trusted(
         tested_from=own[0].low,
@@ -151,8 +153,8 @@ def _trusted(focus: Setting, rows: Sequence[GuideRow]) -> Trusted | None:
         few_groups=groups if groups < FEW_GROUPS else None,
         untested=sizes_of(below[-1].high, own[0].low or start) if is_estimate else None,
         sizes=sizes_of(own[0].low, own[-1].high),
-        weak_top=(weak, hits_in(s for s in every if (s.low or 0) >= weak)) if weak else None,
-        also_outside=any(rating_of(row) == "dependable" for row in [*below, *beyond]),
+        weak_top=(end, weak) if end and is_told else None,
+        also_outside=any(rating_of(focus, row) == "dependable" for row in [*below, *beyond]),
     )
 
 
@@ -164,8 +166,8 @@ def _caveat(report: Report) -> tuple[Caveat | None, float]:
     if focus.guide is None and dropped:  # that bias may be nothing but the missing groups
         bias = 0
     # Then any bias belongs to a few counts, or to the largest, and not to all.
-    if focus.outliers or focus.doubted_from:
-        return "outliers" if focus.outliers else "weak_top", 0
-    if abs(bias) > report.options.tolerance and abs(bias) >= dropped and not focus.trusted_to:
+    if focus.outliers:
+        return "outliers", 0
+    if abs(bias) > report.options.tolerance and abs(bias) >= dropped and not focus.ceiling:
         return "runs_low" if bias < 0 else "runs_high", abs(bias)
     return "dropped" if dropped else None, dropped

@@ -43,9 +43,7 @@ class PartRow:
     @property
     def sizes(self) -> Sizes:
         """Where it has a ceiling: the tested sizes up to there."""
-        rows = [
-            row for row in self.setting.guide or () if row.high <= (self.setting.trusted_to or 0)
-        ]
+        rows = [row for row in self.setting.guide_rows if row.high <= (self.setting.ceiling or 0)]
         return sizes_of(self.threshold, rows[-1].high)
 
     @property
@@ -130,7 +128,7 @@ def _part_row(report: Report, part: Setting) -> PartRow:
         return PartRow(part, error, "none", None, shares)
     if [rating for rating, _ in shares] == ["dependable"]:
         return PartRow(part, error, "all", part.trusted_from, shares)
-    if part.trusted_to:
+    if part.ceiling:
         return PartRow(part, error, "between", part.trusted_from, shares)
     is_estimate = part.trusted_basis == "estimated"
     return PartRow(part, error, "estimated" if is_estimate else "from", part.trusted_from, shares)

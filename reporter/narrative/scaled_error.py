@@ -64,7 +64,7 @@ def _at_odds(focus: Setting, smaller_share: float) -> Literal["finer", "follow_h
     if start and smaller_share > 0.5:
         return "finer"
     promises_more = not start or (smaller_share and start > _SERVES[focus.level] * focus.scale)
-    return "follow_headline" if promises_more or focus.trusted_to else None
+    return "follow_headline" if promises_more or focus.ceiling else None
 
 
 def example_view(report: Report, guide: GuideView | None) -> ExampleView:

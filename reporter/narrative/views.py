@@ -104,7 +104,7 @@ class Views:
 
     @cached_property
     def headline(self) -> HeadlineView:
-        return headline_view(self.report)
+        return headline_view(self.report, public=self.is_public)
 
     @cached_property
     def verdict(self) -> VerdictView | None:

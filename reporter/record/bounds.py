@@ -57,7 +57,7 @@ def _contradictions(setting: Setting) -> Iterator[str]:
         yield "it has size classes, but lacks figures that come from the same answers"
     in_rows = [
         sum(step.answers for step in every if row.holds(step.low or 0)) == row.answers
-        for row in setting.guide or ()
+        for row in (*(setting.guide or ()), *(setting.last_row_apart or ()))
     ]
     if not all(in_rows) or setting.published_answers != sum(step.answers for step in every):
         yield "its guide does not hold the answers of its steps"

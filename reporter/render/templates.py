@@ -51,7 +51,7 @@ _FILTERS: tuple[Callable[..., str], ...] = (
 # A copy of release 0.1's words has no sentence for these, so the built-in one is used.
 _LATER_CASES = {
     "warnings": ("repeated_trials", "outliers"),
-    "review": ("no_noise", "repeated_trials"),
+    "review": ("no_noise", "repeated_trials", "not_dependable"),
 }
 
 

@@ -7,8 +7,9 @@ from typing import Literal
 
 from reporter.analysis.exchangeability import ALIKE
 from reporter.analysis.identity import SettingId
+from reporter.analysis.lean import is_one_release
 from reporter.analysis.setting import Setting, grouped
-from reporter.analysis.t_tests import welch_p
+from reporter.analysis.t_tests import combined, two_sided_p, welch_p
 from reporter.levels import settled
 
 Direction = Literal["worse", "better", "untested", "within_chance"]
@@ -91,7 +92,7 @@ def _pair(now: Sequence[Setting], before: Sequence[Setting]) -> dict[int, int]:
 
 
 def _change(index: int, new: Setting, old: Setting, among: int) -> Change:
-    p = welch_p(new, old)
+    p = _p_between_releases(new, old) if all(map(is_one_release, (new, old))) else welch_p(new, old)
     same = settled(new.mean_scaled_error) == settled(old.mean_scaled_error)
     direction: Direction = "within_chance"
     if p is None and not same:
@@ -109,6 +110,19 @@ def _change(index: int, new: Setting, old: Setting, among: int) -> Change:
         previous_mean_scaled_error=old.mean_scaled_error,
         previous_dropped_share=old.dropped_share,
     )
+
+
+def _p_between_releases(new: Setting, old: Setting) -> float:
+    """Each has one trial of very many answers, so its answers are the sample."""
+    terms = [
+        (
+            max(0, (one.rmse or 0) ** 2 - one.mean_abs_error**2) / one.answers / one.scale**2,
+            one.answers,
+        )
+        for one in (new, old)
+    ]
+    difference = settled(new.mean_scaled_error) - settled(old.mean_scaled_error)
+    return two_sided_p(difference, *combined(terms))
 
 
 def _size(ratio: float | None) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from reporter.analysis.guide import FEWEST_ANSWERS
 from reporter.analysis.measured import SizeClass
 from reporter.analysis.noise import NoiseFault
 from reporter.analysis.selection import equals, field_named
@@ -16,7 +17,15 @@ from reporter.review.criteria import SIZE_CLASS, Bounds, Condition, Criterion
 from reporter.typed import typed_number
 
 Verdict = Literal["pass", "inconclusive", "fail"]
-Grounds = Literal["interval", "observed", "no_figure", "few_trials", "no_noise", "repeated_trials"]
+Grounds = Literal[
+    "interval",
+    "observed",
+    "no_figure",
+    "few_trials",
+    "no_noise",
+    "repeated_trials",
+    "not_dependable",
+]
 
 SEVERITY: dict[Verdict, int] = {"pass": 0, "inconclusive": 1, "fail": 2}
 MOST_TRIALS = 1_000_000
@@ -150,13 +159,16 @@ def _judge(
 ) -> Judgement:
     place = index, size_class.low if size_class else None
     value = _figure(setting, size_class, rule.metric)
+    has_trials = setting.trials >= rule.trials_required
+    if rule.metric == "trusted_from" and has_trials and _falls_short_above(setting, rule.high):
+        return Judgement(*place, "fail", "not_dependable", None)
     if value is None:
         return Judgement(*place, "inconclusive", "no_figure", None)
     interval = None
     if rule.metric in MEANS and setting.interval and not size_class:
         unit = setting.scale if rule.metric == "mean_abs_error" else 1
         interval = setting.interval[0] * unit, setting.interval[1] * unit
-    if setting.trials < rule.trials_required:
+    if not has_trials:
         return Judgement(
             *place, "inconclusive", "few_trials", value, interval, rule.trials_required
         )
@@ -168,6 +180,14 @@ def _judge(
         return Judgement(*place, "fail", grounds, value, interval)
     needed = _trials_to_settle(setting, value, rule)
     return Judgement(*place, "inconclusive", grounds, value, interval, needed)
+
+
+def _falls_short_above(setting: Setting, limit: float) -> bool:
+    """A limit on `trusted_from` asks that all larger counts be dependable, the largest too."""
+    above = sum(step.answers for step in setting.published_steps or () if (step.low or 0) >= limit)
+    if setting.trusted_from is None:
+        return above >= FEWEST_ANSWERS
+    return bool(setting.ceiling) and setting.trusted_from <= limit < math.inf
 
 
 def _trials_to_settle(setting: Setting, value: float, rule: Criterion) -> int | None:
@@ -183,7 +203,7 @@ def _badness(judgement: Judgement, rule: Criterion) -> tuple[int, float]:
     """The verdict, then how far past its limit the value is, as a share of that limit."""
     value = judgement.value
     if value is None:
-        return SEVERITY[judgement.verdict], -math.inf
+        return SEVERITY[judgement.verdict], math.inf if judgement.verdict == "fail" else -math.inf
     excesses = [
         sign * (value - limit) / (abs(limit) or 1)
         for sign, limit in ((1, rule.high), (-1, rule.low))

@@ -134,8 +134,14 @@ PAGE_ONE = {
     ),
     "the very largest": case(
         counts((400, 120, 2), (4, 300, "-90")),
-        "The very largest did worse",
+        "Published counts of 100 to 149 are dependable, but the largest are not",
         "0 of 4 were that close",
+        "In our tests, counts of 100 to 149 were off by 2 on average",
+        "Dependable 99% Rough guide only 0.99%",
+        "There is no size from which all larger published counts are dependable",
+        "at most 200 no such size Fail",
+        unsaid=["every size tested"],
+        criteria=[rule("trusted_from", max=200)],
     ),
     "misplaced": case(
         counts((400, 120, 2), (1, 120, "90000")),
@@ -162,14 +168,20 @@ PAGE_ONE = {
         "go by the table",
     ),
     "too few": case(
-        counts((4, 120, 2)),
+        counts((2, 120, 2), (2, 5, 4)).drop(columns="epsilon"),
         "Too few counts were tested",
-        "Too few to tell",
+        "Too few to tell 100%",
+        "No level of privacy was stated to us",
         "A dash stands where",
         "Plain brief · 25 December 2026 · Internal",
         date="2026-12-25",
     ),
     "nothing published": case(counts((4, 120, None)), "No count was published", "nothing to use"),
+    "small counts set to zero": case(
+        counts((30, 8, "-8"), (10, 0, 0), (40, 120, 2)),
+        "A zero need not be an empty group: 75% of the counts under 1 are of groups that exist",
+        "It does not make every count dependable",
+    ),
     "only zeros": case(
         counts((12, 0, 1)),
         "Every true count tested was zero",
@@ -316,6 +328,7 @@ PARTS = {
         "Peaks 420 340 100 to 149",
         "errors.csv has the one other part",
         "It is about one part of the data",
+        "The data has 6 parts. This brief is about the one whose counts came out worst",
         by="region",
     ),
     "by error": case(
@@ -723,6 +736,16 @@ CHANGES = {
         "too few trials to tell changes from chance",
         "groups dropped 0% → 25%",
         previous=counts((4, 50, 2)),
+    ),
+    "one large release each": case(
+        counts((500, 50, 2), (500, 80, 6)),
+        "Scaled error got worse",
+        previous=counts((500, 50, 1), (500, 80, 5)),
+    ),
+    "one large release each, alike": case(
+        counts((500, 50, 2), (500, 80, 6)),
+        "within chance",
+        previous=counts((500, 50, 2), (500, 80, 5.9)),
     ),
     "partly one trial": case(
         together(one_setting(WOBBLE), one_setting([3], epsilon=0.1)),

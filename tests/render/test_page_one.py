@@ -264,16 +264,25 @@ def _(page, is_part, scale):
 @claim("Say you read a count of <N>")
 def _(page, count):
     assert len(page.all.published(value(count), 1.7 * value(count)))
-    page.last = next(
-        among(page, row)
-        for row in page.rows
-        if any(low <= value(count) < high for low, high in ranges(row))
-    )
+    page.last = value(count)
 
 
-@claim("In our tests, counts in its row of the table were off by <N> on average")
-def _(page, error):
-    assert_rounds_to(error, np.abs(page.last.errors).mean())
+@claim("In our tests, counts of <SIZES> were off by <N> on average")
+def _(page, sizes, error):
+    (low, *_), *_, (*_, high) = [*ranges(sizes)] * 2
+    assert low <= page.last < high <= 10 * low
+    assert len(among(page, sizes)) >= 10 * page.trials
+    assert_rounds_to(error, np.abs(among(page, sizes).errors).mean())
+
+
+@claim("A zero need not be an empty group: <N> of the counts under 1 are of groups that exist")
+def _(page, share):
+    assert_rounds_to(share, (page.all.published(high=1).true > 0).mean())
+
+
+@claim("The data has <N> parts")
+def _(page, parts):
+    assert value(parts) == 2
 
 
 @claim("Dependable: at least 95 in 100 are within 10% of the truth")
@@ -290,12 +299,11 @@ class Page:
         self.frame, self.all = frame, answers_in(frame)
         self.errors = frame["noisy_answer"] - frame["true_answer"]
         self.trials, self.scale = frame["trial"].nunique(), frame["scale"].iloc[0]
-        self.rows, self.ratings, self.last = [], {}, None
+        self.ratings, self.last = {}, None
 
     def check_row(self, sizes, share, error, *cells):
         *margin, hits, rating = cells
         own = among(self, sizes)
-        self.rows.append(sizes)
         self.ratings[rating] = self.ratings.get(rating, 0) + len(own)
         assert_rounds_to(share, len(own) / len(self.all.published()))
         for low, high in ranges(sizes):
@@ -304,7 +312,7 @@ class Page:
             "Dependable" if own.meets() else "Rough guide only" if own.meets(0.3) else "Unreliable"
         )
         assert rating in (expected, "Too few to tell")
-        assert len(own) >= 10 or rating in ("Unreliable", "Too few to tell")
+        assert len(own) >= 10 or rating != "Dependable"
         if error == "–":
             assert len(own) < 10 * self.trials and not margin
             return

@@ -68,12 +68,15 @@ def _measured(engine: Engine, rows: str, setting: Sequence[str], tolerance: floa
     band = f"floor(log_miss / {engine.literal(BAND_BITS * math.log(2))})"
     banded = f"SELECT *, CAST({band} AS INTEGER) AS band FROM ({logged})"
     factors = [engine.literal(2.0 ** (BITS - BAND_BITS * (band + 1))) for band in BANDS]
+    # Both are otherwise in step 0, and adding is quicker than a CASE.
+    true_step = f"{_step(engine, 'truth')} + {steps.ZERO} * CAST(truth = 0 AS INTEGER)"
+    published_step = f"{_step(engine, 'noisy')} + {steps.DROPPED} * CAST(NOT released AS INTEGER)"
     return f"""
         SELECT *, {engine.pick(factors, f"band + {-BANDS.start}")} AS unit,
             {engine.hash(setting)} AS setting_hash,
             {engine.hash(["key_hash", "noisy"])} AS answer_hash,
-            {_step(engine, "truth")} + {steps.ZERO} * CAST(truth = 0 AS INTEGER) AS true_step,
-            {_step(engine, "noisy")} + {steps.DROPPED} * CAST(NOT released AS INTEGER) AS published_step,
+            {true_step} AS true_step,
+            {published_step} AS published_step,
             {_bucket(ERROR_BUCKETS_PER_LOG)} AS error_bucket,
             {_bucket(MARGIN_BUCKETS_PER_LOG)} AS margin_bucket
         FROM ({banded})"""
