@@ -8,6 +8,8 @@ class ReporterError(Exception):
 class InputError(ReporterError, ValueError):
     """Bad input, configuration or usage. Nothing was written."""
 
+    suggested: tuple[str, ...] = ()  # arguments that, added to the command, settle it
+
 
 class UnfinishedError(ReporterError):
     """The input was fine but the machine was not: no Pango, no Java, a full disk."""

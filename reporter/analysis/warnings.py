@@ -13,12 +13,13 @@ from reporter.analysis.parts import parts_beside
 from reporter.analysis.setting import Setting, private_indices
 from reporter.ingest.reading import Reading
 
-# Most serious first. The first four put every figure in doubt; the next three say that the
+# Most serious first. The first five put every figure in doubt; the next three say that the
 # counts are wrong in a way that an average hides.
 Code = Literal[
     "no_noise",
     "repeated_trials",
     "near_miss_keys",
+    "mixed_settings",
     "outliers",
     "dropped_groups",
     "bias",
@@ -59,7 +60,11 @@ def find_caveats(
     if reading.unused_columns:
         caveats.append(Caveat("unused_columns", len(settings), None, (), True, decisive=False))
     release = parts_beside(settings, focus)
-    for code, severity in _severities(settings, algorithms, unprotected):
+    mixed: tuple[Code, dict[int, float]] = (
+        "mixed_settings",
+        {one.setting: settings[one.setting].mean_scaled_error for one in reading.mixtures},
+    )
+    for code, severity in (mixed, *_severities(settings, algorithms, unprotected)):
         if not severity:
             continue
         decisive = focus in severity and code not in ABOUT_OTHER_SETTINGS

@@ -13,7 +13,7 @@ inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, require
 config_flag = click.option("--config", metavar="FILE", help="A report.toml.")
 quiet_flag = click.option("--quiet", "-q", is_flag=True, help="Print only errors and notices.")
 
-_REPEATED = ("column", "key", "by", "ignore")
+_REPEATED = ("column", "key", "by", "ignore", "suppressed")
 _INPUT_FLAGS = {
     "truth": ("FILE", "The true counts, where INPUT holds only noisy ones."),
     "scale": ("N|sum", "Records in the dataset; 'sum' adds up disjoint true counts."),
@@ -22,10 +22,11 @@ _INPUT_FLAGS = {
     "delta": ("X", "The δ of the guarantee."),
     "algorithm": ("NAME", "The algorithm's name, where no column gives it."),
     "dataset": ("NAME", "The dataset's name, where no column gives it."),
-    "column": ("ROLE=NAME", "The column that has a role, as in noisy_answer=released."),
+    "column": ("ROLE=NAME", "The column that has a role, as in noisy_answer=dp or '*_dp'."),
     "key": ("NAME", "A column that identifies a query."),
     "by": ("NAME", "A column whose values are reported apart, such as region."),
     "ignore": ("NAME", "A column to leave out."),
+    "suppressed": ("TEXT", "What stands in place of a count that was held back, such as '<5'."),
     "sheet": ("NAME", "The sheet of a workbook."),
     "decimal": (".|,", "The decimal mark, where a file could be read both ways."),
     "delimiter": ("CHAR", "The character between cells, where that is unclear."),

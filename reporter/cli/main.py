@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import shlex
 import signal
 import sys
 from typing import NoReturn
@@ -35,7 +36,9 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):  # Click's own code for this is that of a failed review
         sys.exit(128 + signal.SIGINT)
     except InputError as error:
-        _stop(str(error), BAD_INPUT)
+        command = shlex.join(["reporter", *sys.argv[1:], *error.suggested])
+        is_offered = error.suggested and command.isprintable()
+        _stop(f"{error}\nTry: {command}" if is_offered else str(error), BAD_INPUT)
     except (UnfinishedError, OSError) as error:
         _stop(str(error), UNFINISHED)
     except MemoryError:

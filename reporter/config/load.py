@@ -23,7 +23,7 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "criteria": Criterion,
 }
 PATH_KEYS = ("logo", "font", "font_bold", "templates")
-_REPEATABLE = ("key", "by", "ignore")
+_REPEATABLE = ("key", "by", "ignore", "suppressed")
 _MERGED = ("input", "column", "focus")
 
 

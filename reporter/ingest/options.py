@@ -22,6 +22,7 @@ class InputOptions(BaseModel):
     key: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
+    suppressed: tuple[str, ...] = ()  # what stands in place of a noisy answer that was held back
     sheet: str | None = None
     spark: str | None = None
     # These three settle a text file that could be read in two ways.

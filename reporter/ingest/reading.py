@@ -46,8 +46,17 @@ class Layout:
 
 
 @dataclass(frozen=True)
+class Mixture:
+    """A setting whose trials fall into clearly different groups."""
+
+    setting: int  # its index
+    names: tuple[str, ...]  # of the unused columns that divide them, or "folder" or "file"
+
+
+@dataclass(frozen=True)
 class Reading:
     engine: Literal["DuckDB", "Spark"]
     layouts: tuple[Layout, ...]
     unused_columns: tuple[str, ...]  # had no role and no part in any figure
     near_miss_keys: int  # unmatched keys that would match but for case or spacing
+    mixtures: tuple[Mixture, ...] = ()

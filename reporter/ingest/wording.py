@@ -3,6 +3,8 @@
 import shlex
 from collections.abc import Iterable
 
+from reporter.errors import InputError
+
 LONGEST_QUOTE = 60
 
 
@@ -35,3 +37,18 @@ def counted(count: int, noun: str) -> str:
 
 def first_line(error: BaseException) -> str:
     return printable(str(error).strip().split("\n")[0][:200]) or type(error).__name__
+
+
+def spelt_out(arguments: Iterable[str]) -> str:
+    return " ".join(map(argument, arguments))
+
+
+def each_with(option: str, names: Iterable[str]) -> list[str]:
+    return [word for name in names for word in (option, name)]
+
+
+def suggesting(message: str, arguments: Iterable[str]) -> InputError:
+    """A refusal after which the command line prints the whole command."""
+    error = InputError(message)
+    error.suggested = tuple(arguments)
+    return error

@@ -13,6 +13,7 @@ from reporter.record.report import Report
 MOST_VALUES = 12
 _ABOUT_THE_INPUT = (
     "near_miss_keys",
+    "mixed_settings",
     "no_noise",
     "repeated_trials",
     "outliers",

@@ -30,6 +30,7 @@ class WarningView:
     loss: BaselineLoss | None
     bias: BiasView | None
     exact: ExactAnswers | None
+    mixed_by: tuple[str, ...]  # what divides the quoted setting's trials
 
 
 def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> WarningView:
@@ -58,6 +59,9 @@ def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> 
         loss=max(losses, key=lambda loss: loss.worst_ratio or math.inf, default=None),
         bias=bias_view(setting, lean) if lean else None,
         exact=exact_answers(setting),
+        mixed_by=next(
+            (m.names for m in report.reading.mixtures if report.settings[m.setting] is setting), ()
+        ),
     )
 
 

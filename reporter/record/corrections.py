@@ -52,7 +52,7 @@ def as_first_computed(fresh: Report, recorded: Report) -> Report:
 
 def without_corrected(stored: dict[str, Any], recorded: Report) -> dict[str, Any]:
     """A report's JSON, less the findings that no longer follow the rules of format 1."""
-    findings, codes = {"analysts_table", "focus_reason"}, {"no_noise"}
+    findings, codes = {"analysts_table", "focus_reason"}, {"no_noise", "mixed_settings"}
     if any(map(is_one_release, recorded.settings)):
         findings, codes = findings | {"advice"}, codes | {"bias", "few_trials"}
     warnings = [

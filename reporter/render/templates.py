@@ -50,7 +50,7 @@ _FILTERS: tuple[Callable[..., str], ...] = (
 )
 # A copy of release 0.1's words has no sentence for these, so the built-in one is used.
 _LATER_CASES = {
-    "warnings": ("repeated_trials", "outliers"),
+    "warnings": ("repeated_trials", "outliers", "mixed_settings"),
     "review": ("no_noise", "repeated_trials", "not_dependable"),
 }
 

@@ -60,6 +60,14 @@ class Engine(ABC):
         """The value at an index that counts from 0."""
         return f"[{', '.join(values)}][{index} + 1]"
 
+    def unnest(self, lists: Mapping[str, Sequence[str]]) -> str:
+        """Columns of these names, with a row for each place in the equally long lists."""
+        return ", ".join(f"unnest([{', '.join(each)}]) AS {name}" for name, each in lists.items())
+
+    def instant(self, text: str) -> str:
+        """The time, or null. One without a zone is in the session's."""
+        return f"TRY_CAST({text} AS TIMESTAMPTZ)"
+
     def hash(self, columns: Sequence[str]) -> str:
         # Hashed twice: DuckDB combines columns so simply that sums of the result can coincide.
         return f"CAST(hash(hash({', '.join(columns)})) >> 1 AS BIGINT)"

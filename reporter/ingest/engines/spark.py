@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,7 @@ def _session(master: str, cleanup: ExitStack) -> Any:
         raise UnfinishedError("Spark needs Java 17 or later. Install it, or set JAVA_HOME.")
     builder = SparkSession.Builder().appName("reporter").master(master)
     builder.config("spark.ui.showConsoleProgress", "false").config("spark.log.level", "OFF")
+    builder.config("spark.sql.session.timeZone", "UTC")
     if master.startswith("local"):
         builder.config("spark.ui.enabled", "false").config("spark.sql.shuffle.partitions", "8")
         builder.config(map={"spark.driver.bindAddress": LOOPBACK, "spark.driver.host": LOOPBACK})
@@ -180,6 +181,13 @@ class Spark(Engine):
 
     def pick(self, values: Sequence[str], index: str) -> str:
         return f"array({', '.join(values)})[{index}]"
+
+    def unnest(self, lists: Mapping[str, Sequence[str]]) -> str:
+        arrays = ", ".join(f"array({', '.join(each)})" for each in lists.values())
+        return f"inline(arrays_zip({arrays})) AS ({', '.join(lists)})"
+
+    def instant(self, text: str) -> str:
+        return f"TRY_CAST({text} AS TIMESTAMP)"
 
     def hash(self, columns: Sequence[str]) -> str:
         # A null leaves Spark's hash as it was, so (null, 1) would equal (1, null).

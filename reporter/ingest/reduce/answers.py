@@ -8,14 +8,17 @@ from reporter.errors import InputError, UnfinishedError
 from reporter.ingest import limits
 from reporter.ingest.engines.engine import Engine, same
 from reporter.ingest.job import Job
+from reporter.ingest.reading import Inference
 from reporter.ingest.reduce import sums
 from reporter.ingest.reduce.declared import BY_TRIAL, GRAINS, TRIALS, Grouping
-from reporter.ingest.reduce.join import Join, check_matches, join_to_truth
+from reporter.ingest.reduce.join import Join, check_matches, has_strays_on_both_sides, join_to_truth
 from reporter.ingest.reduce.locate import count_rows, place_of
+from reporter.ingest.reduce.mixing import Trial, column_marks, find_mixtures, place_marks
 from reporter.ingest.reduce.repeats import fingerprint, screen_for_repeats
+from reporter.ingest.reduce.respell import matched_by_type, respell
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.reduce.settings import PartialTallies, Values, setting_keys, uneven_trials
-from reporter.ingest.reduce.tables import fetch_table
+from reporter.ingest.reduce.tables import TRIAL_RANK, fetch_table
 from reporter.ingest.reduce.worst import worst_queries
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin
@@ -30,9 +33,8 @@ def reduce_answers(
     values = ["noisy_answer"] if truth_groups else ["true_answer", "noisy_answer"]
     scan = NormalizedScan(job, groups, values, joined_to=truth_groups)
     truth = NormalizedScan(job, truth_groups, ["true_answer"], groups) if truth_groups else scan
-    join = join_to_truth(scan, truth) if truth_groups else None
+    join, summed = _sum_joined(scan, truth) if truth_groups else (None, _sum_answers(scan, None))
     fields = join.fields if join else scan.fields
-    summed = _sum_answers(scan, join)
     by_trial = summed[BY_TRIAL]
     if join:
         near_misses, hints = check_matches(join, f"SELECT * FROM {by_trial}")
@@ -76,8 +78,24 @@ def reduce_answers(
         tables=tables,
         uneven_trials=uneven_trials(scan, trials),
         is_joined=bool(join),
+        inferences=join.inferences if join else (),
+        mixtures=find_mixtures(_marked_trials(scan, by_trial, trials, tables[TRIALS.name])),
         worst_queries=worst_queries(job, (join or scan).sql(), fields, scan.keys, numbered),
     )
+
+
+def _sum_joined(release: NormalizedScan, truth: NormalizedScan) -> tuple[Join, dict[Grouping, str]]:
+    """Other spellings of the keys are only looked for where some did not match."""
+    join = join_to_truth(release, truth)
+    summed = _sum_answers(release, join)
+    spellings: list[Inference] = []
+    if has_strays_on_both_sides(release.job.engine, f"SELECT * FROM {summed[BY_TRIAL]}"):
+        release, spellings = respell(join)
+    if spellings:
+        join = join_to_truth(release, truth)
+        summed = _sum_answers(release, join)
+    inferences = dict.fromkeys([*join.inferences, *matched_by_type(join), *spellings])
+    return replace(join, inferences=tuple(inferences)), summed
 
 
 def _sum_answers(scan: NormalizedScan, join: Join | None) -> dict[Grouping, str]:
@@ -112,6 +130,36 @@ def _with_settings(
         by: f"(SELECT * FROM {table} t JOIN {hashes} USING (setting_hash))"
         for by, table in summed.items()
     }
+
+
+def _marked_trials(
+    scan: NormalizedScan, by_trial: str, trials: str, tallies: Columns
+) -> dict[int, list[Trial]]:
+    """Each setting's trials, with those marks that hold for the whole of a trial."""
+    places = place_marks(scan)
+    if not scan.has_trials or not (scan.labels or any(own != places[0] for own in places)):
+        return {}
+    names = [*scan.fields, "trial"]
+    marks = ["source", *scan.labels]
+    rows = f"({scan.sql()})" if scan.labels else by_trial
+    ranges = ", ".join(f"{end}(r.{mark})" for end in ("min", "max") for mark in marks)
+    found = scan.job.engine.rows(
+        f"""SELECT setting, nth, {ranges}
+        FROM (SELECT *, {TRIAL_RANK} AS nth FROM {trials}) t
+        JOIN {rows} r ON {same("t", "r", names)}
+        WHERE source >= 0 GROUP BY setting, nth ORDER BY setting, nth"""
+    )
+    keys = zip(tallies["setting"].tolist(), tallies["trial"].tolist(), strict=True)
+    errors = dict(zip(keys, (tallies["abs_error"] / tallies["weight"]).tolist(), strict=True))
+    settings = defaultdict(list)
+    for setting, nth, *ends in found:
+        low, high = (
+            places[source] | column_marks(scan, source, cells)
+            for source, *cells in (ends[: len(marks)], ends[len(marks) :])
+        )
+        fixed = {name: mark for name, mark in low.items() if high.get(name) == mark}
+        settings[setting].append(Trial(errors[setting, nth], fixed))
+    return settings
 
 
 def _check_within_scale(truth: NormalizedScan, setting: Values, largest: float) -> None:

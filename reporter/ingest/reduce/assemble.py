@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -47,6 +48,11 @@ def reduce_to_tallies(
         for partial, numbers in zip(partials, renumbered, strict=True)
         for setting, queries in partial.worst_queries.items()
     }
+    mixtures = [
+        replace(mixture, setting=int(numbers[mixture.setting]))
+        for partial, numbers in zip(partials, renumbered, strict=True)
+        for mixture in partial.mixtures
+    ]
     return Tallies(
         settings=tuple(settings[index] for index in order),
         tables={
@@ -57,7 +63,7 @@ def reduce_to_tallies(
         joined=np.concatenate([np.full(len(p.settings), p.is_joined) for p in partials])[order],
         worst_queries=dict(sorted(worst.items())),
         sources=sources,
-        reading=reading,
+        reading=replace(reading, mixtures=tuple(sorted(mixtures, key=lambda one: one.setting))),
         hints=(*(hint for partial in partials for hint in partial.hints), *_lookalikes(settings)),
     )
 

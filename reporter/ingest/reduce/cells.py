@@ -10,7 +10,10 @@ from reporter.ingest.vocabulary.numerals import METRICS_TUPLE, SPACES, WITH_MARK
 
 Comparison = Literal["text", "integer", "number", "boolean"]
 
-_ITEM = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,'"])+"""
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*["]"""
+_ITEM = rf"""(?:{_QUOTED}|\((?:{_QUOTED}|[^()'"])*\)|[^,('"])+"""
+_WRAPPED = r"^ *(?:np[.][a-z0-9]+|Timestamp|Period|Decimal)[(]'?([^')]*)"
+_LONG_DECIMAL = r"^-?[1-9][0-9]{15,}([.][0-9]*)?$"  # has more digits than a DOUBLE keeps
 
 
 def number(
@@ -50,6 +53,17 @@ def is_empty(engine: Engine, cell: str, column: Column) -> str:
     return f"CASE WHEN {cell} BETWEEN '!' AND '~' THEN FALSE ELSE {blank} END"
 
 
+def is_suppressed(engine: Engine, cell: str, column: Column, markers: Sequence[str]) -> str:
+    """A marker that is a number, such as -999, is also found where it is written -999.0."""
+    text = f"CAST({cell} AS STRING)"
+    literals = [engine.string_literal(marker.strip()) for marker in markers]
+    value = f"CAST({cell} AS DOUBLE)" if column.kind in NUMBER_KINDS else engine.plain_number(text)
+    tests = [f"{value} = {engine.plain_number(literal)}" for literal in literals]
+    if column.kind not in NUMBER_KINDS:
+        tests.append(f"{engine.tidy(text)} IN ({', '.join(literals)})")
+    return f"coalesce({' OR '.join(tests)}, FALSE)"
+
+
 def comparison(columns: Sequence[Column]) -> Comparison:
     """How the columns that hold one key are compared. Text is a number only beside a number."""
     kinds = {column.kind for column in columns}
@@ -68,14 +82,26 @@ def label(engine: Engine, cell: str, column: Column, compared_as: Comparison) ->
     if column.element:
         text = _tuple_item(engine, cell, *column.element)
     if column.kind in ("float", "float32"):
-        text = _number_as_label(f"CAST({text} AS DOUBLE)" if column.kind == "float32" else cell)
+        value = f"CAST({text} AS DOUBLE)" if column.kind == "float32" else cell
+        is_long = f"abs(CAST({cell} AS DOUBLE)) >= 1e15 AND {engine.matches(text, _LONG_DECIMAL)}"
+        text = (
+            f"CASE WHEN {is_long} THEN {_digits(engine, text)} ELSE {_number_as_label(value)} END"
+        )
     elif column.kind == "other":
         text = engine.without(text, r" 00:00:00(\+00)?$")  # a date that was stored as a time
     elif column.kind == "text":
         text = engine.tidy(text)
         if compared_as == "number":
             text = _spelt_one_way(engine, text)
-    return f"coalesce({f'lower({text})' if compared_as == 'boolean' else text}, '')"
+    if compared_as == "boolean":
+        text = f"CASE WHEN lower({text}) IN ('true', 'false') THEN lower({text}) ELSE {text} END"
+    return f"coalesce({text}, '')"
+
+
+def _digits(engine: Engine, text: str) -> str:
+    """Without zeros at the end of a fraction."""
+    trimmed = engine.without(text, "[.]?0*$")
+    return f"CASE WHEN {text} LIKE '%.%' THEN {trimmed} ELSE {text} END"
 
 
 def _number_as_label(value: str) -> str:
@@ -89,6 +115,7 @@ def _spelt_one_way(engine: Engine, text: str) -> str:
     """7 for 7.0, 07 and 7e0. Most cells pass the first test, and long ids keep every digit."""
     return f"""CASE
         WHEN {text} NOT LIKE '%.%' AND {text} NOT LIKE '0_%' AND {text} NOT LIKE '%e%' THEN {text}
+        WHEN {engine.matches(text, _LONG_DECIMAL)} THEN {_digits(engine, text)}
         ELSE coalesce({_number_as_label(engine.plain_number(text))}, {text}) END"""
 
 
@@ -101,8 +128,8 @@ def _tuple_item(engine: Engine, cell: str, place: int, length: int) -> str:
     item = f"regexp_extract({cell}, {engine.string_literal(tuple_pattern(length, place))}, 1)"
     bare = engine.without(item, r"""^\s*(None$|nan$|(np\.\w+\()?['"]?)|['"]\)?$""")
     # np.int64(3) has no quote before its bracket, and a quoted "(a)" must keep its own.
-    numpy_number = engine.string_literal(r"^ *np[.][a-z0-9]+[(](.*)[)]$")
+    wrapped = engine.string_literal(_WRAPPED)
     for escaped in "'\\":
         written, meant = map(engine.string_literal, ("\\" + escaped, escaped))
         bare = f"replace({bare}, {written}, {meant})"
-    return f"coalesce(nullif(regexp_extract({item}, {numpy_number}, 1), ''), {bare})"
+    return f"coalesce(nullif(regexp_extract({item}, {wrapped}, 1), ''), {bare})"

@@ -1,12 +1,13 @@
 """What every row must satisfy, as SQL, and what to say of a row that does not."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from reporter.ingest.engines.engine import Engine
-from reporter.ingest.reduce.cells import is_empty, tuple_pattern
+from reporter.ingest.reduce.cells import is_empty, is_suppressed, tuple_pattern
 from reporter.ingest.schema.column_map import ColumnMap
+from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.table import Column
 from reporter.ingest.vocabulary.numerals import is_number, mark_shown_by
 from reporter.ingest.vocabulary.roles import MEAN_ERRORS
@@ -42,11 +43,14 @@ def checks_of(
     engine: Engine,
     mapping: ColumnMap,
     flags: Mapping[str, str | float],
+    markers: Sequence[str],
     cell: Callable[[Column], str],
 ) -> Iterator[Check]:
     """In the SQL, `read_ROLE` is what the role's column holds and `ROLE` what is then used."""
     for role, column in mapping.roles.items():
         empty = is_empty(engine, cell(column), column)
+        if role == "noisy_answer" and markers:
+            empty = f"({empty}) OR {is_suppressed(engine, cell(column), column, markers)}"
         if role in VALID:
             required = role == "true_answer" or (role == "scale" and role not in flags)
             invalid = f"NOT coalesce({VALID[role][0].format(f'read_{role}')}, FALSE)"
@@ -88,22 +92,28 @@ def _invalid(role: str, column: Column, decimal: str, text: str) -> str:
     if mark_shown_by(text) not in (None, decimal) and column.kind == "text":
         return (
             f"{found}, but its numbers are read with {quoted(decimal)} as the decimal mark. "
-            "Write them all one way, or give --decimal."
+            "Write them all one way. --decimal chooses the mark for the whole file."
         )
     is_numeric = is_number(text) or text.lower().lstrip("+-") in ("nan", "inf", "infinity")
     found += f", but {VALID[role][1]}" if is_numeric else ", which is not a number"
     if role == "noisy_answer":
-        return f"{found}. Correct it, or leave it empty if the answer was not released."
+        return (
+            f"{found}. Correct it or, if the answer was not released, leave it empty or give "
+            f"--suppressed {argument(text)}."
+        )
     if role == "true_answer" or role in MEAN_ERRORS or column.taken_from:
         return f"{found}. Correct it."
-    return f"{found}. Correct it, or give --ignore {argument(column.label)} if it is no {role}."
+    instead = f"--ignore {argument(column.label)}" + (" --scale N" if role == "scale" else "")
+    return f"{found}. Correct it, or give {instead} if it is no {role}."
 
 
 def _contradiction(role: str, flag: str | float, column: Column, text: str) -> str:
     given = argument(flag) if isinstance(flag, str) else f"{flag:.15g}"
+    is_in_header = column.taken_from == VARIABLE.taken_from
+    instead = "" if is_in_header else f", or give --ignore {argument(column.label)}"
     return (
         f"--{role} {given} contradicts {_named(column)}, which holds {quoted(text)}. "
-        f"Leave out --{role}, or give --ignore {argument(column.label)}."
+        f"Leave out --{role}{instead}."
     )
 
 

@@ -1,6 +1,7 @@
 """Tables that hold errors already. A row is a trial, so there is nothing to sum."""
 
 import math
+from collections import defaultdict
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -14,6 +15,7 @@ from reporter.errors import InputError
 from reporter.ingest.job import Job
 from reporter.ingest.reduce.declared import GRAINS, TRIALS
 from reporter.ingest.reduce.locate import count_rows, place_of
+from reporter.ingest.reduce.mixing import Trial, column_marks, find_mixtures, place_marks
 from reporter.ingest.reduce.repeats import refuse_repeats
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.reduce.settings import (
@@ -24,9 +26,10 @@ from reporter.ingest.reduce.settings import (
 )
 from reporter.ingest.reduce.tables import TRIAL_NUMBER, blank_table
 from reporter.ingest.schema.column_map import ScanGroup
+from reporter.ingest.schema.places import PLACES
 from reporter.ingest.table import Column
-from reporter.ingest.vocabulary.roles import ERROR_FIGURES, MEAN_ERRORS
-from reporter.ingest.wording import argument, quoted
+from reporter.ingest.vocabulary.roles import ERROR_FIGURES, MEAN_ERRORS, names_replicates
+from reporter.ingest.wording import argument, each_with, listed, quoted, spelt_out, suggesting
 
 Row = dict[str, Any]
 
@@ -46,10 +49,19 @@ def reduce_errors(groups: list[ScanGroup], job: Job) -> PartialTallies:
     found = job.engine.rows(f"SELECT {', '.join(names)} FROM {rows} ORDER BY {order}")
     trials = [dict(zip(names, row, strict=True)) for row in found]
     settings = [list(members) for _, members in groupby(trials, itemgetter("setting"))]
+    places = place_marks(scan)
+    for row in trials:
+        cells = [row[label] for label in scan.labels]
+        row["marks"] = column_marks(scan, row["source"], cells) | places[row["source"]]
+    if not scan.has_trials:
+        _refuse_repeated_seeds(scan, settings)
     for members in settings:
         _check_labels(scan, members)
     error, answers, squared, largest = np.array([_figures(scan, row) for row in trials]).T.copy()
     index = np.array([row["setting"] for row in trials], np.int64)
+    marked = defaultdict(list)
+    for row, its_error in zip(trials, error.tolist(), strict=True):
+        marked[row["setting"]].append(Trial(its_error, row["marks"]))
     sizes = f"(SELECT setting, trial, queries AS answers, 0 AS hashes FROM {rows})"
     per_trial = blank_table(TRIALS, len(index)) | {
         "setting": index,
@@ -66,6 +78,7 @@ def reduce_errors(groups: list[ScanGroup], job: Job) -> PartialTallies:
         settings=setting_keys(scan, [{n: first[n] for n in scan.fields} for first, *_ in settings]),
         tables={grain.name: blank_table(grain) for grain in GRAINS} | {TRIALS.name: per_trial},
         uneven_trials=uneven_trials(scan, sizes),
+        mixtures=find_mixtures(marked),
     )
 
 
@@ -110,6 +123,42 @@ def _rounding(text: str, value: float) -> float:
     if value:
         return 0.5 * 10.0 ** (Decimal(repr(value)).adjusted() - len(digits.lstrip("0")) + 1)
     return 0.5 * 10.0 ** (1 - len(digits))
+
+
+def _refuse_repeated_seeds(scan: NormalizedScan, settings: list[list[Row]]) -> None:
+    """A seed that comes again under another value of a column, or in another file, is one trial."""
+    found = [(members, names) for members in settings if (names := _dividing_seeds(members))]
+    if not found:
+        return
+    names = list(dict.fromkeys(name for _, each in found for name in each))
+    members = found[0][0]
+    place = place_of(scan, {name: members[0][name] for name in scan.fields})
+    by = each_with("--by", names)
+    raise suggesting(
+        f"{place}: the same seeds come again in one setting, under other values of "
+        f"{listed(map(quoted, names))}. Give {spelt_out(by)} to report them apart, or "
+        f"{spelt_out(each_with('--ignore', names))} if they are all trials of one setting.",
+        by,
+    )
+
+
+def _dividing_seeds(members: list[Row]) -> list[str]:
+    """The marks with few values in which rows of one seed differ: columns, or else a place."""
+    names = list(members[0]["marks"])
+    seeds = list(filter(names_replicates, names))
+
+    def distinct(*marks: str) -> int:
+        return len({tuple(map(row["marks"].get, marks)) for row in members})
+
+    if not 1 < distinct(*seeds) < len(members):
+        return []
+    dividing = [
+        name
+        for name in names
+        if distinct(*seeds, name) > distinct(*seeds) and 2 * distinct(name) <= len(members)
+    ]
+    columns = [name for name in dividing if all(name != place.name for place in PLACES)]
+    return columns or dividing[:1]
 
 
 def _check_labels(scan: NormalizedScan, members: list[Row]) -> None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from reporter.errors import InputError
 from reporter.ingest.engines.engine import Engine, same, union
+from reporter.ingest.reading import Inference
+from reporter.ingest.reduce import sums
 from reporter.ingest.reduce.locate import count_rows, place_of
 from reporter.ingest.reduce.repeats import refuse_repeats
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.reduce.settings import check_setting_count
 from reporter.ingest.table import Table
-from reporter.ingest.wording import counted, listed, quoted
+from reporter.ingest.wording import counted, each_with, listed, quoted, spelt_out
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,11 @@ class Join:
     release: NormalizedScan
     truth: NormalizedScan
     names: JoinColumns
+    true_counts: str  # SQL for the truth, added up over the keys that --ignore names
     runs: str  # a table in the engine that numbers them
     row_counts: Mapping[Table, int]
     hints: tuple[str, ...]
+    inferences: tuple[Inference, ...]
 
     @property
     def fields(self) -> list[str]:
@@ -48,7 +52,7 @@ class Join:
         own = [name for name in names.divisions if name not in names.keys]
         expected = f"""
             SELECT u.run, {"".join(f"t.{name}, " for name in names.keys + own)} t.true_answer
-            FROM ({self.truth.sql()}) t JOIN {self.runs} u ON {same("t", "u", names.shared)}"""
+            FROM ({self.true_counts}) t JOIN {self.runs} u ON {same("t", "u", names.shared)}"""
         released = f"""
             SELECT u.run, {"".join(f"r.{name}, " for name in names.keys)} r.noisy_answer, r.source
             FROM ({self.release.sql()}) r JOIN {self.runs} u
@@ -106,8 +110,47 @@ def join_to_truth(release: NormalizedScan, truth: NormalizedScan) -> Join:
             )
     for side in (truth, release):
         refuse_repeats(side, side.sql())
+    true_counts, inferences = _added_up(truth)
+    _refuse_finer_subgroups(truth, true_counts, names)
     runs = _number_runs(release, names, listed_runs, true_groups)
-    return Join(release, truth, names, runs, counts, (hint,) if spare else ())
+    hints = (hint,) if spare else ()
+    return Join(release, truth, names, true_counts, runs, counts, hints, inferences)
+
+
+def _added_up(truth: NormalizedScan) -> tuple[str, tuple[Inference, ...]]:
+    engine, over = truth.job.engine, truth.groups[0].mapping.summed_over
+    groups = ", ".join([*truth.fields, "trial", *truth.keys])
+    grouped = f"FROM ({truth.sql()}) GROUP BY {groups}"
+    if not (over and engine.rows(f"SELECT 1 {grouped} HAVING count(*) > 1 LIMIT 1")):
+        return truth.sql(), ()
+    total = sums.true_total(
+        engine,
+        engine.exact_sum(sums.whole_part("true_answer")),
+        engine.exact_sum(sums.fraction_units(engine, "true_answer")),
+    )
+    added = Inference("true counts", f"added up over {listed(c.label for c in over)}", "--ignore")
+    return f"SELECT {groups}, {total} AS true_answer {grouped}", (added,)
+
+
+def _refuse_finer_subgroups(truth: NormalizedScan, true_counts: str, names: JoinColumns) -> None:
+    """A column that only the truth has may describe the released keys, but not divide them."""
+    own = [name for name in truth.by if name not in names.keys]
+    rest = ", ".join(name for name in [*truth.fields, "trial", *truth.keys] if name not in own)
+    dividing = [
+        truth.by[name]
+        for name in own
+        if truth.job.engine.rows(
+            f"""SELECT 1 FROM ({true_counts})
+            GROUP BY {rest} HAVING min({name}) <> max({name}) LIMIT 1"""
+        )
+    ]
+    if dividing:
+        raise InputError(
+            f"{truth.tables[0].origin} divides its counts by {listed(map(quoted, dividing))} and "
+            "the release does not, so each released total would be compared with its parts. In "
+            f"place of {spelt_out(each_with('--by', dividing))}, give "
+            f"{spelt_out(each_with('--ignore', dividing))} to add the truth up."
+        )
 
 
 def _survey(side: NormalizedScan) -> str:
@@ -145,17 +188,22 @@ def _number_runs(
     return numbered
 
 
-def check_matches(join: Join, sums: str) -> tuple[int, tuple[str, ...]]:
+def has_strays_on_both_sides(engine: Engine, summed: str) -> bool:
+    [(invented, dropped)] = engine.rows(
+        f"SELECT NOT min(expected), min(source) < 0 FROM ({summed})"
+    )
+    return bool(invented and dropped)
+
+
+def check_matches(join: Join, summed: str) -> tuple[int, tuple[str, ...]]:
     """The number of keys that nearly match, and a hint if there are any.
 
-    `sums` is the reduction of the join, with `source`, `expected` and `answers`.
+    `summed` is the reduction of the join, with `source`, `expected` and `answers`.
     """
     release, engine = join.release, join.release.job.engine
-    outcomes = engine.rows(f"SELECT DISTINCT source, expected FROM ({sums})")
+    outcomes = engine.rows(f"SELECT DISTINCT source, expected FROM ({summed})")
     matched = {release.tables[source] for source, known in outcomes if known and source >= 0}
-    has_invented = any(not known for _, known in outcomes)
-    has_dropped = any(source < 0 for source, _ in outcomes)
-    count, example = _near_misses(join) if has_invented and has_dropped else (0, "")
+    count, example = _near_misses(join) if has_strays_on_both_sides(engine, summed) else (0, "")
     for group in release.groups:
         filled = [table for table in group.tables if join.row_counts[table]]
         if filled and matched.isdisjoint(filled):
@@ -165,7 +213,7 @@ def check_matches(join: Join, sums: str) -> tuple[int, tuple[str, ...]]:
             )
             raise InputError(
                 f"No key of {filled[0].origin} is in {join.truth.tables[0].origin}{example}. "
-                "Write the keys alike, or choose them with --key."
+                f"Write the keys alike{', or choose fewer with --key' * (len(release.keys) > 1)}."
             )
     hint = (
         f"{counted(count, 'key')} did not match only because of case or spacing, and "

@@ -1,13 +1,15 @@
 """Finds a row again for a message, and refuses a table with a faulty row or with none."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reporter.errors import InputError
 from reporter.ingest.engines.engine import MalformedTextError
-from reporter.ingest.reduce.scan import NormalizedScan
+from reporter.ingest.reduce.scan import NormalizedScan, cell_of
 from reporter.ingest.schema.column_map import ColumnMap, ScanGroup
-from reporter.ingest.table import Table
+from reporter.ingest.table import Column, Table
+
+MOST_UNUSED = 50
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class RowLocation:
     mapping: ColumnMap
     record: int | None
     fault: str | None
+    unused: Mapping[Column, str | None]  # its cells in the columns without a use
 
     @property
     def place(self) -> str:
@@ -50,14 +53,19 @@ def _find_in(
     engine, numbered = scan.job.numbered_scan(table)
     wanted = "fault > 0" if values is None else engine.has_values(values)
     for group in (ScanGroup(g.mapping, (table,)) for g in scan.groups if table in g.tables):
-        checks = scan.checks(engine, group)
-        quotes = [f"CAST({check.cell} AS STRING) AS quote{at}" for at, check in enumerate(checks)]
-        names = ", ".join(f"quote{at}" for at in range(len(checks)))
-        rows = scan.select(engine, group, numbered, "record", *quotes)
-        query = f"SELECT record, fault, {names} FROM ({rows}) WHERE {wanted} LIMIT 2"
-        for record, fault, *texts in engine.rows(query):
+        mapping, unused = group.mapping, group.mapping.unassigned[:MOST_UNUSED]
+        cells = [check.cell for check in scan.checks(engine, group)]
+        cells += [cell_of(engine, group, column) for column in unused]
+        quotes = [f"CAST({cell} AS STRING) AS quote{at}" for at, cell in enumerate(cells)]
+        names = ", ".join(f"quote{at}" for at in range(len(cells)))
+        slots = "slot" if mapping.stack else "0 AS slot"
+        rows = scan.select(engine, group, numbered, "record", slots, *quotes)
+        query = f"SELECT record, slot, fault, {names} FROM ({rows}) WHERE {wanted} LIMIT 2"
+        for record, slot, fault, *texts in engine.rows(query):
+            checks = scan.checks(engine, replace(group, mapping=mapping.at_slot(slot)))
             text = checks[fault - 1].explain((texts[fault - 1] or "").strip()) if fault else None
-            yield RowLocation(table, group.mapping, record, text)
+            rest = dict(zip(unused, texts[len(checks) :], strict=True))
+            yield RowLocation(table, mapping, record, text, rest)
 
 
 def count_rows(scan: NormalizedScan, grouped: str) -> dict[Table, int]:
@@ -74,7 +82,7 @@ def count_rows(scan: NormalizedScan, grouped: str) -> dict[Table, int]:
             raise InputError(f"{row.place}: {row.fault}")
         if fault:
             raise InputError(f"{table.origin} changed while it was being read.")
-        count = counts[table] = answers // max(len(mapping.wide), 1)
+        count = counts[table] = answers // mapping.answers_per_row
         if table.known_rows not in (None, count):
             raise MalformedTextError(table.origin)
         # A release can be empty when every group was dropped, and Spark writes empty parts.

@@ -5,10 +5,13 @@ from dataclasses import replace
 
 from reporter.errors import InputError
 from reporter.ingest.job import Job
+from reporter.ingest.options import stated_roles
 from reporter.ingest.reading import ColumnUse, Inference, Layout, Reading, Source
 from reporter.ingest.reduce.settings import PartialTallies
 from reporter.ingest.schema.column_map import ColumnMap, ScanGroup
 from reporter.ingest.schema.constants import PARTITION
+from reporter.ingest.schema.patterns import VARIABLE
+from reporter.ingest.schema.places import PLACES
 from reporter.ingest.table import Column, Origin, Table
 from reporter.ingest.wording import listed
 
@@ -39,11 +42,13 @@ def describe_inputs(
     tables = sorted(
         maps, key=lambda t: (t.origin.is_truth, sources[t].name, sources[t].sha256 or "")
     )
+    joining = tuple(found for partial in partials for found in partial.inferences)
     alike: dict[tuple[Layout, tuple[Column, ...]], list[Table]] = {}
     for table in tables:
         mapping = maps[table][0]
         inferences = table.inferences + mapping.inferences
-        layout = Layout((), table.format, mapping.shape, _uses(table, mapping), inferences)
+        inferences += joining if mapping.shape == "truth" else ()
+        layout = Layout((), table.format, mapping.shape, _uses(table, mapping, job), inferences)
         alike.setdefault((layout, tuple(table.constants)), []).append(table)
     layouts = tuple(
         replace(
@@ -67,7 +72,7 @@ def _name(table: Table, mapping: ColumnMap) -> str:
     return "/".join([*hidden, file])
 
 
-def _uses(table: Table, mapping: ColumnMap) -> tuple[ColumnUse, ...]:
+def _uses(table: Table, mapping: ColumnMap, job: Job) -> tuple[ColumnUse, ...]:
     if table.array_shape is not None:
         return (ColumnUse("values", "true_answer" if mapping.shape == "truth" else "noisy_answer"),)
     uses = dict.fromkeys(mapping.unassigned, "unused") | dict.fromkeys(mapping.ignored, "ignored")
@@ -76,18 +81,22 @@ def _uses(table: Table, mapping: ColumnMap) -> tuple[ColumnUse, ...]:
     for use, columns in (("by", mapping.by), ("key", mapping.keys)):
         uses |= {replace(column, element=None): use for column in columns.values()}
     uses |= {column: role for role, column in mapping.roles.items()}
-    partitions = [column for column in table.constants if column.taken_from == PARTITION]
-    return tuple(ColumnUse(c.label, uses[c]) for c in [*table.columns, *partitions] if c in uses)
+    added = [c for c in table.constants if c.taken_from == PARTITION or c in (*PLACES, VARIABLE)]
+    # The names of paired columns hold keys, so their pattern stands for them.
+    paired = {column for each in mapping.paired.values() for column in each.values()}
+    patterns = [ColumnUse(stated_roles(job.options)[role], role) for role in mapping.paired]
+    listing = [c for c in [*table.columns, *added] if c in uses and c not in paired]
+    return (*(ColumnUse(column.label, uses[column]) for column in listing), *patterns)
 
 
 def _from_paths(tables: list[Table], maps: list[ColumnMap], job: Job) -> tuple[Inference, ...]:
     found: dict[tuple[str, str], dict[str, None]] = {}
     for mapping in maps:
         for role, column in mapping.roles.items():
-            if where := column.taken_from:
-                where = "the columns' names" if "column" in where else where
-                values = dict.fromkeys(table.constants[column] for table in tables)
-                found.setdefault((role, where), {}).update(values)
+            if column.taken_from and role != "query":
+                values = mapping.stack.get(column) or [table.constants[column] for table in tables]
+                each = found.setdefault((role, column.taken_from), {})
+                each.update(dict.fromkeys(map(str, values)))
     inferences = [Inference(role, listed(each, 6), where) for (role, where), each in found.items()]
     if job.options.scale == "sum" and "true_answer" in maps[0].roles:
         inferences.append(Inference("scale", "the sum of the true counts", "--scale sum"))

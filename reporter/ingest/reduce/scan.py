@@ -1,7 +1,7 @@
 """SQL that brings tables of any layout to the same typed columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from reporter.ingest.engines.engine import Engine, union
@@ -33,6 +33,7 @@ class NormalizedScan:
     values: Sequence[str]
     joined_to: Sequence[ScanGroup] = ()  # so that both sides compare their labels alike
     untidy: Sequence[str] = ()  # labels left as written, to be `tidied` once they are grouped
+    respelt: Sequence[tuple[str, str]] = ()  # a key, and a table of its `written` and `meant`
 
     @cached_property
     def mappings(self) -> dict[Table, ColumnMap]:
@@ -70,7 +71,7 @@ class NormalizedScan:
 
     @cached_property
     def labels(self) -> list[str]:
-        return [f"label{at}" for at in range(max(len(g.mapping.labels) for g in self.groups))]
+        return [f"label{at}" for at in range(max(len(g.mapping.carried) for g in self.groups))]
 
     @property
     def has_trials(self) -> bool:
@@ -81,7 +82,7 @@ class NormalizedScan:
         return {table: number for number, table in enumerate(self.tables)}
 
     @cached_property
-    def _comparisons(self) -> dict[str, Comparison]:
+    def comparisons(self) -> dict[str, Comparison]:
         names = [*LABEL_FIELDS, "trial", *self.by, *self.keys, *self.labels]
         return {name: self._comparison(name) for name in names}
 
@@ -91,14 +92,16 @@ class NormalizedScan:
             **{role: column for role, column in mapping.roles.items() if role != "query"},
             **{name: mapping.by[by] for name, by in self.by.items() if by in mapping.by},
             **{f"key{at}": column for at, column in enumerate(mapping.keys.values())},
-            **{f"label{at}": column for at, column in enumerate(mapping.labels)},
+            **{f"label{at}": column for at, column in enumerate(mapping.carried)},
         }
 
-    def _comparison(self, name: str) -> Comparison:
+    def holding(self, name: str) -> list[tuple[Table, Column]]:
+        """The columns behind a name, on both sides of a join."""
         both = [*self.groups, *self.joined_to]
-        held = [
-            (g.tables[0], column) for g in both if (column := self._columns(g.mapping).get(name))
-        ]
+        return [(g.tables[0], c) for g in both if (c := self._columns(g.mapping).get(name))]
+
+    def _comparison(self, name: str) -> Comparison:
+        held = self.holding(name)
         found = cells.comparison([column for _, column in held]) if held else "integer"
         if name == "domain_size" or (name == "trial" and found != "integer"):
             return "number"
@@ -112,15 +115,20 @@ class NormalizedScan:
 
     def sql(self) -> str:
         engine = self.job.engine
-        return union([self.select(engine, g, engine.scan(g.tables)) for g in self.groups])
+        rows = union([self.select(engine, g, engine.scan(g.tables)) for g in self.groups])
+        for key, spellings in self.respelt:
+            others = ", ".join(name for name in [*self.names, "source", "fault"] if name != key)
+            rows = f"""SELECT {others}, coalesce(meant, {key}) AS {key}
+                FROM ({rows}) r LEFT JOIN {spellings} s ON {key} = written"""
+        return rows
 
     def is_integer(self, name: str) -> bool:
-        return self._comparisons[name] == "integer"
+        return self.comparisons[name] == "integer"
 
     def tidied(self, name: str) -> str:
         if self.is_integer(name):
             return name
-        return cells.label(self.job.engine, name, Column(name), self._comparisons[name])
+        return cells.label(self.job.engine, name, Column(name), self.comparisons[name])
 
     def per_file_sql(self, names: Sequence[str]) -> list[str]:
         """Queries with a row per file, even an empty one, where no cell is needed for `names`."""
@@ -130,7 +138,9 @@ class NormalizedScan:
             if all(columns[name].index is None for name in names if name in columns):
                 files = ", ".join(f"({number})" for number in range(len(group.tables)))
                 scan = f"SELECT file FROM (VALUES {files}) AS files(file)"
-                queries.append(self._read(self.job.engine, group, scan, names))
+                stack = {c: slots for c, slots in group.mapping.stack.items() if c.index is None}
+                bare = replace(group, mapping=replace(group.mapping, stack=stack))
+                queries.append(self._read(self.job.engine, bare, scan, names))
         return queries
 
     def _read(self, engine: Engine, group: ScanGroup, scan: str, names: Sequence[str]) -> str:
@@ -138,8 +148,8 @@ class NormalizedScan:
         read, used = ["*"], ["*"]
         for name in names:
             column = columns.get(name.removeprefix("written_"))
-            compared_as = self._comparisons.get(name)
-            cell = _cell(engine, group, column) if column else "NULL"
+            compared_as = self.comparisons.get(name)
+            cell = cell_of(engine, group, column) if column else "NULL"
             if name.startswith("written_"):
                 value = f"CAST({cell} AS STRING)"
             elif column is None:
@@ -147,6 +157,9 @@ class NormalizedScan:
             elif compared_as is None:
                 is_answer = name.endswith("_answer")
                 value = cells.number(engine, cell, column, group.mapping, is_answer=is_answer)
+                if name == "noisy_answer" and (markers := self.job.options.suppressed):
+                    is_marked = cells.is_suppressed(engine, cell, column, markers)
+                    value = f"CASE WHEN NOT {is_marked} THEN {value} END"
             elif name in self.untidy and name not in self.flags and column.kind == "text":
                 value = cell
             else:
@@ -154,10 +167,12 @@ class NormalizedScan:
             read.append(f"{value} AS read_{name}")
             final = engine.literal(self.flags[name]) if name in self.flags else f"read_{name}"
             used.append(f"{final} AS {name}")
-        return f"SELECT {', '.join(used)} FROM (SELECT {', '.join(read)} FROM ({scan}))"
+        rows = _unpivoted(engine, group.mapping, scan)
+        return f"SELECT {', '.join(used)} FROM (SELECT {', '.join(read)} FROM ({rows}))"
 
     def checks(self, engine: Engine, group: ScanGroup) -> list[Check]:
-        return list(checks_of(engine, group.mapping, self.flags, partial(_cell, engine, group)))
+        cell, markers = partial(cell_of, engine, group), self.job.options.suppressed
+        return list(checks_of(engine, group.mapping, self.flags, markers, cell))
 
     def select(self, engine: Engine, group: ScanGroup, scan: str, *extra: str) -> str:
         checks = enumerate(self.checks(engine, group), start=1)
@@ -169,7 +184,23 @@ class NormalizedScan:
             FROM ({self._read(engine, group, scan, self.names)})"""
 
 
-def _cell(engine: Engine, group: ScanGroup, column: Column) -> str:
+def _unpivoted(engine: Engine, mapping: ColumnMap, scan: str) -> str:
+    """A row for each `slot` of each row."""
+    lists = {
+        f"stacked{at}": [
+            f"c{v.index}" if isinstance(v, Column) else engine.literal(v) for v in each
+        ]
+        for at, each in enumerate(mapping.stack.values())
+    }
+    if not lists:
+        return scan
+    slots = list(map(str, range(len(lists["stacked0"]))))
+    return f"SELECT *, {engine.unnest({'slot': slots, **lists})} FROM ({scan})"
+
+
+def cell_of(engine: Engine, group: ScanGroup, column: Column) -> str:
+    if column in group.mapping.stack:
+        return f"stacked{list(group.mapping.stack).index(column)}"
     if column.index is not None:
         return f"c{column.index}"
     values = [table.constants[column] for table in group.tables]
@@ -186,7 +217,8 @@ def _spelt_apart(held: list[tuple[Table, Column]]) -> bool:
     """Whether one file writes whole numbers as 7 and another as 7.0."""
     styles = set()
     for table, column in held if len(held) > 1 else ():
-        sample = table.sample_of(column)
+        is_stacked = column.index is None and column not in table.constants
+        sample = [] if is_stacked else table.sample_of(column)
         has_bare = any(cell.isdigit() for cell in sample)
         has_point = any(cell.endswith(".0") and cell[:-2].isdigit() for cell in sample)
         styles.add((has_bare, has_point))

@@ -8,6 +8,7 @@ from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.options import subgroup_names
+from reporter.ingest.reading import Inference, Mixture
 from reporter.ingest.reduce.locate import find_rows
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.reduce.tables import TRIAL_NUMBER
@@ -36,6 +37,8 @@ class PartialTallies:
     worst_queries: dict[int, tuple[WorstQuery, ...]] = field(default_factory=dict)
     hints: tuple[str, ...] = ()
     near_miss_keys: int = 0
+    inferences: tuple[Inference, ...] = ()  # about the join
+    mixtures: tuple[Mixture, ...] = ()
 
 
 def check_setting_count(engine: Engine, columns: str, rows: str) -> None:

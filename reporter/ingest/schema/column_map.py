@@ -21,8 +21,14 @@ class ColumnMap:
     keys: Mapping[str, Column] = field(default_factory=dict)  # by the name that they are joined on
     by: Mapping[str, Column] = field(default_factory=dict)  # by the name given to --by
     wide: tuple[Column, ...] = ()  # noisy answers, one column per budget
+    # The answers that a pattern such as *_dp names: by role, and then by what * matches.
+    paired: Mapping[str, Mapping[str, Column]] = field(default_factory=dict)
+    # Each row is read once per slot. A column here stands for one column or value in each slot.
+    stack: Mapping[Column, tuple[Column | str | float, ...]] = field(default_factory=dict)
     # In the errors shape: text that must not vary within a setting, lest it mark other settings.
     labels: tuple[Column, ...] = ()
+    parameters: tuple[Column, ...] = ()  # unused, but they may divide the trials of a setting
+    summed_over: tuple[Column, ...] = ()  # ignored keys of a truth, which its release lacks
     inferences: tuple[Inference, ...] = ()
     decimal: str = "."
     has_metrics_tuples: bool = False
@@ -33,16 +39,35 @@ class ColumnMap:
     @property
     def unassigned(self) -> list[Column]:
         labels = (replace(c, element=None) for c in (*self.keys.values(), *self.by.values()))
-        used = {*self.roles.values(), *self.wide, *labels}
+        used = {*self.roles.values(), *self.side_by_side, *labels}
         return [column for column in self.available if column not in used]
 
     @property
     def number_columns(self) -> list[Column]:
-        return [*(self.roles[role] for role in NUMBER_ROLES if role in self.roles), *self.wide]
+        single = (self.roles[role] for role in NUMBER_ROLES if role in self.roles)
+        return list(dict.fromkeys([*single, *self.side_by_side]))
+
+    @property
+    def side_by_side(self) -> list[Column]:
+        return [*self.wide, *(column for each in self.paired.values() for column in each.values())]
+
+    @property
+    def answers_per_row(self) -> int:
+        return max(1, len(self.wide), *map(len, self.paired.values()))
+
+    @property
+    def carried(self) -> tuple[Column, ...]:
+        """What the scan reads only to tell rows apart."""
+        return (*self.labels, *self.parameters, *self.summed_over)
 
     @property
     def has_answers(self) -> bool:
         return self.shape not in ("errors", "dpbench")
+
+    def at_slot(self, slot: int) -> Self:
+        """With the file's own columns in their roles, for a message."""
+        own = {c: one for c, slots in self.stack.items() if isinstance(one := slots[slot], Column)}
+        return replace(self, roles={role: own.get(c, c) for role, c in self.roles.items()})
 
     def with_role(self, role: str, column: Column) -> Self:
         return replace(self, roles={**self.roles, role: column})

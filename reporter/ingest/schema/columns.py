@@ -6,6 +6,7 @@ from dataclasses import replace
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, stated_roles, subgroup_names
 from reporter.ingest.schema.column_map import ColumnMap
+from reporter.ingest.schema.patterns import stated_patterns, with_pairs
 from reporter.ingest.table import NUMBER_KINDS, Column, Table
 from reporter.ingest.vocabulary.budgets import BUDGET
 from reporter.ingest.vocabulary.numerals import is_number
@@ -75,7 +76,8 @@ def assign(table: Table, options: InputOptions, *, is_joined: bool) -> ColumnMap
     """The first pass, which does not depend on the shape."""
     _refuse_summary(table)
     usable = [*value_columns(table), *table.constants]
-    ignored = tuple(c for c in usable if any(find([c], name) for name in options.ignore))
+    unwanted = {header_key(name) or name.strip() for name in options.ignore}
+    ignored = tuple(c for c in usable if (header_key(c.label) or c.label) in unwanted)
     available = tuple(column for column in usable if column not in ignored)
     _refuse_twins(table, available)
 
@@ -86,7 +88,7 @@ def assign(table: Table, options: InputOptions, *, is_joined: bool) -> ColumnMap
         return column
 
     roles: dict[str, Column] = {}
-    for role, name in stated_roles(options).items():
+    for role, name in _roles_stated_of(table, options, is_joined=is_joined).items():
         if column := named(name):
             if column in roles.values():
                 raise InputError(f"--column gives {quoted(name)} two roles. Choose one.")
@@ -94,12 +96,23 @@ def assign(table: Table, options: InputOptions, *, is_joined: bool) -> ColumnMap
     by = {name: column for name in subgroup_names(options) if (column := named(name))}
     keys = {header_key(name) or name: column for name in options.key if (column := named(name))}
     stated = ColumnMap(available, ignored, tuple(row_numbers(table)), roles=roles, keys=keys, by=by)
+    stated = with_pairs(table, stated, options, is_joined=is_joined)
     return _assign_by_name(table, stated, is_joined=is_joined)
+
+
+def _roles_stated_of(table: Table, options: InputOptions, *, is_joined: bool) -> dict[str, str]:
+    """Without patterns, and without the other side's count where its name fits both sides."""
+    stated, left_out = stated_roles(options), set(stated_patterns(table, options))
+    if is_joined and stated.keys() >= set(ANSWERS):
+        true, noisy = (find(table.columns, stated[role]) for role in ANSWERS)
+        if true == noisy or is_nameless(table):
+            left_out.add("noisy_answer" if table.origin.is_truth else "true_answer")
+    return {role: name for role, name in stated.items() if role not in left_out}
 
 
 def _assign_by_name(table: Table, mapping: ColumnMap, *, is_joined: bool) -> ColumnMap:
     wide = (c for c in mapping.unassigned if c.index is not None and BUDGET.search(c.name))
-    mapping = replace(mapping, wide=tuple(wide))
+    mapping = replace(mapping, wide=() if "noisy_answer" in mapping.roles else tuple(wide))
     candidates: dict[str, list[Column]] = {}
     for column in mapping.unassigned:
         role = role_of(column.name)

@@ -42,12 +42,28 @@ def with_partitions(tables: list[Table], options: InputOptions) -> list[Table]:
 
 
 def with_file_name(table: Table, mapping: ColumnMap, options: InputOptions) -> MappedTable:
-    """Only for what no column and no flag gives."""
+    """The budget and the trial that the path gives, where no column and no flag does."""
+    names, constants = _telling_names(table.origin), dict(table.constants)
     has_budget = mapping.wide or mapping.roles.keys() & BUDGETS or options.epsilon or options.rho
-    mapping, found = _from_names(
-        table, mapping, _telling_names(table.origin), budget=not has_budget
-    )
-    return replace(table, constants={**table.constants, **found}), mapping
+    searched = [] if has_budget else names[::-1]
+    budgets = {one: where for name, where in searched for one in budgets_in(name, table.origin)}
+    if len(budgets) > 1:
+        both = listed(f"{role} {value}" for role, value in sorted(budgets))
+        raise InputError(
+            f"{table.origin}: its name gives several budgets: {both}. "
+            "Choose with --epsilon or --rho."
+        )
+    for (role, value), where in budgets.items():
+        mapping = mapping.with_role(role, Column(role, taken_from=where))
+        constants[mapping.roles[role]] = value
+    trials = [(*trial, where) for name, where in names if (trial := trial_in(name))]
+    # In a table of errors each row is a trial already, whatever the file is called.
+    if trials and mapping.has_answers and "trial" not in mapping.roles:
+        word, number, where = trials[0]
+        kind: Kind = "integer" if len(number) < 19 else "text"
+        column = Column("seed" if word == "seed" else "trial", kind, taken_from=where)
+        mapping, constants[column] = mapping.with_role("trial", column), number
+    return replace(table, constants=constants), mapping
 
 
 def are_named_apart(truths: list[Table]) -> bool:
@@ -58,44 +74,6 @@ def are_named_apart(truths: list[Table]) -> bool:
             yield from [*budgets_in(name, table.origin), trial_in(name)]
 
     return len(truths) > 1 and len({frozenset(told(table)) - {None} for table in truths}) > 1
-
-
-def one_map_per_budget(table: Table, mapping: ColumnMap) -> list[MappedTable]:
-    """A wide table is read once for each of its columns of noisy answers."""
-    maps, constants = [], dict(table.constants)
-    for column in mapping.wide:
-        names = [(column.name, f"the name of column {(column.index or 0) + 1}")]
-        single, found = _from_names(table, mapping.with_role("noisy_answer", column), names)
-        maps.append(single)
-        constants |= found
-    table = replace(table, constants=constants)
-    return [(table, single) for single in maps or [mapping]]
-
-
-def _from_names(
-    table: Table, mapping: ColumnMap, names: list[tuple[str, str]], *, budget: bool = True
-) -> tuple[ColumnMap, dict[Column, str]]:
-    """The map with the budget and the trial that the names give, and the values of those."""
-    searched = names[::-1] if budget else []
-    budgets = {one: where for name, where in searched for one in budgets_in(name, table.origin)}
-    if len(budgets) > 1:
-        both = listed(f"{role} {value}" for role, value in sorted(budgets))
-        raise InputError(
-            f"{table.origin}: its name gives several budgets: {both}. "
-            "Choose with --epsilon or --rho."
-        )
-    found = {}
-    for (role, value), where in budgets.items():
-        mapping = mapping.with_role(role, Column(role, taken_from=where))
-        found[mapping.roles[role]] = value
-    trials = [(*trial, where) for name, where in names if (trial := trial_in(name))]
-    # In a table of errors each row is a trial already, whatever the file is called.
-    if trials and mapping.has_answers and "trial" not in mapping.roles:
-        word, number, where = trials[0]
-        kind: Kind = "integer" if len(number) < 19 else "text"
-        column = Column("seed" if word == "seed" else "trial", kind, taken_from=where)
-        mapping, found[column] = mapping.with_role("trial", column), number
-    return mapping, found
 
 
 def _folders(origin: Origin) -> list[str]:
@@ -118,7 +96,7 @@ def _folders(origin: Origin) -> list[str]:
     return found
 
 
-def _partition(folder: str) -> re.Match[str] | None:
+def partition_in(folder: str) -> re.Match[str] | None:
     match = _NAME_AND_VALUE.fullmatch(folder)
     budget = BUDGET.search(folder)
     # "counts_eps=0.1" is a name with a budget in it, not a column called counts_eps.
@@ -127,7 +105,7 @@ def _partition(folder: str) -> re.Match[str] | None:
 
 def _partitions(origin: Origin) -> dict[str, str]:
     """The `name=value` folders around a file, outermost first."""
-    matches = filter(None, map(_partition, reversed(_folders(origin))))
+    matches = filter(None, map(partition_in, reversed(_folders(origin))))
     return {match[1]: "" if match[2] == _SPARK_NULL else unquote(match[2]) for match in matches}
 
 
@@ -135,5 +113,5 @@ def _telling_names(origin: Origin) -> list[tuple[str, str]]:
     """The names to search for a budget or a trial, nearest first, and what each one is."""
     if origin.frame is not None:
         return []
-    folders = [(name, "the folder's name") for name in _folders(origin) if not _partition(name)]
+    folders = [(name, "the folder's name") for name in _folders(origin) if not partition_in(name)]
     return [(Path(origin.name).name, "the file's name"), *folders]

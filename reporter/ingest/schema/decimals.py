@@ -32,7 +32,9 @@ def with_number_format(table: Table, mapping: ColumnMap, job: Job) -> ColumnMap:
         return replace(mapping, decimal=job.options.decimal or ".")
     has_order = not isinstance(table.storage, SparkData)
     rows = [(at if has_order else None, *row) for at, row in enumerate(table.sample)]
-    cells = _marked_cells(rows, columns)
+    cells = _marked_cells(rows[: 1 + MOST_ROWS // len(columns)], columns)
+    if not _shown_mark(cells):
+        cells = _marked_cells(rows, columns)
     # Between commas, a number can hold a comma only if it is quoted.
     rest_may_differ = len(rows) == SAMPLE_ROWS and (table.delimiter != "," or table.has_quotes)
     if rest_may_differ and not _shown_mark(cells):
@@ -50,7 +52,9 @@ def with_plain_numbers(table: Table, mapping: ColumnMap, job: Job) -> MappedTabl
     """Lets DuckDB parse numbers as it reads a long file, which is quicker than from text."""
     storage = table.storage
     is_as_it_lies = isinstance(storage, CsvFile) and not storage.staged and job.engine is job.local
-    is_plain = job.csv_mode == "as numbers" and mapping.decimal == "."
+    is_plain = (
+        job.csv_mode == "as numbers" and mapping.decimal == "." and not job.options.suppressed
+    )
     # Errors stay text, since their digits are looked at.
     if not (is_as_it_lies and is_plain and mapping.has_answers):
         return table, mapping
@@ -67,6 +71,10 @@ def with_plain_numbers(table: Table, mapping: ColumnMap, job: Job) -> MappedTabl
         available=tuple(typed.get(column, column) for column in mapping.available),
         roles={role: typed.get(column, column) for role, column in mapping.roles.items()},
         wide=tuple(typed.get(column, column) for column in mapping.wide),
+        paired={
+            role: {variable: typed.get(column, column) for variable, column in each.items()}
+            for role, each in mapping.paired.items()
+        },
     )
 
 
@@ -83,8 +91,9 @@ def _shown_mark(cells: list[_Cell]) -> str | None:
 
 def _marked_rows(table: Table, columns: list[Column], job: Job) -> list[tuple[Any, ...]]:
     engine, scan = job.numbered_scan(table)
-    wanted = ", ".join(f"c{c.index}" if c in columns else "''" for c in table.columns)
-    marked = " OR ".join(f"c{c.index} LIKE '%{mark}%'" for c in columns for mark in ".,")
+    cells = {column: f"c{column.index}" for column in columns}
+    wanted = ", ".join(cells.get(column, "''") for column in table.columns)
+    marked = engine.matches(f"concat_ws('', {', '.join(cells.values())})", "[.,]")
     return engine.rows(f"SELECT record, {wanted} FROM ({scan}) WHERE {marked} LIMIT {MOST_ROWS}")
 
 

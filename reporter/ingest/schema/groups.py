@@ -7,11 +7,13 @@ from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.job import Job
 from reporter.ingest.options import InputOptions, named_columns, subgroup_names
-from reporter.ingest.schema import constants, decimals, pairing, positions, totals
+from reporter.ingest.schema import constants, decimals, pairing, patterns, places, positions, totals
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable, ScanGroup
 from reporter.ingest.schema.columns import find, labels_of
+from reporter.ingest.schema.parameters import with_parameters
 from reporter.ingest.schema.shapes import map_alone
-from reporter.ingest.table import ArrowData, CsvFile, ParquetFile, Table
+from reporter.ingest.schema.stacks import stacked
+from reporter.ingest.table import ArrowData, CsvFile, ParquetFile, Table, lazy_sample
 from reporter.ingest.wording import quoted
 
 
@@ -21,22 +23,37 @@ def map_columns(
     """The groups of the input, and those of the truth."""
     options = job.options
     both = constants.with_partitions(tables + truths, options)
-    tables, truths = both[: len(tables)], both[len(tables) :]
-    _check_named_columns(both, options)
+    both = [patterns.with_variable(table, options, is_joined=bool(truths)) for table in both]
+    truths = places.with_place_columns(both[len(tables) :], options, is_truth=True)
+    tables = places.with_place_columns(both[: len(tables)], options, is_truth=False)
+    if options.suppressed:
+        tables = [_without_markers(table, options.suppressed) for table in tables]
+    _check_named_columns(tables + truths, options)
     if truths:
         mapped, true = _map_join(tables, truths, job)
     else:
         mapped, true = _map_each(tables, lambda table: map_alone(table, options)), []
-    mapped = [constants.with_file_name(*one, options) for one in mapped]
+    mapped = places.with_place_values([constants.with_file_name(*one, options) for one in mapped])
+    models = {mapping: table for table, mapping in reversed(mapped)}
+    completed = {mapping: with_parameters(table, mapping) for mapping, table in models.items()}
+    mapped = [(table, completed[mapping]) for table, mapping in mapped]
     for one in mapped:
         _check_complete(*one, true[0][1] if true else ColumnMap(()), options)
     if constants.are_named_apart(truths):
         true = [constants.with_file_name(*one, InputOptions()) for one in true]
+    true = places.with_place_values(true)
     mapped, true = ([_with_numbers(*one, job) for one in side] for side in (mapped, true))
     total_is_released = true and any(map(totals.total_label, tables)) and options.scale != "sum"
     for one in mapped + ([] if total_is_released else true):
         totals.refuse_totals(*one)
     return _group(mapped), _group(true)
+
+
+def _without_markers(table: Table, markers: tuple[str, ...]) -> Table:
+    """Keeps them out of the sample, where they would make a column of counts look like text."""
+    hidden = {marker.strip() for marker in markers}
+    rows = lazy_sample(lambda: ([None if c in hidden else c for c in row] for row in table.sample))
+    return replace(table, load_sample=rows)
 
 
 def _with_numbers(table: Table, mapping: ColumnMap, job: Job) -> MappedTable:
@@ -59,7 +76,7 @@ def _model(tables: list[Table]) -> Table:
 def _map_join(
     releases: list[Table], truths: list[Table], job: Job
 ) -> tuple[list[MappedTable], list[MappedTable]]:
-    if all(positions.match_by_position(release, _model(truths)) for release in releases):
+    if all(positions.match_by_position(one, _model(truths), job.options) for one in releases):
         releases, truths = positions.with_positions(releases, truths, job)
     for side, other in ((releases, _model(truths)), (truths, _model(releases))):
         for table in side:
@@ -89,7 +106,8 @@ def _map_join(
 def _check_named_columns(tables: list[Table], options: InputOptions) -> None:
     columns = list({c.label: c for table in tables for c in table.all_columns}.values())
     for option, name in named_columns(options):
-        if not find(columns, name):
+        is_pattern = name in patterns.stated_patterns(tables[0], options).values()
+        if not (patterns.matching(columns, name) if is_pattern else find(columns, name)):
             raise InputError(
                 f"{option} names {quoted(name)}, but {tables[0].origin} has no such column. "
                 f"The columns are {labels_of(columns)}."
@@ -114,8 +132,8 @@ def _check_complete(
 
 def _group(mapped: list[MappedTable]) -> list[ScanGroup]:
     alike: dict[object, list[MappedTable]] = {}
-    for whole in mapped:
-        for table, mapping in constants.one_map_per_budget(*whole):
+    for table, whole in mapped:
+        for mapping in stacked(table, whole):
             storage = table.storage
             stored: object = type(storage) if isinstance(storage, ParquetFile) else storage
             if isinstance(storage, ArrowData):

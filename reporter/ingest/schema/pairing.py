@@ -8,7 +8,7 @@ from itertools import pairwise
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, stated_roles
 from reporter.ingest.reading import Inference
-from reporter.ingest.schema.column_map import ColumnMap
+from reporter.ingest.schema.column_map import ColumnMap, MappedTable
 from reporter.ingest.schema.columns import (
     assign,
     find,
@@ -19,6 +19,7 @@ from reporter.ingest.schema.columns import (
     two_candidates,
     value_columns,
 )
+from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.schema.shapes import for_answers
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.numerals import is_number
@@ -28,9 +29,12 @@ from reporter.ingest.vocabulary.roles import (
     MEAN_ERRORS,
     could_be_key,
     header_key,
+    is_statistic,
+    role_of,
 )
-from reporter.ingest.wording import quoted
+from reporter.ingest.wording import argument, quoted
 
+LAST_LEFT = "the one column of numbers left"
 YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -85,9 +89,10 @@ def map_side(table: Table, options: InputOptions, others: list[Column]) -> Colum
     has_count = role in mapping.roles or bool(mapping.wide)
     has_errors = not has_count and bool(mapping.roles.keys() & MEAN_ERRORS)
     if not is_truth and (has_errors or (has_count and misnamed)):
+        aside = f", or give --ignore {argument(misnamed.label)}" if has_count and misnamed else ""
         raise InputError(
             f"{table.origin} already has {'errors' if has_errors else 'true answers'}. "
-            "Leave out --truth, or set that column aside with --ignore."
+            f"Leave out --truth{aside}."
         )
     mapping = mapping.without_roles(opposite)
     if not has_count:
@@ -104,7 +109,10 @@ def _find_count(
         return numeric[-1], "the last column of numbers"
     usual = [column for column in columns if header_key(column.name) in COUNT_NAMES]
     usual = usual or ([misnamed] if misnamed else [])
-    candidates = usual or [c for c in numeric if not find(others, c.name)] or numeric
+    own = [column for column in numeric if not find(others, column.name)] or numeric
+    candidates = usual or [column for column in own if not is_statistic(column.name)] or own
+    if len(candidates) > 1 and all(is_statistic(column.name) for column in candidates):
+        raise _no_count(table, candidates)
     if len(candidates) > 1:
         raise two_candidates(table, role, candidates)
     if not candidates:
@@ -112,13 +120,41 @@ def _find_count(
             f"{table.origin} has no column of counts among {labels_of(table.all_columns)}. "
             f"Name it with --column {role}=NAME."
         )
-    return candidates[0], "a usual name for a count" if usual else "the one column of numbers left"
+    return candidates[0], "a usual name for a count" if usual else LAST_LEFT
+
+
+def _no_count(table: Table, columns: list[Column]) -> InputError:
+    return InputError(
+        f"{table.origin} has no column of counts: by its name, {labels_of(columns)} holds a sum, a "
+        "mean or the like, which cannot be compared with a count. Save the counts in a column "
+        'called "count".'
+    )
+
+
+def _refuse_unlike(ours: MappedTable, theirs: MappedTable, role: str) -> None:
+    """A column that was taken only for being the last one left must measure what the other does."""
+    (table, mapping), (other, other_map) = ours, theirs
+    if not any(one.subject == role and one.origin == LAST_LEFT for one in mapping.inferences):
+        return
+    [opposite] = set(ANSWERS) - {role}
+    count, counterpart = mapping.roles[role], other_map.roles.get(opposite)
+    if is_statistic(count.name) and not (counterpart and is_statistic(counterpart.name)):
+        raise _no_count(table, [count])
+    if find(other_map.unassigned, count.name):
+        raise InputError(
+            f"{table.origin} has no column of counts: its {quoted(count.label)} stands beside the "
+            f'counts in {other.origin}. Save the counts in a column called "count", or compare '
+            f"the two with --column {opposite}={argument(count.label)}."
+        )
 
 
 def map_pair(release: Table, truth: Table, options: InputOptions) -> tuple[ColumnMap, ColumnMap]:
     """The release's map and the truth's, with the keys under the truth's names for them."""
     mapping = map_side(release, options, truth.all_columns)
     truth_map = map_side(truth, options, release.all_columns)
+    _refuse_unlike((release, mapping), (truth, truth_map), "noisy_answer")
+    _refuse_unlike((truth, truth_map), (release, mapping), "true_answer")
+    truth_map = replace(truth_map, summed_over=_finer_keys(truth_map, release))
     ours, theirs = _candidates(release, mapping), _candidates(truth, truth_map)
     for one, other, owner in ((mapping, ours, truth_map), (truth_map, theirs, mapping)):
         # --column query=NAME, said of one side, makes the other side's NAME the same key.
@@ -146,6 +182,7 @@ def map_pair(release: Table, truth: Table, options: InputOptions) -> tuple[Colum
     if options.key:
         chosen = {header_key(name) or name for name in options.key}
         chosen |= stated_roles(options).keys() & {"query"}
+        chosen |= pairs.keys() & {VARIABLE.name} if mapping.paired or truth_map.paired else set()
         if missing := chosen - pairs.keys() - set(map(header_key, mapping.by)):
             raise InputError(
                 f"The key {quoted(min(missing))} must be a column of both {release.origin} and "
@@ -160,6 +197,17 @@ def map_pair(release: Table, truth: Table, options: InputOptions) -> tuple[Colum
         )
     ours, theirs = ({name: pair[side] for name, pair in pairs.items()} for side in (0, 1))
     return _with_keys(mapping, ours), _with_keys(truth_map, theirs)
+
+
+def _finer_keys(truth: ColumnMap, release: Table) -> tuple[Column, ...]:
+    """Trials, budgets and datasets are no parts of a whole, and so are never added up."""
+    return tuple(
+        column
+        for column in truth.ignored
+        if could_be_key(column.name)
+        and not role_of(column.name)
+        and not find(release.all_columns, column.label)
+    )
 
 
 def _with_keys(mapping: ColumnMap, keys: dict[str, Column]) -> ColumnMap:

@@ -8,10 +8,13 @@ import numpy as np
 
 from reporter.errors import InputError
 from reporter.ingest.job import Job
+from reporter.ingest.options import InputOptions, stated_roles
 from reporter.ingest.reading import Inference
 from reporter.ingest.schema.columns import find, is_nameless, is_numeric, value_columns
 from reporter.ingest.schema.pairing import fits, is_keyed_by_index, map_side
 from reporter.ingest.table import SAMPLE_ROWS, ArrowData, Column, SparkData, Table, lazy_sample
+from reporter.ingest.vocabulary.roles import ANSWERS
+from reporter.ingest.wording import each_with, spelt_out, suggesting
 
 TRIAL, POSITION = Column("trial", "integer", 2), Column("position", "integer", 1)
 
@@ -32,7 +35,13 @@ def is_array(table: Table) -> bool:
     return bool(columns) and is_bare and all(is_numeric(table, column) for column in columns)
 
 
-def match_by_position(release: Table, truth: Table) -> bool:
+def match_by_position(release: Table, truth: Table, options: InputOptions) -> bool:
+    counts = [name for role, name in stated_roles(options).items() if role in ANSWERS]
+    # Once one of several columns is named as the count, the others are keys.
+    for table in (release, truth):
+        is_bare = is_nameless(table) and len(value_columns(table)) > 1
+        if is_bare and any(find(table.columns, name) for name in counts):
+            return False
     if not is_array(release) or is_keyed_by_index(release, truth):
         return False
     if any(find(truth.all_columns, column.name) for column in release.constants):
@@ -82,9 +91,12 @@ def _array(table: Table, job: Job) -> _Array:
     values = data.column(0) if len(data) else pa.array([], data.schema[0].type)
     shape = table.array_shape or (len(values) // len(columns), len(columns))
     if table.origin.is_truth and not table.has_header and min(shape) > 1:
-        raise InputError(
+        last = each_with("--column", (f"{role}={columns[-1].label}" for role in ANSWERS))
+        raise suggesting(
             f"{origin} has {len(columns)} columns of numbers and no header, so keys cannot be told "
-            "from counts. Add a header, or save the true counts alone."
+            f"from counts. If the last holds the counts in both files, give {spelt_out(last)}. "
+            "Otherwise add a header, or save the true counts alone.",
+            last,
         )
     name = "true_answer" if table.origin.is_truth else "noisy_answer"
     name = job.options.column.get(name, name)

@@ -6,8 +6,11 @@ from reporter.errors import InputError
 from reporter.ingest.options import InputOptions
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import assign, is_nameless, labels_of, two_candidates
+from reporter.ingest.schema.guesses import guess_answers
+from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.sources import dpbench
 from reporter.ingest.table import NUMBER_KINDS, Column, Table
+from reporter.ingest.vocabulary.budgets import BUDGET
 from reporter.ingest.vocabulary.numerals import is_number
 from reporter.ingest.vocabulary.roles import (
     ANSWERS,
@@ -18,7 +21,10 @@ from reporter.ingest.vocabulary.roles import (
     SEED_NAMES,
     could_be_key,
     header_key,
+    is_timing,
+    role_of,
 )
+from reporter.ingest.wording import spelt_out, suggesting
 
 
 def map_alone(table: Table, options: InputOptions) -> ColumnMap:
@@ -33,7 +39,7 @@ def map_alone(table: Table, options: InputOptions) -> ColumnMap:
         return _map_answers(table, mapping, options)
     if mapping.roles.keys() & MEAN_ERRORS:
         return _map_errors(table, mapping, options)
-    raise _no_shape(table, mapping)
+    raise _no_shape(table, mapping, options)
 
 
 def for_answers(table: Table, mapping: ColumnMap) -> ColumnMap:
@@ -55,9 +61,18 @@ def for_answers(table: Table, mapping: ColumnMap) -> ColumnMap:
 
 
 def _map_answers(table: Table, mapping: ColumnMap, options: InputOptions) -> ColumnMap:
-    others = {column.label: column for column in mapping.unassigned if could_be_key(column.name)}
+    # A second column of answers, passed over by --column, varies with the noise.
+    others = {
+        column.label: column
+        for column in mapping.unassigned
+        if could_be_key(column.name)
+        and role_of(column.name) != "noisy_answer"
+        and not BUDGET.search(column.name)
+    }
     mapping = for_answers(table, mapping)
     keys = mapping.keys if mapping.keys or options.key else others
+    if VARIABLE in mapping.unassigned:
+        keys = {**keys, VARIABLE.name: VARIABLE}
     # In one order, so that a query is the same query in files whose columns are not.
     ordered = sorted(keys.items(), key=lambda item: (item[0] != "query", header_key(item[0])))
     return replace(mapping, shape="wide" if mapping.wide else "answers", keys=dict(ordered))
@@ -77,8 +92,9 @@ def _map_errors(table: Table, mapping: ColumnMap, options: InputOptions) -> Colu
     if first and not first.name and "dataset" not in mapping.roles and not options.dataset:
         mapping = mapping.with_inferred_role("dataset", first, "the rows' labels")
     query = mapping.roles.get("query")
-    mapping = replace(mapping.without_roles("query", *ANSWERS), keys={}, wide=())
-    labels = [*filter(is_text, mapping.unassigned), *([query] if query else [])]
+    mapping = replace(mapping.without_roles("query", *ANSWERS), keys={}, wide=(), paired={})
+    labels = [c for c in mapping.unassigned if is_text(c) and not is_timing(c.name)]
+    labels += [query] if query else []
     return replace(
         mapping,
         shape="dpbench" if table.format.startswith(dpbench.FORMAT) else "errors",
@@ -86,7 +102,7 @@ def _map_errors(table: Table, mapping: ColumnMap, options: InputOptions) -> Colu
     )
 
 
-def _no_shape(table: Table, mapping: ColumnMap) -> InputError:
+def _no_shape(table: Table, mapping: ColumnMap, options: InputOptions) -> InputError:
     origin = table.origin
     if table.array_shape is not None or is_nameless(table):
         return InputError(
@@ -94,11 +110,20 @@ def _no_shape(table: Table, mapping: ColumnMap) -> InputError:
             "with --truth; otherwise add a header such as query,true_answer,noisy_answer."
         )
     has = f"Its columns are {labels_of(table.all_columns)}."
+    arguments, is_clear = guess_answers(table, mapping)
+    if arguments:
+        swap = "" if is_clear else ", or the other way round"
+        return suggesting(
+            f"{origin} does not name its true_answer and noisy_answer columns. {has} They look "
+            f"like {spelt_out(arguments[:4])}{swap}. For a release alone, give --truth FILE.",
+            arguments if is_clear and not options.column else (),
+        )
     if "true_answer" in mapping.roles:
         return InputError(
             f"{origin} has no noisy_answer column. {has} Name it with --column noisy_answer=NAME."
         )
     return InputError(
         f"{origin} has no true_answer or mean_abs_error column. {has} For a release, give the true "
-        "counts with --truth FILE; otherwise name the columns, as in --column true_answer=NAME."
+        "counts with --truth FILE; otherwise name the columns, with "
+        "--column true_answer=NAME --column noisy_answer=NAME, or --column mean_abs_error=NAME."
     )

@@ -24,7 +24,7 @@ def refuse_totals(table: Table, mapping: ColumnMap) -> None:
         return
     roles = mapping.roles.keys() & {"true_answer", "noisy_answer", "mean_abs_error"}
     thousands = "," if mapping.decimal == "." else "."
-    for column in [*(mapping.roles[role] for role in roles), *mapping.wide]:
+    for column in [*(mapping.roles[role] for role in roles), *mapping.side_by_side]:
         cells = [row[column.index or 0].replace(thousands, "") for row in table.sample]
         try:
             *rest, last = (float(cell.replace(",", ".") or 0) for cell in cells)

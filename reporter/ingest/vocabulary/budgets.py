@@ -16,7 +16,7 @@ BUDGET = re.compile(
 TRIAL = re.compile(_START + r"(?P<word>trial|run|rep|seed)\s*[-_=]?\s*(?P<number>\d+)", re.I)
 
 
-def budgets_in(name: str, origin: Origin) -> set[tuple[str, str]]:
+def budgets_in(name: str, origin: Origin, remedy: str = "") -> set[tuple[str, str]]:
     """Pairs such as ("epsilon", "0.1")."""
     found = set()
     for match in BUDGET.finditer(name):
@@ -26,7 +26,7 @@ def budgets_in(name: str, origin: Origin) -> set[tuple[str, str]]:
         if re.match(r"0\d+(?![\d.,p])|[1-9]\d*[-_]\d|\d+/", number):
             raise InputError(
                 f"{origin}: the budget in {quoted(name)} can be read in more than one way. "
-                f"Write it with a decimal point, or give --{role}."
+                f"{remedy or f'Give --{role}, or write it'} with a decimal point."
             )
         number = re.sub(r"(?<=\d)[-_,p](?=\d)", ".", number).replace("∞", "inf")
         found.add((role, repr(float(number))))

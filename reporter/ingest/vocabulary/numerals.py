@@ -13,8 +13,10 @@ def _number(decimal: str, thousands: str) -> str:
 
 WITH_MARK = {".": _number(".", ","), ",": _number(",", ".")}
 EITHER_MARK = "^[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}$"  # 1.000 and 1,000
-# PipelineDP prints each result as MetricsTuple(count=178.4).
-METRICS_TUPLE = r"^MetricsTuple\((?:.*, )?count=(?:np\.\w+\()?([^,)]+)"
+# PipelineDP prints each result as MetricsTuple(count=178.4), or with privacy_id_count alone.
+METRICS_TUPLE = (
+    r"^MetricsTuple\((?:(?:.*, )?count|(?:.*, )?privacy_id_count)=(?:np\.\w+\()?([^,)]+)"
+)
 
 _ANY_NUMBER = re.compile("|".join([*WITH_MARK.values(), METRICS_TUPLE]))
 

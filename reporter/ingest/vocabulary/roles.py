@@ -58,6 +58,17 @@ MEASURE_NAME = re.compile(
     r"|(signed|squared|sq|rel|relative)?(error|err|diff|difference|noise|residual)"
     r"|runtime|elapsed|seconds"
 )
+# These are matched against each word of a name.
+_TIMING_WORD = re.compile(
+    r"(run|wall|cpu)?time(stamp)?|timing|duration|elapsed|latency|(milli)?sec(ond)?s?|ms|mem(ory)?"
+    r"|started|finished"
+)
+_ERROR_WORD = re.compile(r"err(or)?s?|mae|r?mse|mape|bias|loss|l1|l2|linf|accuracy|score|std|p\d\d")
+_REPLICATE_WORD = re.compile(r"seed|sample|fold|split|draw|trial|run|rep")
+_STATISTIC_WORD = re.compile(
+    r"sums?|mean|avg|average|median|quantile|percentile|variance|var|std|stdd?ev|min|max"
+    r"|rate|ratio|share|percent|pct|proportion|cost|price|amount|revenue"
+)
 
 
 def header_key(header: str) -> str:
@@ -76,3 +87,29 @@ def role_of(header: str) -> str | None:
 
 def could_be_key(header: str) -> bool:
     return not (MEASURE_NAME.fullmatch(header_key(header)) or header_key(header) in SEED_NAMES)
+
+
+def words_of(header: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower())
+
+
+def is_timing(header: str) -> bool:
+    return any(map(_TIMING_WORD.fullmatch, words_of(header)))
+
+
+def is_outcome(header: str) -> bool:
+    """What a run measured, as opposed to what it was given."""
+    is_error = any(map(_ERROR_WORD.fullmatch, words_of(header)))
+    return is_error or is_timing(header) or bool(MEASURE_NAME.fullmatch(header_key(header)))
+
+
+def names_replicates(header: str) -> bool:
+    """Such as "data_seed" or "fold", but not "sample_rate"."""
+    words = [word for word in words_of(header) if word not in ("id", "index", "number")]
+    return header_key(header) in SEED_NAMES or any(map(_REPLICATE_WORD.fullmatch, words[-1:]))
+
+
+def is_statistic(header: str) -> bool:
+    """A sum, a mean or the like, which is no count of records."""
+    words = words_of(header)
+    return any(map(_STATISTIC_WORD.fullmatch, words)) and not {"count", "counts"} & set(words[-1:])

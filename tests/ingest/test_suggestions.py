@@ -1,0 +1,76 @@
+"""What a refusal suggests must lead to the right report."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from reporter.cli.commands import app
+from reporter.errors import InputError
+from reporter.record.storage import load_report
+from tests.ingest.helpers import write
+
+PAIRS = "area,men_sf,women_sf,men_dp,women_dp\na,10,20,11,23\n"
+
+
+def build(files, *options):
+    """The refusal, or else each setting's error."""
+    paths = {write(name, content) for name, content in files.items()}
+    inputs = [*sorted(paths - {"t.csv"}), *(["--truth", "t.csv"] if "t.csv" in paths else [])]
+    arguments = ["build", *inputs, "--scale", "99", "--format", "json", "-o", "out", *options]
+    try:
+        CliRunner().invoke(app, arguments, catch_exceptions=False)
+    except InputError as error:
+        return error
+    return [setting.mean_abs_error for setting in load_report(Path("out/report.json")).settings]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"r.csv": PAIRS}, [2]),
+        ({"r.csv": "k,new a,new b,old a,old b,old c\nx,10.5,23.5,10,20,7\n"}, [2]),
+        ({"r.csv": "bin,before,after\n1,50,51.5\n2,70,72.5\n"}, [2]),
+        ({"r.csv": "bin,true,output\n1,50,51\n2,70,73\n"}, [2]),
+        ({"r.csv": "10,21\n9,13\n", "t.csv": "9,10\n10,20\n"}, [2]),
+        ({"r.csv": "k,count\na,6\n", "t.csv": "k,s,j,count\na,f,x,1\na,m,x,1\na,m,y,2\n"}, [2]),
+        ({"r.csv": "seed,k,j,mae\n1,1,5,1\n2,1,5,3\n1,2,5,5\n2,2,5,7\n"}, [2, 6]),
+        ({"r.csv": "time,trial,k,mae\n7,0,1,2\n8,0,2,6\n"}, [2, 6]),
+        ({"a/r.csv": "trial,mae\n0,2\n", "b/r.csv": "trial,mae\n0,6\n"}, [2, 6]),
+    ],
+)
+def test_a_suggested_command_works(files, expected):
+    assert build(files, *build(files).suggested) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"r.csv": "query,k,true,noisy\na,1,5,6\na,2,5,8\n"}, [[1, 3], [2], [2]]),
+        (
+            {"a.csv": "query,true,noisy\na,5,6\n", "b.csv": "query,true,noisy\na,5,8\n"},
+            [[1, 3], [2]],
+        ),
+        ({"r.csv": "k,v,count\na,x,6\na,y,8\n", "t.csv": "k,count\na,5\n"}, [[1, 3], [2]]),
+        ({"r.csv": "k,true,noisy,eps_1\na,5,6,8\n"}, [[1]]),
+        ({"r.csv": "k,count\na,<5\n", "t.csv": "k,count\na,4\n"}, [[4]]),
+        ({"r.csv": "k,true,noisy\na,1,6\n", "t.csv": "k,count\na,4\n"}, [[2]]),
+    ],
+)
+def test_each_option_in_a_message_works(files, expected):
+    offers = re.findall(r"--(?!truth)[a-z]+ (?!the )(?:'[^']*'|[\w=]+)", str(build(files)))
+    assert [build(files, *shlex.split(offer)) for offer in offers] == expected
+
+
+def test_the_whole_command_is_printed():
+    def run(*arguments):
+        command = [sys.executable, "-m", "reporter", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    refused = run("inspect", write("my pairs.csv", PAIRS), "--scale", "99")
+    command = refused.stderr.splitlines()[-1].removeprefix("Try: reporter ")
+    assert (refused.returncode, run(*shlex.split(command)).returncode) == (2, 0)
