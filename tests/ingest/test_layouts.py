@@ -88,6 +88,11 @@ def test_a_sum_is_no_count(name):
     assert errors(joined(f"area,{name},visits\na,900,6\nb,900,22\n")) == [[2]]
 
 
+def test_a_sum_is_neither_matched_by_position_nor_suggested():
+    assert "cost_sum" in joined("cost_sum\n6\n22\n", "count\n4\n20\n", using=refusal)
+    assert "=cost_sum" not in refusal(write("a.csv", "true,cost_sum\n20,22\n"), scale=99)
+
+
 def test_a_column_that_the_truth_has_beside_its_count_is_no_count():
     assert '"weight"' in joined("area,weight\na,6\n", "area,weight,count\na,5,1\n", using=refusal)
 

@@ -98,6 +98,10 @@ def test_timings_errors_and_samples_are_no_parameters(name):
     assert (report.settings[0].trials, mixed(report)) == (10, None)
 
 
+def test_a_time_that_is_given_is_a_parameter():
+    assert mixed(read(sweep().rename(columns={"rounds": "time_window"}), scale=99))
+
+
 def test_answers_are_looked_at_too():
     frame = sweep(trial=range(10), query="a", true=10).rename(columns={"mae": "noisy"})
     frame["noisy"] += 10

@@ -145,3 +145,23 @@ def test_without_pyspark_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspark.sql", None)
     with pytest.raises(UnfinishedError, match=r"\[spark\]"):
         read(write("a.csv", "scale,mae\n9,1\n"), spark=MASTER)
+
+
+def test_keys_of_two_programs_are_matched_in_spark(session):
+    header = "day,quarter,band,flag,name,"
+    write("r.csv", f'{header}count\n"datetime.date(2026, 3, 1)",2026Q2,1e+05,TRUE,NA,7\n')
+    write("t.csv", f"{header}sex,count\n2026-03-01T00:00:00,2026-04-01,100000,true,,f,2\n")
+    with Path("t.csv").open("a") as file:
+        file.write("2026-03-01T00:00:00,2026-04-01,100000,true,,m,3\n")
+    assert errors(read("r.csv", truth="t.csv", scale=9, ignore="sex", spark=MASTER)) == [[2]]
+
+
+def test_columns_side_by_side_are_stacked_in_spark(session):
+    for name, noisy in (("near", 11), ("far", 90)):
+        write(f"{name}/a.csv", f"trial,a_sf,b_sf,a_dp,b_dp\n{name},10,1,{noisy},<5\n")
+    column = {"true_answer": "*_sf", "noisy_answer": "*_dp"}
+    report = read("near", "far", scale=99, column=column, suppressed="<5", spark=MASTER)
+    assert errors(report) == [[(1 + 1) / 2, (80 + 1) / 2]]
+    assert "mixed_settings" in [warning.code for warning in report.warnings]
+    write("wide.csv", "true,eps1,eps2\n5,8,6\n")
+    assert errors(read("wide.csv", scale=9, spark=MASTER)) == [[3], [1]]

@@ -8,7 +8,7 @@ from itertools import combinations
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import is_numeric
 from reporter.ingest.table import Column, Table
-from reporter.ingest.vocabulary.roles import ANSWERS, role_of, words_of
+from reporter.ingest.vocabulary.roles import ANSWERS, is_statistic, role_of, words_of
 from reporter.ingest.wording import each_with
 
 MOST_COMPARED = 12
@@ -22,7 +22,8 @@ def guess_answers(table: Table, mapping: ColumnMap) -> tuple[list[str], bool]:
     named = {role: mapping.roles[role] for role in ANSWERS if role in mapping.roles}
     columns = [c for c in mapping.unassigned if c.name and c.index is not None]
     sides, single = _families(table, [*named.values(), *columns])
-    sides = sides or _close_pair(table, list(named.values()), columns)
+    counts = [column for column in columns if not is_statistic(column.name)]
+    sides = sides or _close_pair(table, list(named.values()), counts)
     if not sides:
         return [], False
     sides.sort(key=lambda side: _truthfulness(table, side, named), reverse=True)

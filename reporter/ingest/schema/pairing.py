@@ -138,7 +138,7 @@ def _refuse_unlike(ours: MappedTable, theirs: MappedTable, role: str) -> None:
         return
     [opposite] = set(ANSWERS) - {role}
     count, counterpart = mapping.roles[role], other_map.roles.get(opposite)
-    if is_statistic(count.name) and not (counterpart and is_statistic(counterpart.name)):
+    if is_statistic(count.name) and counterpart and not is_statistic(counterpart.name):
         raise _no_count(table, [count])
     if find(other_map.unassigned, count.name):
         raise InputError(

@@ -13,7 +13,7 @@ from reporter.ingest.reading import Inference
 from reporter.ingest.schema.columns import find, is_nameless, is_numeric, value_columns
 from reporter.ingest.schema.pairing import fits, is_keyed_by_index, map_side
 from reporter.ingest.table import SAMPLE_ROWS, ArrowData, Column, SparkData, Table, lazy_sample
-from reporter.ingest.vocabulary.roles import ANSWERS
+from reporter.ingest.vocabulary.roles import ANSWERS, is_statistic
 from reporter.ingest.wording import each_with, spelt_out, suggesting
 
 TRIAL, POSITION = Column("trial", "integer", 2), Column("position", "integer", 1)
@@ -42,6 +42,9 @@ def match_by_position(release: Table, truth: Table, options: InputOptions) -> bo
         is_bare = is_nameless(table) and len(value_columns(table)) > 1
         if is_bare and any(find(table.columns, name) for name in counts):
             return False
+    are_statistics = {all(is_statistic(c.name) for c in value_columns(t)) for t in (release, truth)}
+    if len(are_statistics) > 1 and not counts:
+        return False  # and so refused for having no counts
     if not is_array(release) or is_keyed_by_index(release, truth):
         return False
     if any(find(truth.all_columns, column.name) for column in release.constants):

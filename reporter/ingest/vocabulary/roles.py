@@ -63,6 +63,7 @@ _TIMING_WORD = re.compile(
     r"(run|wall|cpu)?time(stamp)?|timing|duration|elapsed|latency|(milli)?sec(ond)?s?|ms|mem(ory)?"
     r"|started|finished"
 )
+_GIVEN_TIMES = frozenset({"period", "step", "steps", "window", "zone", "unit", "limit", "horizon"})
 _ERROR_WORD = re.compile(r"err(or)?s?|mae|r?mse|mape|bias|loss|l1|l2|linf|accuracy|score|std|p\d\d")
 _REPLICATE_WORD = re.compile(r"seed|sample|fold|split|draw|trial|run|rep")
 _STATISTIC_WORD = re.compile(
@@ -94,7 +95,8 @@ def words_of(header: str) -> list[str]:
 
 
 def is_timing(header: str) -> bool:
-    return any(map(_TIMING_WORD.fullmatch, words_of(header)))
+    words = words_of(header)
+    return any(map(_TIMING_WORD.fullmatch, words)) and _GIVEN_TIMES.isdisjoint(words)
 
 
 def is_outcome(header: str) -> bool:
