@@ -142,7 +142,9 @@ def _formats(formats: Formats, audience: Audience) -> tuple[str, ...]:
             )
         if name not in (*offered, "all"):
             raise InputError(f"{name!r} is not a format. Choose from {', '.join(offered)}.")
-    return offered if "all" in chosen else tuple(chosen)
+    if "all" in chosen:
+        return tuple(name for name in offered if name in chosen or not FORMATS[name].on_request)
+    return tuple(chosen)
 
 
 def _started(plan: _Plan) -> AbstractContextManager[PdfProcess | None]:

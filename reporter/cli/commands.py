@@ -51,7 +51,10 @@ def app() -> None:
     help="The edition to write.",
 )
 @click.option(
-    "--format", "formats", metavar="LIST", help="Any of html,pdf,json,csv,md.  [default: all]"
+    "--format",
+    "formats",
+    metavar="LIST",
+    help="Any of html,pdf,json,csv,md,docx. Only docx is not part of all.  [default: all]",
 )
 @config_flag
 @click.option("--title", metavar="TEXT", help="The report's title.")

@@ -61,6 +61,7 @@ class Format:
     file_name: str
     write: Callable[[Edition], bytes] | None  # None for the PDF, which another process writes
     is_data: bool = False  # attached to the PDF, and left out of the plain brief
+    on_request: bool = False  # written only when named, not by default or by "all"
 
 
 FORMATS = {
@@ -69,6 +70,9 @@ FORMATS = {
     "json": Format(JSON_NAME, lambda edition: edition.json, is_data=True),
     "csv": Format("errors.csv", lambda edition: edition.csv, is_data=True),
     "md": Format("summary.md", Edition.markdown),
+    "docx": Format(
+        "report.docx", lambda edition: edition.pages.as_word(edition.report), on_request=True
+    ),
 }
 
 
@@ -101,7 +105,7 @@ def render(
 ) -> Documents:
     say = edition.templates.say
     notices = [say("notices", "unchecked")]
-    if pdf or "html" in formats:
+    if pdf or "html" in formats or "docx" in formats:
         on_step("Drawing the charts")
         if edition.pages.fonts.missing:
             notices.append(say("notices", "no_glyph", sorted(edition.pages.fonts.missing)))

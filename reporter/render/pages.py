@@ -1,4 +1,4 @@
-"""One filled template becomes both the HTML file and the PDF's source."""
+"""One filled template becomes the HTML file, and the source of the PDF and the Word file."""
 
 import datetime
 import re
@@ -54,6 +54,14 @@ class Pages:
             urls[face.asset] = data_url("font/woff", web_font(face, self.source))
         page = _CHART.sub(_WITH_PHONE_CHART, self.source)
         return _ASSET.sub(lambda found: f'"{urls[found[1]]}"', page).encode()
+
+    def as_word(self, report: Report) -> bytes:
+        from reporter.render.word.document import to_word  # python-docx loads only when asked for
+
+        # Drawn anew, so that no format's bytes depend on which others were written.
+        charts = {f"asset:{name}": png for name, png in self._draw(WIDTH).pngs().items()}
+        paper, date = report.options.paper, report.date
+        return to_word(self.source, charts, paper, date, confidential=report.confidential)
 
     def _draw(self, width: float) -> "Drawings":
         # matplotlib loads here, while the PDF is already being laid out.

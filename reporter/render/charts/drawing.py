@@ -1,4 +1,4 @@
-"""Draws charts as SVG, in our own theme."""
+"""Draws charts as SVG or PNG, in our own theme."""
 
 import io
 import threading
@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 
 from reporter.render.charts import canvas, specs
@@ -55,6 +56,17 @@ class Drawings:
         as_text = for_pdf and self._fonts.families == [HOUSE_FAMILY]
         with _MATPLOTLIB, _theme(self._fonts, as_text=as_text):
             return {name: _svg(axes) for name, axes in self._axes.items()}
+
+    def pngs(self) -> dict[str, bytes]:
+        with _MATPLOTLIB, _theme(self._fonts, as_text=False):
+            return {name: _png(axes) for name, axes in self._axes.items()}
+
+
+def _png(axes: Axes) -> bytes:
+    png = io.BytesIO()
+    agg = FigureCanvasAgg(axes.get_figure(root=True))
+    agg.print_figure(png, format="png", dpi=250, metadata={"Software": None})
+    return png.getvalue()
 
 
 def _svg(axes: Axes) -> bytes:
