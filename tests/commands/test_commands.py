@@ -54,7 +54,7 @@ def test_the_verdict_is_the_exit_code_and_the_report_is_still_written(tmp_path, 
     ("arguments", "words"),
     [
         (["check", TWO], "no criteria"),
-        (["build", TWO, "--format", "docx"], "'docx' is not a format"),
+        (["build", TWO, "--format", "xlsx"], "'xlsx' is not a format"),
         (["build", TWO, "--audience", "reveiw"], "'review'"),
         (["build", TWO, "--audience", "plain", "--format", "json"], "plain brief has no json"),
         (["build", TWO, "--audience", "plain", "--show-queries"], "never lists queries"),

@@ -9,8 +9,8 @@ from itertools import count
 from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.part import Part
-from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
+from docx.oxml.parser import parse_xml
 from docx.shared import Pt
 
 from reporter.render.word.blocks import Block, Cell, Font, Paragraph, Run, Table, paragraphs

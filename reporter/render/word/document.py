@@ -15,7 +15,7 @@ from reporter.language.grammar import printable
 from reporter.render.word.blocks import Font, paragraphs
 from reporter.render.word.body import BodyWriter
 from reporter.render.word.css import Page, read_page
-from reporter.render.word.flow import Flow
+from reporter.render.word.flow import LEADING, Flow
 from reporter.render.word.markup import Xml, add, add_font, twips
 from reporter.render.word.styles import Look, define_styles
 
@@ -37,7 +37,7 @@ def to_word(
     body = page.find("body") or page.root
     blocks = Flow(charts).contents(body, room)
     text = page.find("main") or body
-    normal = Look(Font.of(text), 0, twips(text.size * 0.55), twips(text.line_height))
+    normal = Look(Font.of(text), 0, twips(text.size * 0.55), twips(text.line_height * LEADING))
     language = page.root.attributes.get("lang", "")
     styles = define_styles(document, normal, paragraphs(blocks), language)
     section = document.element.body.sectPr

@@ -10,6 +10,8 @@ from reporter.render.word.pictures import bar, is_bar
 from reporter.render.word.runs import runs_of
 from reporter.render.word.tables import table_of
 
+LEADING = 0.95  # leaves page one some room, because word processors differ in how they set it
+
 _STYLES = {f"h{level}": f"Heading {level}" for level in range(1, 7)}
 _STYLES |= {"td": "Table Text", "th": "Table Text", "caption": "Caption", "figcaption": "Caption"}
 _PAGE_HIGH = 500  # a box that asks for this many points wants a page to itself
@@ -21,6 +23,8 @@ class Flow:
     charts: Mapping[str, bytes]  # PNGs, by their address in the page
 
     def contents(self, box: Box, room: float) -> list[Block]:
+        if is_bar(box):
+            return [_paragraph(box, [Run(bar(box, room), Font.of(box))])]
         blocks: list[Block] = []
         previous: Box | None = None
         for is_block, children in groupby(box.children, _is_block):
@@ -59,8 +63,6 @@ class Flow:
             return [_paragraph(box, runs_of(box, [box], room, self.charts))]
         if box.tag == "hr":
             return [_paragraph(box, [])]
-        if is_bar(box) and box.tag != "table":
-            return [_paragraph(box, [Run(bar(box, room), Font.of(box))])]
         if box.display == "table":
             captions = [self._block(one, room) for one in box.boxes if one.tag == "caption"]
             table = table_of(box, room, self.contents)
@@ -86,7 +88,8 @@ def _is_block(child: Box | str) -> bool:
 def _paragraph(box: Box, runs: list[Run]) -> Paragraph:
     classes = box.attributes.get("class", "").split() if box.tag == "p" else []
     style = _STYLES.get(box.tag, f"Report {classes[0]}" if classes else "Normal")
-    return Paragraph(style, Font.of(box), runs, box.line_height, box.css.get("text-align", "left"))
+    look = Font.of(box), runs, box.line_height * LEADING
+    return Paragraph(style, *look, box.css.get("text-align", "left"))
 
 
 def _is_pointer(box: Box) -> bool:
@@ -113,6 +116,8 @@ def _frame(box: Box, blocks: list[Block]) -> None:
         # Shading reaches into the padding only where there is a border.
         border = box.border(side) or (Border(0.25, shade) if shade else None)
         padding = box.length(f"padding-{side}")
+        if border and side == "bottom":  # the last paragraph's margin lies inside the border
+            padding, blocks[-1].after = padding + blocks[-1].after, 0
         edge = {"top": blocks[:1], "bottom": blocks[-1:]}.get(side, blocks)
         for block in blocks if shade else edge:
             if border and isinstance(block, Paragraph):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from docx.oxml.parser import OxmlElement
 
 from reporter.render.word.blocks import Font
 from reporter.render.word.css import Border
