@@ -12,7 +12,7 @@ from reporter.analysis.plateau import Lever, fit_tail, levers_varied
 from reporter.analysis.setting import Setting, grouped, private_indices
 from reporter.analysis.t_tests import geometric_mean
 from reporter.analysis.warnings import drops_groups
-from reporter.levels import settled
+from reporter.levels import level_of, settled
 
 # From the most certain to the least.
 Basis = Literal["met", "interpolated", "extrapolated", "assumed", "unreachable", "unknown"]
@@ -55,8 +55,8 @@ def advise(
     settings: Sequence[Setting], focus: int, target: float | None, *, exchangeable: bool
 ) -> Advice:
     own = settings[focus]
-    goal = NEXT_TARGET[own.level] if target is None else target
-    met = own.level == "low" if target is None else settled(own.mean_scaled_error) <= goal
+    goal = NEXT_TARGET[level_of(own.error)] if target is None else target
+    met = own.level == "low" if target is None else settled(own.error) <= goal
     family = [index for index, setting in enumerate(settings) if setting.family == own.family]
 
     lines: dict[Lever, list[int]] = {
@@ -93,7 +93,7 @@ def advise(
 
 
 def _misses(setting: Setting, target: float) -> bool:
-    lowest = setting.interval[0] if setting.interval else setting.mean_scaled_error / ALIKE
+    lowest = setting.interval[0] if setting.interval else setting.error / ALIKE
     return lowest > target * ALIKE
 
 
@@ -114,14 +114,14 @@ def _route(
     if len({point.signal for point in points}) == 1:
         if drops_groups(own) or is_biased(own, len(private_indices(settings))):
             return Route("unknown", varied=varied, obstacle="not_noise")
-        return Route("assumed", own.mean_scaled_error / target, varied)
+        return Route("assumed", own.error / target, varied)
     tail = fit_tail(settings, sweep)
     signal, error = curve[-1]
     if tail is None:  # the signals lie over two decades apart, so only the last two can speak
         before = max((p for p in points if p.signal < signal), key=lambda p: p.signal, default=own)
-        if not before.mean_scaled_error or before.signal == signal:
+        if not before.error or before.signal == signal:
             return Route("unknown", varied=varied, obstacle="not_falling")
-        slope = math.log(error / before.mean_scaled_error) / math.log(signal / before.signal)
+        slope = math.log(error / before.error) / math.log(signal / before.signal)
     elif tail.is_plateau:
         return Route("unreachable", varied=lever in tail.varied, floor=error)
     else:
@@ -141,8 +141,8 @@ def _curve_from(
     onwards = sorted((p for p in points if p.signal >= own.signal), key=lambda p: p.signal)
     curve = []
     for signal, group in grouped(onwards, lambda point: point.signal).items():
-        errors = [point.mean_scaled_error for point in group if point.mean_scaled_error]
+        errors = [point.error for point in group if point.error]
         curve.append((signal, geometric_mean(errors) if errors else 0.0))
     if settled(curve[0][1]) <= target:
-        curve[0] = own.signal, own.mean_scaled_error
+        curve[0] = own.signal, own.error
     return curve

@@ -41,8 +41,9 @@ def study_algorithms(
     losses = baseline_losses(settings, baselines)
     algorithms = []
     for name, own in groups.items():
-        test = judge_exchangeability(settings, own)
-        plateaus = find_plateaus(settings, own, exchangeable=test.verdict != "breaks")
+        counts = [index for index in own if settings[index].kind == "count"]
+        test = judge_exchangeability(settings, counts)
+        plateaus = find_plateaus(settings, counts, exchangeable=test.verdict != "breaks")
         standing = standing_of.get(name)
         algorithms.append(
             Algorithm(

@@ -55,7 +55,8 @@ class Coverage:
 
 def contests(settings: Sequence[Setting]) -> list[list[int]]:
     """The settings that differ in their algorithm alone."""
-    groups = grouped(private_indices(settings), lambda i: settings[i].key_without("algorithm"))
+    measured = (i for i in private_indices(settings) if settings[i].mean_abs_error is not None)
+    groups = grouped(measured, lambda i: settings[i].key_without("algorithm"))
     return list(groups.values())
 
 
@@ -64,7 +65,7 @@ def with_ratios(settings: Sequence[Setting]) -> tuple[Setting, ...]:
     for contest in contests(settings):
         if len(contest) < 2:
             continue
-        best = min((settings[index] for index in contest), key=lambda s: s.mean_scaled_error)
+        best = min((settings[index] for index in contest), key=lambda s: s.error)
         for index in contest:
             p = welch_p(settings[index], best)
             compared[index] = replace(
@@ -81,7 +82,7 @@ def standings(settings: Sequence[Setting]) -> tuple[dict[str | None, Standing], 
     if len(algorithms) < 2:
         return {}, Coverage(0, 0, 0)
     complete = [case for case in cases if len(case) == len(algorithms)]
-    shared = [case for case in complete if all(setting.mean_scaled_error for setting in case)]
+    shared = [case for case in complete if all(setting.error for setting in case)]
     entries = grouped((setting for case in shared for setting in case), lambda s: s.algorithm)
     coverage = Coverage(len(shared), len(cases) - len(complete), len(complete) - len(shared))
     return {algorithm: _standing(own) for algorithm, own in entries.items()}, coverage
@@ -97,7 +98,7 @@ def baseline_losses(
                 own = settings[index]
                 p = welch_p(own, baseline)
                 if p is not None:
-                    higher = own.mean_scaled_error > baseline.mean_scaled_error
+                    higher = own.error > baseline.error
                     worse = higher and p < ALPHA / (len(contest) - 1)
                     outcomes = trials.setdefault((own.algorithm, str(baseline.algorithm)), [])
                     outcomes.append((index, _error_ratio(own, baseline), worse))
@@ -112,11 +113,11 @@ def baseline_losses(
 
 
 def _error_ratio(setting: Setting, reference: Setting) -> float | None:
-    if settled(setting.mean_scaled_error) == settled(reference.mean_scaled_error):
+    if settled(setting.error) == settled(reference.error):
         return 1.0
-    if reference.mean_scaled_error == 0:
+    if reference.error == 0:
         return None
-    return setting.mean_scaled_error / reference.mean_scaled_error
+    return setting.error / reference.error
 
 
 def _standing(own: Sequence[Setting]) -> Standing:

@@ -41,14 +41,14 @@ def judge_exchangeability(settings: Sequence[Setting], own: Sequence[int]) -> Ex
     by_scale = sorted(own, key=lambda index: settings[index].scale)
     alike = grouped(by_scale, lambda i: (settings[i].family, settings[i].signal)).values()
     paired = [group for group in alike if len({settings[i].scale for i in group}) > 1]
-    left_out = sum(not settings[i].mean_scaled_error for group in paired for i in group)
-    nonzero = ([i for i in group if settings[i].mean_scaled_error] for group in paired)
+    left_out = sum(not settings[i].error for group in paired for i in group)
+    nonzero = ([i for i in group if settings[i].error] for group in paired)
     groups = [group for group in nonzero if len(group) > 1 and settings[group[0]].budget_kind]
     if not groups:
         return ExchangeTest("untested", 0, left_out)
 
     def pair(smaller: int, larger: int) -> Pair:
-        ratio = settings[larger].mean_scaled_error / settings[smaller].mean_scaled_error
+        ratio = settings[larger].error / settings[smaller].error
         return Pair(smaller, larger, ratio)
 
     pairs = [pair(*two) for group in groups for two in combinations(group, 2)]

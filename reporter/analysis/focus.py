@@ -1,22 +1,24 @@
 """The one setting that page one is about."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal
 
 from reporter.analysis.algorithms import Algorithm
 from reporter.analysis.parts import parts_beside, service
-from reporter.analysis.selection import equals, field_named
+from reporter.analysis.selection import check_named, field_named, has_value
 from reporter.analysis.setting import Setting
+from reporter.analysis.tuning import Unmet, tune
 from reporter.errors import InputError
 
-FocusReason = Literal["only", "asked", "criteria", "worst_served", "default"]
+FocusReason = Literal["only", "asked", "criteria", "worst_served", "best_candidate", "default"]
 
 
 def choose_focus(
     settings: Sequence[Setting],
     algorithms: Sequence[Algorithm],
     asked: Mapping[str, str | float],
-    unmet: Mapping[int, tuple[int, int]],
+    unmet: Unmet,
+    broken: Collection[int],
 ) -> tuple[int, FocusReason]:
     """`unmet` has each judged setting, the worst first: its failed and its open criteria."""
     candidates = _select(settings, asked)
@@ -24,7 +26,12 @@ def choose_focus(
         return candidates[0], "only" if len(settings) == 1 else "asked"
     open_to_choice = set(candidates)
     judged = next((index for index in unmet if index in open_to_choice), None)
-    chosen = typical_setting(settings, algorithms, candidates) if judged is None else judged
+    published = [index for index in candidates if not settings[index].derived] or candidates
+    chosen = typical_setting(settings, algorithms, published) if judged is None else judged
+    tuned = (i for i in parts_beside(settings, chosen) if settings[i].tuned and i in open_to_choice)
+    tuning = tune(settings, next(tuned, chosen), unmet, broken)
+    is_best = tuning and tuning.best in open_to_choice
+    chosen = tuning.best if tuning and is_best else chosen
 
     def served(part: int) -> tuple[float, ...]:
         failed, unsettled = unmet.get(part, (0, 0))
@@ -32,6 +39,8 @@ def choose_focus(
 
     parts = [index for index in parts_beside(settings, chosen) if index in open_to_choice]
     focus = min(parts, key=served)
+    if is_best:
+        return focus, "best_candidate"
     if len(parts) > 1 and not any(unmet.get(focus, ())):
         return focus, "worst_served"
     return focus, "default" if judged is None else "criteria"
@@ -48,7 +57,7 @@ def typical_setting(
         (lambda s: ("epsilon", "rho", None).index(s.budget_kind), min),
         (lambda s: s.scale, _middle),
         (lambda s: s.budget or 0, _middle),
-        (lambda s: s.mean_scaled_error, max),
+        (lambda s: s.error, max),
     ]
     for measure, pick in steps:
         chosen = pick([measure(settings[index]) for index in candidates])
@@ -65,8 +74,9 @@ def _select(settings: Sequence[Setting], asked: Mapping[str, str | float]) -> li
     candidates = list(range(len(settings)))
     for name, wanted in asked.items():
         field = field_named(name, settings, "focus")
+        check_named(settings, field, wanted, "focus")
         values = {index: settings[index].value_of(field) for index in candidates}
-        candidates = [index for index, value in values.items() if equals(value, wanted)]
+        candidates = [index for index in values if has_value(settings[index], field, wanted)]
         if not candidates:
             known = [str(value) for value in dict.fromkeys(values.values()) if value is not None]
             remedy = f"Choose from: {', '.join(known[:12])}." if known else "Leave it out."

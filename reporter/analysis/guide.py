@@ -110,7 +110,9 @@ class _Counts:
         return place > 0 and steps.is_gap(self.occupied[place - 1], self.occupied[place])
 
 
-def build_guide(published: Rows, margins: Rows, tolerance: float, coverage: Fraction) -> Guide:
+def build_guide(
+    published: Rows, margins: Rows, tolerance: float | None, coverage: Fraction
+) -> Guide:
     counts = _Counts(published, coverage)
     weak = _weak_top(counts)
     start, end = _trusted_span(counts, weak)
@@ -128,7 +130,7 @@ def build_guide(published: Rows, margins: Rows, tolerance: float, coverage: Frac
     if weak and not trusted_to:
         apart = _row(counts, (spans[-1][0], weak), margins), _row(counts, (weak, end), margins)
         guide = replace(guide, doubted_from=counts.low(weak), last_row_apart=apart)
-    if not counts.follows_gap(start):
+    if not counts.follows_gap(start) or tolerance is None:
         return guide
     above = [first for first, _ in spans].index(start)
     margin = max(rows[above - 1].margin, rows[above].margin)

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Literal
 
 from reporter.ingest.tallies import SettingKey
+from reporter.ingest.vocabulary.roles import SETTING_FIELDS
 from reporter.levels import rounded
 
 BudgetKind = Literal["epsilon", "rho"]
 
-KEY_FIELDS = tuple(field.name for field in fields(SettingKey) if field.name != "by")
+PART_FIELDS = ("table", "measure")
+KEY_FIELDS = (*SETTING_FIELDS, *PART_FIELDS)
 SWEPT_FIELDS = ("scale", "epsilon", "rho")
 
 
@@ -40,10 +42,28 @@ class SettingId(SettingKey):
         """A key field or a `by` column, as a user would select it."""
         if field == "epsilon" and self.no_privacy:
             return math.inf
-        value: str | float | None = (
-            getattr(self, field) if field in KEY_FIELDS else self.by.get(field)
+        # A --by column may be called "table", as it could before tables had names.
+        is_own = field in SETTING_FIELDS or (
+            field in (*PART_FIELDS, "kind") and field not in self.by
         )
+        value: str | float | None = getattr(self, field) if is_own else self.by.get(field)
         return value
+
+    @property
+    def subgroup(self) -> dict[str, str]:
+        return {column: value for column, value in self.by.items() if column not in self.tuned}
+
+    @property
+    def part(self) -> tuple[Hashable, ...]:
+        return self.table, self.measure, *self.subgroup.items()
+
+    @property
+    def candidate(self) -> tuple[str, ...]:
+        return tuple(self.by[column] for column in self.tuned)
+
+    @property
+    def published_table(self) -> str | None:
+        return self.source_table if self.derived else self.table
 
     def key_without(self, *left_out: str) -> tuple[Hashable, ...]:
         """Equal for settings that differ only in those fields, and never across ε and ρ."""

@@ -30,7 +30,7 @@ def lean_of(setting: Setting, among: int) -> Lean | None:
     """`among` is the number of settings tested, which share the chance of a false alarm."""
     if setting.guide is None:
         # An earlier release stored only the bias of all answers, dropped ones included.
-        bias, relative, error = setting.bias, setting.relative_bias, setting.mean_abs_error
+        bias, relative, error = setting.bias, setting.relative_bias, setting.abs_error
         spread = setting.bias_standard_error
     else:
         bias, relative = setting.bias_released, setting.relative_bias_released

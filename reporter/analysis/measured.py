@@ -12,8 +12,17 @@ import numpy as np
 from reporter import steps
 from reporter.analysis import thresholds
 from reporter.analysis.guide import Guide, build_guide
-from reporter.analysis.sums import Rows, mean, nearest_rank, ratio, rows_by_setting, standard_error
-from reporter.analysis.t_tests import Interval, t_95
+from reporter.analysis.sums import (
+    Rows,
+    known,
+    mean,
+    nearest_rank,
+    ratio,
+    rows_by_setting,
+    standard_error,
+)
+from reporter.analysis.t_tests import Interval, interval_of
+from reporter.ingest.reduce.declared import GRAINS
 from reporter.ingest.tallies import SettingKey, Tallies, WorstQuery
 from reporter.levels import settled
 
@@ -27,8 +36,8 @@ class SizeClass:
 
     low: int
     answers: int
-    mean_abs_error: float
-    bias: float
+    mean_abs_error: float | None  # None for means, where all were dropped
+    bias: float | None
     dropped_share: float | None
     relative_error: float | None
 
@@ -59,38 +68,58 @@ class Measured:
     published_steps: Rows
     errors: Rows
     margins: Rows
+    relatives: Rows
+    is_selection: bool
 
     def trial_means(self, tally: str, per: str = "weight") -> list[float]:
+        per = "published" if self.key.leaves_out_dropped else per
         pairs = zip(self.trials[tally], self.trials[per], strict=True)
         return [total / count for total, count in pairs if count]
 
     def total_above_zero(self, tally: str) -> float:
         """Over the answers whose true count is above 0."""
-        return math.fsum(self.true_steps[tally][self.true_steps["true_step"].count(steps.ZERO) :])
+        pairs = zip(self.true_steps["true_step"], self.true_steps[tally], strict=True)
+        return math.fsum(total for step, total in pairs if step != steps.ZERO)
+
+    def average(self, tally: str) -> float | None:
+        """Of the trials' means; but pooled where the noise decides which answers take part."""
+        means = self.trial_means(tally)
+        if means and (self.is_selection or self.key.leaves_out_dropped):
+            per = "published" if self.key.leaves_out_dropped else "weight"
+            return self.trials.total(tally) / self.trials.total(per)
+        return known(mean(means)) if means else None
 
     def percentile(self, hundredths: int) -> float | None:
-        histogram = self.errors.array("answers"), self.errors.array("largest_error")
+        errors = self.errors
+        if self.key.leaves_out_dropped:
+            errors = errors.where(errors.array("released") == 1)
+        histogram = errors.array("answers"), errors.array("largest_error")
         return nearest_rank(*histogram, Fraction(hundredths, 100))
 
+    @property
+    def median_relative_error(self) -> float | None:
+        histogram = self.relatives.array("answers"), self.relatives.array("largest_relative")
+        return nearest_rank(*histogram, Fraction(1, 2))
+
     @cached_property
-    def mean_abs_error(self) -> float:
-        return mean(self.trial_means("abs_error"))
+    def mean_abs_error(self) -> float | None:
+        return self.average("abs_error")
 
     @property
-    def mean_scaled_error(self) -> float:
-        return self.mean_abs_error / self.key.scale
+    def mean_scaled_error(self) -> float | None:
+        return ratio(self.mean_abs_error, self.key.scale)
 
     @cached_property
+    def abs_standard_error(self) -> float | None:
+        return standard_error(self.trial_means("abs_error"))
+
+    @property
     def standard_error(self) -> float | None:
-        return ratio(standard_error(self.trial_means("abs_error")), self.key.scale)
+        return ratio(self.abs_standard_error, self.key.scale)
 
     @property
     def interval(self) -> Interval | None:
-        if self.standard_error is None:
-            return None
-        centre, spread = self.mean_scaled_error, self.standard_error
-        factor = math.exp(t_95(len(self.trials) - 1) * spread / centre) if spread else 1
-        return centre / factor, centre * factor
+        return interval_of(self.mean_scaled_error, self.standard_error, len(self.trials))
 
     @cached_property
     def published_biases(self) -> list[float]:
@@ -101,7 +130,9 @@ class Measured:
     def guide(self) -> Guide:
         if not self.true_steps:
             return Guide()
-        return build_guide(self.published_steps, self.margins, self.tolerance, self.coverage)
+        # Only a size that the error is a share of can be estimated from the error.
+        tolerance = None if self.key.sized_by_count else self.tolerance
+        return build_guide(self.published_steps, self.margins, tolerance, self.coverage)
 
     @cached_property
     def missing(self) -> thresholds.Missing | None:
@@ -109,9 +140,13 @@ class Measured:
 
     @property
     def dependable_from(self) -> float | None:
+        error = self.mean_abs_error
+        if error is None or self.key.absolute_tolerance:
+            return None
         if self.true_steps:
-            return thresholds.dependable_from(self.true_steps, self.mean_abs_error, self.tolerance)
-        supposed = settled(self.mean_abs_error / self.tolerance)
+            overall = None if self.key.sized_by_count else error
+            return thresholds.dependable_from(self.true_steps, overall, self.tolerance)
+        supposed = settled(error / self.tolerance)
         return supposed if supposed <= self.key.scale else None
 
     @property
@@ -119,10 +154,11 @@ class Measured:
         names = ("true_step", "answers", "abs_error", "signed_error", "dropped", "true_total")
         rows = zip(*(self.true_steps[name] for name in names), strict=True)
         classes = []
-        for low, own in groupby(rows, lambda row: _class_of(row[0])):
+        for low, own in groupby(rows, lambda row: class_of(row[0])):
             _, answers, error, signed, dropped, true = map(math.fsum, zip(*own, strict=True))
             share = dropped / answers if low else None
-            sizes = low, round(answers), error / answers, signed / answers
+            counted = answers - dropped if self.key.leaves_out_dropped else answers
+            sizes = low, round(answers), ratio(error, counted), ratio(signed, counted)
             classes.append(SizeClass(*sizes, share, ratio(error, true)))
         return tuple(classes) or None
 
@@ -138,7 +174,8 @@ class Measured:
     def outliers(self) -> Outliers | None:
         is_published = self.errors.array("released") == 1
         answers, errors = (self.errors.array(n)[is_published] for n in ("answers", "largest_error"))
-        if not len(errors) or errors[-1] <= OUTLYING_TIMES:
+        # The mean of a small group is far off by its nature.
+        if not len(errors) or errors[-1] <= OUTLYING_TIMES or self.key.leaves_out_dropped:
             return None
         p95 = nearest_rank(answers, errors, Fraction(95, 100)) or 0
         if errors[-1] <= OUTLYING_TIMES * p95:
@@ -151,7 +188,8 @@ class Measured:
 
 def measured_settings(tallies: Tallies, tolerance: float, coverage: float) -> Iterator[Measured]:
     count, share = len(tallies.settings), Fraction(repr(coverage))
-    tables = {name: rows_by_setting(table, count) for name, table in tallies.tables.items()}
+    own = {grain.name: tallies.tables[grain.name] for grain in GRAINS}
+    tables = {name: rows_by_setting(table, count) for name, table in own.items()}
     for index, key in enumerate(tallies.settings):
         yield Measured(
             key,
@@ -159,10 +197,11 @@ def measured_settings(tallies: Tallies, tolerance: float, coverage: float) -> It
             share,
             uneven_trials=bool(tallies.uneven_trials[index]),
             joined_to_truth=bool(tallies.joined[index]),
-            worst_queries=tallies.worst_queries.get(index),
+            worst_queries=tallies.worst_queries.get(index, {}).get(None),
+            is_selection=False,
             **{name: next(rows) for name, rows in tables.items()},
         )
 
 
-def _class_of(step: int) -> int:
+def class_of(step: int) -> int:
     return 0 if step == steps.ZERO else int(10 ** max(steps.decade_of(step), 0))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from reporter.analysis.identity import PART_FIELDS
 from reporter.analysis.setting import Setting, private_indices
 
 NoiseFault = Literal["no_noise", "repeated_trials"]
@@ -26,7 +27,14 @@ def noise_faults(settings: Sequence[Setting], unprotected: Sequence[str]) -> dic
             faults[index] = "no_noise"
         elif repeats_trials(settings[index]):
             faults[index] = "repeated_trials"
-    return faults
+    # What is worked out from broken counts proves no more than they do.
+    sources = {_origin(settings[i]): faults[i] for i in faults if settings[i].kind == "count"}
+    derived = ((at, _origin(one)) for at, one in enumerate(settings) if one.derived and sources)
+    return faults | {at: sources[origin] for at, origin in derived if origin in sources}
+
+
+def _origin(setting: Setting) -> object:
+    return setting.published_table, setting.key_without(*PART_FIELDS)
 
 
 def lacks_noise(setting: Setting, unprotected: Sequence[str]) -> bool:
@@ -44,12 +52,13 @@ def exact_answers(setting: Setting) -> ExactAnswers | None:
     def is_unlikely(answers: int) -> bool:
         return answers >= ENOUGH_ANSWERS and _chance_of_exact(setting) ** answers < TOO_UNLIKELY
 
-    classes = [one for one in setting.size_classes or () if one.low]
+    classes = [one for one in setting.size_classes or () if one.low and one.bias is not None]
     exact = [one for one in classes if one.mean_abs_error == 0]
     total = sum(one.answers for one in exact)
     if len(exact) == len(classes):
         return ExactAnswers(total, None) if is_unlikely(total) else None
-    if not any(is_unlikely(one.answers) for one in exact):
+    # The means of large groups may well be exact, once they are rounded.
+    if setting.leaves_out_dropped or not any(is_unlikely(one.answers) for one in exact):
         return None
     return ExactAnswers(total, tuple(one.low for one in exact))
 
@@ -67,12 +76,10 @@ def _chance_of_exact(setting: Setting) -> float:
 
 def _is_listed(setting: Setting, unprotected: Sequence[str]) -> bool:
     """A part is listed by its value, alone or after its column's name."""
-    labels = {**setting.by, "dataset": setting.dataset, "workload": setting.workload}
+    fields = ("dataset", "workload", *PART_FIELDS)
+    labels = [*setting.by.items(), *((field, getattr(setting, field)) for field in fields)]
     names = {
-        _words(name)
-        for column, value in labels.items()
-        if value
-        for name in (value, f"{column} {value}")
+        _words(name) for column, value in labels if value for name in (value, f"{column} {value}")
     }
     return any(_words(entry) in names for entry in unprotected)
 

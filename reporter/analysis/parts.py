@@ -1,10 +1,18 @@
-"""The parts of one release: the settings that differ only in their `--by` values."""
+"""The parts of one release: settings that differ only in table, measure and `--by` values.
 
-from collections.abc import Sequence
+Scale and budget may follow the part. Where each part has several, the first goes with the first,
+the second with the second, and so on.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from reporter.analysis.lean import is_one_release
-from reporter.analysis.setting import Setting
+from reporter.analysis.setting import Setting, grouped
+from reporter.ingest.vocabulary.roles import LABEL_FIELDS
+
+Field = Callable[[Setting], Any]  # its values can be sorted
 
 
 @dataclass(frozen=True)
@@ -14,18 +22,64 @@ class Parts:
     could_be_chance: bool  # the gap between the worst served and the best
 
 
+def _label(name: str) -> Field:
+    return lambda setting: str(getattr(setting, name) or "")
+
+
+def _candidate(setting: Setting) -> object:
+    return setting.candidate
+
+
+_LABELS = tuple(map(_label, LABEL_FIELDS))
+_NUMBERS: tuple[Field, ...] = (
+    lambda setting: setting.scale,
+    lambda setting: (setting.no_privacy, setting.budget_kind or "", setting.budget or 0),
+    lambda setting: setting.delta or 0,
+)
+
+
 def parts_beside(settings: Sequence[Setting], own: int) -> list[int]:
     """The parts of the same release as `own`, which is among them."""
-    if not settings[own].by:
-        return [own]
-    release = settings[own].key_without("by")
-    return [index for index, one in enumerate(settings) if one.key_without("by") == release]
+    parts = grouped(range(len(settings)), lambda index: settings[index].part)
+    return _counterparts(settings, own, parts.values(), (*_LABELS, _candidate))
+
+
+def candidates_beside(settings: Sequence[Setting], own: int) -> list[int]:
+    """The same part at each of the values that were tuned."""
+    alike = (index for index, one in enumerate(settings) if one.part == settings[own].part)
+    candidates = grouped(alike, lambda index: settings[index].candidate)
+    return _counterparts(settings, own, candidates.values(), _LABELS)
+
+
+def _counterparts(
+    settings: Sequence[Setting], own: int, groups: Iterable[list[int]], labels: Sequence[Field]
+) -> list[int]:
+    """From each group, the setting that stands in it as `own` does in its group."""
+    every, focus = list(groups), settings[own]
+    peers, choices = next(group for group in every if own in group), []
+    for field in (*labels, *_NUMBERS):
+        choices.append((field, sorted({field(settings[index]) for index in peers})))
+        peers = [index for index in peers if field(settings[index]) == field(focus)]
+    found = []
+    for members in every:
+        is_other_table = settings[members[0]].published_table != focus.published_table
+        for field, ours in choices:
+            theirs, wanted = sorted({field(settings[index]) for index in members}), field(focus)
+            if field in _NUMBERS and len(theirs) == len(ours):
+                wanted = theirs[ours.index(wanted)]
+            elif is_other_table and wanted not in theirs:
+                wanted = theirs[(len(theirs) - 1) // 2]
+            members = [index for index in members if field(settings[index]) == wanted]
+        found += members
+    return sorted(found)
 
 
 def service(setting: Setting) -> tuple[float, float]:
     """Lowest for the worst served. Without answers, only the error can tell."""
     share = setting.within_tolerance_share
-    return 1 if share is None else share, -setting.mean_scaled_error
+    if setting.mean_abs_error is None:
+        return 0, 0
+    return 1 if share is None else share, -(setting.mean_scaled_error or 0)
 
 
 def compare_parts(settings: Sequence[Setting], focus: int) -> Parts | None:
@@ -38,3 +92,9 @@ def compare_parts(settings: Sequence[Setting], focus: int) -> Parts | None:
         return Parts(tuple(parts), tied, could_be_chance=False)  # counted, not estimated
     overlap = not worst.interval or not best.interval or worst.interval[0] <= best.interval[1]
     return Parts(tuple(parts), tied, overlap and not is_one_release(worst))
+
+
+def counts_beside(settings: Sequence[Setting], focus: int, parts: Parts | None) -> int | None:
+    """The published counts that scaled error is told of: the focus, or else the worst served."""
+    own = (focus, *(parts.settings if parts else ()))
+    return next((i for i in own if settings[i].kind == "count" and not settings[i].derived), None)

@@ -35,7 +35,7 @@ class Tail:
 
 
 def fit_tail(settings: Sequence[Setting], indices: Sequence[int]) -> Tail | None:
-    usable = [index for index in indices if settings[index].mean_scaled_error]
+    usable = [index for index in indices if settings[index].error]
     start = rounded(max((settings[i].signal for i in usable), default=0) / TAIL_SPAN, 6)
     tail = sorted(
         (i for i in usable if settings[i].signal >= start), key=lambda i: settings[i].signal
@@ -45,7 +45,7 @@ def fit_tail(settings: Sequence[Setting], indices: Sequence[int]) -> Tail | None
     if signals < 2:
         return None
     xs = _centred([math.log(point.signal) for point in points])
-    ys = _centred([math.log(point.mean_scaled_error) for point in points])
+    ys = _centred([math.log(point.error) for point in points])
     spread = math.fsum(x * x for x in xs)
     slope = math.fsum(x * y for x, y in zip(xs, ys, strict=True)) / spread
     interval = log_interval(slope, zip((x / spread for x in xs), points, strict=True))
@@ -53,7 +53,7 @@ def fit_tail(settings: Sequence[Setting], indices: Sequence[int]) -> Tail | None
         residual = math.fsum((y - slope * x) ** 2 for x, y in zip(xs, ys, strict=True))
         margin = t_95(len(points) - 2) * math.sqrt(residual / (len(points) - 2) / spread)
         interval = slope - margin, slope + margin
-    last = [point.mean_scaled_error for point in points if point.signal == points[-1].signal]
+    last = [point.error for point in points if point.signal == points[-1].signal]
     return Tail(tuple(tail), levers_varied(points), slope, interval, geometric_mean(last))
 
 
@@ -81,7 +81,7 @@ def levers_varied(points: Sequence[Setting]) -> tuple[Lever, ...]:
 
 def _ends_exact(settings: Sequence[Setting], sweep: Sequence[int]) -> bool:
     """Error that goes on to 0 has not levelled off, whatever the points before it show."""
-    return not max((settings[index] for index in sweep), key=lambda s: s.signal).mean_scaled_error
+    return not max((settings[index] for index in sweep), key=lambda s: s.signal).error
 
 
 def _centred(values: Sequence[float]) -> list[float]:

@@ -4,15 +4,17 @@ import math
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from reporter.analysis.identity import KEY_FIELDS
+from reporter.analysis.identity import PART_FIELDS
 from reporter.analysis.setting import Setting
 from reporter.errors import InputError
+from reporter.ingest.vocabulary.roles import SETTING_FIELDS
 from reporter.typed import typed_number
 
 
 def field_named(name: str, settings: Sequence[Setting], place: str, *also: str) -> str:
     """The key field or `by` column that `name` means."""
-    known = [*KEY_FIELDS, *dict.fromkeys(column for s in settings for column in s.by), *also]
+    columns = dict.fromkeys(column for s in settings for column in s.by)
+    known = list(dict.fromkeys([*SETTING_FIELDS, *columns, *PART_FIELDS, "kind", *also]))
     if name in known:
         return name
     for field in known:
@@ -25,6 +27,21 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     choices = list(known)
     nearest = get_close_matches(name, choices, n=1, cutoff=0.5)
     return f"Did you mean {nearest[0]!r}?" if nearest else f"Use one of: {', '.join(choices)}."
+
+
+def has_value(setting: Setting, field: str, wanted: str | float) -> bool:
+    """A measure is known by its name, and by its column's."""
+    by_column = field == "measure" and equals(setting.measure_column, wanted)
+    return by_column or equals(setting.value_of(field), wanted)
+
+
+def check_named(settings: Sequence[Setting], field: str, wanted: str | float, place: str) -> None:
+    """Tables and measures are named by the user, so one that is not there is a slip."""
+    is_named = field in (*PART_FIELDS, "kind") and not any(field in one.by for one in settings)
+    if is_named and not any(has_value(setting, field, wanted) for setting in settings):
+        known = dict.fromkeys(str(value) for one in settings if (value := one.value_of(field)))
+        remedy = suggestion(str(wanted), known) if known else "None has a name: leave it out."
+        raise InputError(f"{place}.{field}: there is no {field} {wanted!r}. {remedy}")
 
 
 def equals(value: str | float | None, wanted: str | float) -> bool:

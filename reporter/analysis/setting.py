@@ -6,10 +6,11 @@ with a default, which is what a report stored by an earlier release gets.
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar
 
+from reporter.analysis.counted import Counted
 from reporter.analysis.guide import GuideRow, PublishedStep, TrustedBasis
 from reporter.analysis.identity import SettingId
 from reporter.analysis.measured import Measured, Outliers, SizeClass
@@ -25,6 +26,17 @@ Key = TypeVar("Key", bound=Hashable)
 # Criteria can limit the numbers. errors.csv has all but the details.
 NumberUnit = Literal["count", "records", "scaled", "share", "relative", "times"]
 Unit = NumberUnit | Literal["interval", "label", "detail"]
+# What has the figure: only a whole setting, or any groups of it; and then each trial, or not.
+Scope = Literal["setting", "groups", "percentile"]
+
+
+@dataclass(frozen=True)
+class Whole:
+    """All of a setting's counts added up, with dropped groups as 0, and averaged over trials."""
+
+    true_total: float
+    mean_abs_error: float
+    bias: float
 
 
 @dataclass(frozen=True)
@@ -32,14 +44,49 @@ class Figure:
     unit: Unit
     formula: Callable[[Measured], object] | None  # None: it compares settings, so it comes later
     is_accuracy: bool = False  # a limit on it says how far off the counts may be
+    scope: Scope = "setting"
+    counts_only: bool = False
 
 
-def _accuracy(unit: NumberUnit, formula: Callable[[Measured], float | None]) -> Figure:
-    return Figure(unit, formula, is_accuracy=True)
+def _accuracy(
+    unit: NumberUnit, formula: Callable[[Measured], float | None], scope: Scope = "groups"
+) -> Figure:
+    return Figure(unit, formula, is_accuracy=True, scope=scope, counts_only=unit == "scaled")
 
 
-def _share_above_zero(m: Measured, tally: str) -> float | None:
-    return ratio(m.total_above_zero(tally), m.total_above_zero("answers"))
+def _of_counts(
+    unit: Unit, formula: Callable[[Measured], object], scope: Scope = "setting"
+) -> Figure:
+    return Figure(unit, formula, scope=scope, counts_only=True)
+
+
+def _dropped_share(m: Measured) -> float | None:
+    return ratio(m.total_above_zero("dropped"), m.total_above_zero("answers"))
+
+
+def _within_share(m: Measured) -> float | None:
+    left_out = m.total_above_zero("dropped") * m.key.leaves_out_dropped
+    return ratio(m.total_above_zero("within"), m.total_above_zero("answers") - left_out)
+
+
+def _per_rated(m: Measured, tally: str) -> float | None:
+    return ratio(m.true_steps.total(tally), m.true_steps.total("rated_answers"))
+
+
+def _rmse(m: Measured) -> float | None:
+    squared = m.average("squared_error")
+    return None if squared is None else math.sqrt(squared)
+
+
+def _largest_error(m: Measured) -> float | None:
+    return None if m.mean_abs_error is None else _largest(m, "largest_error")
+
+
+def _whole(m: Measured) -> Whole | None:
+    if not m.true_steps:
+        return None
+    errors = m.trials["signed_error"]
+    return Whole(mean(m.trials["true_total"]), mean(list(map(abs, errors))), mean(errors))
 
 
 def _per_published(m: Measured, tally: str, per: str = "answers") -> float | None:
@@ -70,24 +117,24 @@ Number = float | None
 @dataclass(frozen=True, kw_only=True)
 class Setting(SettingId):
     trials: Annotated[int, Figure("count", lambda m: len(m.trials))]
-    queries: Annotated[int | None, Figure("count", _queries)]
-    mean_abs_error: Annotated[float, _accuracy("records", lambda m: m.mean_abs_error)]
-    mean_scaled_error: Annotated[float, _accuracy("scaled", lambda m: m.mean_scaled_error)]
-    interval: Annotated[Interval | None, Figure("interval", lambda m: m.interval)]
-    level: Annotated[Level, Figure("label", lambda m: level_of(m.mean_scaled_error))]
-    dependable_from: Annotated[Number, _accuracy("records", lambda m: m.dependable_from)]
-    p95_abs_error: Annotated[Number, _accuracy("records", lambda m: m.percentile(95))]
-    max_abs_error: Annotated[Number, _accuracy("records", lambda m: _largest(m, "largest_error"))]
+    queries: Annotated[int | None, Figure("count", _queries, scope="groups")]
+    mean_abs_error: Annotated[Number, _accuracy("records", lambda m: m.mean_abs_error)]
+    mean_scaled_error: Annotated[Number, _accuracy("scaled", lambda m: m.mean_scaled_error)]
+    interval: Annotated[Interval | None, _of_counts("interval", lambda m: m.interval)]
+    level: Annotated[
+        Level | None, _of_counts("label", lambda m: level_of(m.mean_scaled_error or 0))
+    ]
+    dependable_from: Annotated[Number, _accuracy("records", lambda m: m.dependable_from, "setting")]
+    p95_abs_error: Annotated[Number, _accuracy("records", lambda m: m.percentile(95), "percentile")]
+    max_abs_error: Annotated[Number, _accuracy("records", _largest_error)]
     max_scaled_error: Annotated[
         Number, _accuracy("scaled", lambda m: ratio(_largest(m, "largest_error"), m.key.scale))
     ]
     rmse: Annotated[
         Number,
-        _accuracy("records", lambda m: known(math.sqrt(mean(m.trial_means("squared_error"))))),
+        _accuracy("records", _rmse),
     ]
-    bias: Annotated[
-        Number, _accuracy("records", lambda m: known(mean(m.trial_means("signed_error"))))
-    ]
+    bias: Annotated[Number, _accuracy("records", lambda m: m.average("signed_error"))]
     relative_bias: Annotated[
         Number, _accuracy("relative", lambda m: _per_true_total(m, "signed_error"))
     ]
@@ -97,12 +144,10 @@ class Setting(SettingId):
     mean_abs_error_released: Annotated[
         Number, _accuracy("records", lambda m: _per_published(m, "abs_error"))
     ]
-    within_tolerance_share: Annotated[
-        Number, _accuracy("share", lambda m: _share_above_zero(m, "within"))
-    ]
-    dropped_share: Annotated[Number, Figure("share", lambda m: _share_above_zero(m, "dropped"))]
-    invented_share: Annotated[Number, Figure("share", _invented_share)]
-    standard_error: Annotated[Number, Figure("scaled", lambda m: m.standard_error)]
+    within_tolerance_share: Annotated[Number, _accuracy("share", _within_share)]
+    dropped_share: Annotated[Number, Figure("share", _dropped_share, scope="groups")]
+    invented_share: Annotated[Number, _of_counts("share", _invented_share, "groups")]
+    standard_error: Annotated[Number, _of_counts("scaled", lambda m: m.standard_error)]
     bias_standard_error: Annotated[
         Number, Figure("records", lambda m: standard_error(m.trial_means("signed_error")))
     ]
@@ -116,16 +161,20 @@ class Setting(SettingId):
     worst_queries: Annotated[
         tuple[WorstQuery, ...] | None, Figure("detail", lambda m: m.worst_queries)
     ]
-    median_abs_error: Annotated[Number, _accuracy("records", lambda m: m.percentile(50))] = None
-    trusted_from: Annotated[Number, _accuracy("records", lambda m: m.guide.trusted_from)] = None
+    median_abs_error: Annotated[
+        Number, _accuracy("records", lambda m: m.percentile(50), "percentile")
+    ] = None
+    trusted_from: Annotated[
+        Number, _accuracy("records", lambda m: m.guide.trusted_from, "setting")
+    ] = None
     trusted_to: Annotated[Number, Figure("label", lambda m: m.guide.trusted_to)] = None
     trusted_basis: Annotated[TrustedBasis | None, Figure("label", lambda m: m.guide.basis)] = None
     missing_below: Annotated[Number, Figure("records", lambda m: m.missing and m.missing.below)] = (
         None
     )
-    negative_share: Annotated[Number, Figure("share", lambda m: _per_published(m, "negative"))] = (
-        None
-    )
+    negative_share: Annotated[
+        Number, _of_counts("share", lambda m: _per_published(m, "negative"), "groups")
+    ] = None
     bias_released: Annotated[
         Number,
         _accuracy("records", lambda m: mean(m.published_biases) if m.published_biases else None),
@@ -150,6 +199,36 @@ class Setting(SettingId):
     has_unknown_keys: Annotated[bool, Figure("detail", lambda m: m.trials.total("unknown") > 0)] = (
         False
     )
+    mean_relative_error: Annotated[
+        Number, _accuracy("relative", lambda m: _per_rated(m, "relative_error"))
+    ] = None
+    mean_signed_relative_error: Annotated[
+        Number, _accuracy("relative", lambda m: _per_rated(m, "signed_relative_error"))
+    ] = None
+    median_relative_error: Annotated[
+        Number, _accuracy("relative", lambda m: m.median_relative_error, "percentile")
+    ] = None
+    abs_standard_error: Annotated[Number, Figure("detail", lambda m: m.abs_standard_error)] = None
+    whole: Annotated[Whole | None, _of_counts("detail", _whole)] = None
+    counted: Annotated[tuple[Counted, ...], Figure("detail", None)] = ()
+    # Smaller counts are left out on purpose; the share is of the groups of twice that size and up.
+    threshold: Annotated[Number, Figure("detail", None)] = None
+    dropped_large_share: Annotated[Number, Figure("detail", None)] = None
+
+    @property
+    def abs_error(self) -> float:
+        """0 in place of the None of means that were all dropped."""
+        return self.mean_abs_error or 0
+
+    @property
+    def error(self) -> float:
+        """What settings of one measure are compared by: for counts, the scaled error."""
+        return self.abs_error if self.mean_scaled_error is None else self.mean_scaled_error
+
+    @property
+    def error_spread(self) -> float | None:
+        """The standard error of `error`."""
+        return self.standard_error if self.kind == "count" else self.abs_standard_error
 
     @property
     def answers(self) -> int:
@@ -191,8 +270,13 @@ MEANS = ("mean_abs_error", "mean_scaled_error")  # the figures that have an inte
 def measure(measured: Measured) -> Setting:
     no_privacy = measured.key.epsilon == math.inf
     values: dict[str, Any] = vars(measured.key) | ({"epsilon": None} if no_privacy else {})
-    values |= {name: one.formula(measured) for name, one in FIGURES.items() if one.formula}
+    values |= {name: figure_of(one, measured) for name, one in FIGURES.items() if one.formula}
     return Setting(**values, no_privacy=no_privacy)
+
+
+def figure_of(figure: Figure, measured: Measured) -> object:
+    applies = measured.key.kind == "count" or not figure.counts_only
+    return figure.formula(measured) if figure.formula and applies else None
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -203,5 +287,9 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 
 def private_indices(settings: Iterable[Setting]) -> list[int]:
-    """Runs without privacy are listed, but take no part in charts and findings."""
-    return [index for index, setting in enumerate(settings) if not setting.no_privacy]
+    """Runs without privacy, totals and shares are listed, but no part of charts and findings."""
+    return [at for at, one in enumerate(settings) if not (one.no_privacy or one.derived)]
+
+
+def scaled_indices(settings: Sequence[Setting]) -> list[int]:
+    return [index for index in private_indices(settings) if settings[index].kind == "count"]

@@ -34,6 +34,16 @@ class Rows:
     def total(self, name: str) -> float:
         return math.fsum(self[name])
 
+    def where(self, is_kept: NDArray[np.bool_]) -> "Rows":
+        kept = {name: self.array(name)[is_kept] for name in self.columns}
+        return Rows(kept, slice(0, int(is_kept.sum())))
+
+    def runs(self, key: str) -> Iterator["Rows"]:
+        """The rows with each value of a key that they are sorted by."""
+        starts = (np.flatnonzero(np.diff(self.array(key))) + self.span.start + 1).tolist()
+        bounds = pairwise([self.span.start, *starts, self.span.stop]) if len(self) else ()
+        return (Rows(self.columns, slice(*span)) for span in bounds)
+
 
 def rows_by_setting(columns: Columns, settings: int) -> Iterator[Rows]:
     starts = np.searchsorted(columns["setting"], np.arange(settings + 1)).tolist()

@@ -9,7 +9,7 @@ from reporter.analysis.algorithms import Algorithm
 from reporter.analysis.exchangeability import ALIKE
 from reporter.analysis.focus import typical_setting
 from reporter.analysis.identity import SWEPT_FIELDS, BudgetKind
-from reporter.analysis.setting import Setting, grouped, private_indices
+from reporter.analysis.setting import Setting, grouped, scaled_indices
 from reporter.analysis.t_tests import geometric_mean
 
 Axis = Literal["scale", "budget", "signal"]
@@ -109,7 +109,7 @@ def find_sweeps(
     settings: Sequence[Setting], algorithms: Sequence[Algorithm], focus: int
 ) -> list[Sweep]:
     """Across scale, budget and signal; ε and ρ each get their own."""
-    private = private_indices(settings)
+    private = scaled_indices(settings)
     sweeps: list[Sweep | None] = []
     for indices in grouped(private, lambda index: settings[index].budget_kind).values():
         near = [i for i in indices if settings[i].dataset == settings[focus].dataset] or indices
@@ -148,7 +148,7 @@ def level_map(settings: Sequence[Setting], focus: Setting) -> LevelMap | None:
     budgets = [all_budgets[i] for i in columns]
 
     def trend(keys: Iterable[tuple[int, float | None]]) -> Trend | None:
-        return trend_of([cells[key].mean_scaled_error for key in keys if key in cells])
+        return trend_of([cells[key].error for key in keys if key in cells])
 
     return LevelMap(
         scales=tuple(scales),
@@ -189,7 +189,7 @@ def _lines(axis: Axis, points: Sequence[Setting]) -> tuple[Line, ...]:
     for algorithm, own in grouped(ordered, lambda setting: setting.algorithm).items():
         path = []
         for x, group in grouped(own, lambda setting: float(getattr(setting, axis))).items():
-            errors = [setting.mean_scaled_error for setting in group if setting.mean_scaled_error]
+            errors = [setting.error for setting in group if setting.error]
             path.append((x, geometric_mean(errors) if errors else 0.0))
         lines.append(Line(algorithm, tuple(own), tuple(path), trend_of([y for _, y in path])))
     return tuple(lines)

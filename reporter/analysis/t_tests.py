@@ -16,9 +16,9 @@ class Estimate(Protocol):
     """A mean over trials."""
 
     @property
-    def mean_scaled_error(self) -> float: ...
+    def error(self) -> float: ...
     @property
-    def standard_error(self) -> float | None: ...
+    def error_spread(self) -> float | None: ...
     @property
     def trials(self) -> int: ...
 
@@ -47,9 +47,9 @@ def log_interval(estimate: float, weights: Iterable[tuple[float, Estimate]]) -> 
     """The 95% interval of a weighted sum of log errors; None if a setting has one trial."""
     terms = []
     for weight, setting in weights:
-        if setting.standard_error is None:
+        if setting.error_spread is None:
             return None
-        relative = setting.standard_error / setting.mean_scaled_error
+        relative = setting.error_spread / setting.error
         terms.append(((weight * relative) ** 2, setting.trials))
     standard_error, freedom = combined(terms)
     margin = t_95(freedom) * standard_error
@@ -58,12 +58,20 @@ def log_interval(estimate: float, weights: Iterable[tuple[float, Estimate]]) -> 
 
 def welch_p(one: Estimate, other: Estimate) -> float | None:
     """Welch's two-sided test on the scaled errors of trials; None if either has one trial."""
-    if one.standard_error is None or other.standard_error is None:
+    if one.error_spread is None or other.error_spread is None:
         return None
-    terms = [(one.standard_error**2, one.trials), (other.standard_error**2, other.trials)]
-    difference = settled(one.mean_scaled_error) - settled(other.mean_scaled_error)
+    terms = [(one.error_spread**2, one.trials), (other.error_spread**2, other.trials)]
+    difference = settled(one.error) - settled(other.error)
     return two_sided_p(difference, *combined(terms))
 
 
 def geometric_mean(values: Sequence[float]) -> float:
     return math.exp(math.fsum(map(math.log, values)) / len(values))
+
+
+def interval_of(centre: float | None, spread: float | None, trials: int) -> Interval | None:
+    """Of a mean error, on a log scale so that it stays above 0."""
+    if centre is None or spread is None:
+        return None
+    factor = math.exp(t_95(trials - 1) * spread / centre) if spread else 1
+    return centre / factor, centre * factor

@@ -39,7 +39,10 @@ def share_surplus(hits: Sequence[int], answers: Sequence[int], coverage: Fractio
     return [hit * coverage.denominator - count * coverage.numerator for hit, count in pairs]
 
 
-def dependable_from(true_steps: Rows, mean_abs_error: float, tolerance: float) -> float | None:
+def dependable_from(
+    true_steps: Rows, mean_abs_error: float | None, tolerance: float
+) -> float | None:
+    """Without `mean_abs_error`, untested sizes are not estimated."""
     occupied, errors, answers = (true_steps[name] for name in ("true_step", "abs_error", "answers"))
     totals = zip(true_steps["true_total"], errors, strict=True)
     surplus = [tolerance * true * _FLOAT_SLACK - error for true, error in totals]
@@ -47,6 +50,8 @@ def dependable_from(true_steps: Rows, mean_abs_error: float, tolerance: float) -
     if place is None:
         return None
     edge: float = steps.EDGES[occupied[place] - 1]
+    if mean_abs_error is None:
+        return edge
     if place == 0:
         return min(edge, settled(mean_abs_error / tolerance))
     if not steps.is_gap(occupied[place - 1], occupied[place]):

@@ -27,7 +27,7 @@ def supposed_threshold(setting: Setting, tolerance: float) -> float | None:
     if threshold is None:
         return None
     for one in setting.size_classes or ():
-        needed = settled(one.mean_abs_error / tolerance)
+        needed = settled((one.mean_abs_error or 0) / tolerance)
         if one.low and needed > one.low:
             threshold = max(threshold, min(needed, one.top))
     return threshold if threshold <= setting.scale else None
@@ -35,7 +35,7 @@ def supposed_threshold(setting: Setting, tolerance: float) -> float | None:
 
 def count_row(setting: Setting, count: float, tolerance: float) -> CountRow:
     size_class = setting.class_of(count)
-    error = (size_class or setting).mean_abs_error
+    error = (size_class or setting).mean_abs_error or 0
     use = use_of(error / count, tolerance)
     threshold = supposed_threshold(setting, tolerance)
     doubtful = use == "dependable" and (threshold is None or count < threshold)

@@ -10,10 +10,11 @@ from reporter.analysis.exchangeability import ENOUGH_TRIALS
 from reporter.analysis.lean import is_biased, is_one_release, lean_of
 from reporter.analysis.noise import lacks_noise, repeats_trials
 from reporter.analysis.parts import parts_beside
+from reporter.analysis.series import dated_series
 from reporter.analysis.setting import Setting, private_indices
 from reporter.ingest.reading import Reading
 
-# Most serious first. The first five put every figure in doubt; the next three say that the
+# Most serious first. The first six put every figure in doubt; the next three say that the
 # counts are wrong in a way that an average hides.
 Code = Literal[
     "no_noise",
@@ -21,6 +22,7 @@ Code = Literal[
     "near_miss_keys",
     "mixed_settings",
     "outliers",
+    "unusual_part",
     "dropped_groups",
     "bias",
     "invented_groups",
@@ -33,6 +35,7 @@ Code = Literal[
 ]
 CODES: tuple[Code, ...] = get_args(Code)
 ABOUT_OTHER_SETTINGS = ("plateau", "not_exchangeable", "worse_than_baseline")
+_OF_ANY_PART = ("no_noise", "repeated_trials", "mixed_settings", "outliers", "unusual_part")
 SHARE_LIMIT = 0.01
 
 
@@ -62,7 +65,7 @@ def find_caveats(
     release = parts_beside(settings, focus)
     mixed: tuple[Code, dict[int, float]] = (
         "mixed_settings",
-        {one.setting: settings[one.setting].mean_scaled_error for one in reading.mixtures},
+        {one.setting: settings[one.setting].error for one in reading.mixtures},
     )
     for code, severity in (mixed, *_severities(settings, algorithms, unprotected)):
         if not severity:
@@ -70,7 +73,7 @@ def find_caveats(
         decisive = focus in severity and code not in ABOUT_OTHER_SETTINGS
         if code == "invented_groups":
             decisive = decisive and _invents_usable_counts(settings[focus])
-        elif code in ("no_noise", "repeated_trials"):
+        elif code in _OF_ANY_PART:
             decisive = any(index in severity for index in release)
         # A broken part of this release is quoted before a worse one of another.
         quoted = [index for index in release if index in severity and focus not in severity]
@@ -88,7 +91,11 @@ def find_caveats(
 
 
 def drops_groups(setting: Setting) -> bool:
-    return (setting.dropped_share or 0) > SHARE_LIMIT
+    return unplanned_drops(setting) > SHARE_LIMIT
+
+
+def unplanned_drops(setting: Setting) -> float:
+    return (setting.dropped_large_share if setting.threshold else setting.dropped_share) or 0
 
 
 def _invents_usable_counts(setting: Setting) -> bool:
@@ -112,6 +119,8 @@ def _severities(
 
     def scaled_bias(setting: Setting) -> float | None:
         lean = lean_of(setting, len(private))
+        if lean and setting.kind != "count":
+            return abs(lean.relative_bias or 0)
         return abs(lean.bias) / setting.scale if lean else None
 
     def has_few_trials(setting: Setting) -> bool:
@@ -120,13 +129,15 @@ def _severities(
     yield "no_noise", where(lambda s: lacks_noise(s, unprotected), lambda s: -(s.budget or 0))
     yield "repeated_trials", where(repeats_trials, lambda s: s.trials)
     yield "outliers", where(lambda s: bool(s.outliers), lambda s: s.max_abs_error)
-    yield "dropped_groups", where(drops_groups, lambda s: s.dropped_share)
+    dated = dated_series(settings)
+    yield "unusual_part", {i: settings[i].relative_error or 0 for one in dated for i in one.unusual}
+    yield "dropped_groups", where(drops_groups, unplanned_drops)
     yield "bias", where(lambda s: is_biased(s, len(private)), scaled_bias)
     yield (
         "invented_groups",
         where(lambda s: (s.invented_share or 0) > SHARE_LIMIT, lambda s: s.invented_share),
     )
-    yield "uneven_trials", where(lambda s: s.uneven_trials, lambda s: s.mean_scaled_error)
+    yield "uneven_trials", where(lambda s: s.uneven_trials, lambda s: s.error)
     yield "few_trials", where(has_few_trials, lambda s: -s.trials)
 
     tails = sorted((t for one in algorithms for t in one.plateaus), key=lambda t: t.last_error)
@@ -150,7 +161,7 @@ def _rank(caveat: Caveat, settings: Sequence[Setting]) -> tuple[bool, int, float
     if caveat.worst is not None:
         worst = settings[caveat.worst]
         shares = {
-            "dropped_groups": worst.dropped_share,
+            "dropped_groups": unplanned_drops(worst),
             "bias": worst.relative_bias_released or worst.relative_bias,
             "invented_groups": worst.invented_share,
         }

@@ -8,7 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reporter.analysis.counted import Question
 from reporter.analysis.evaluation import Evaluation, evaluate
+from reporter.api.planning import (
+    as_list,
+    asked_of,
+    every_input,
+    figure_options,
+    questions_of,
+    tables_of,
+)
 from reporter.config.load import load_config
 from reporter.config.options import Config, InputSection, Options
 from reporter.errors import InputError
@@ -22,8 +31,6 @@ if TYPE_CHECKING:
 
 PathName = str | os.PathLike[str]
 OnStep = Callable[[str], None]
-
-WORST_QUERIES = 10
 
 
 def quietly(step: str) -> None:
@@ -83,7 +90,7 @@ class Analysis:
 
 
 def analyze(
-    inputs: object,
+    inputs: object = None,
     truth: object = None,
     *,
     config: PathName | None = None,
@@ -93,8 +100,9 @@ def analyze(
     """Read evaluation results and compute their figures.
 
     `inputs` is a path, a glob, a pandas, Polars, Arrow or Spark frame, a list of those, or a
-    stored report. `options` are the keys of the configuration file, with those of its `[input]`
-    section given directly: `scale=20000`, `by="region"`, `tolerance=0.05`.
+    stored report; it is left out where `tables` names the inputs. `options` are the keys of the
+    configuration file, with those of its `[input]` section given directly:
+    `scale=20000`, `by="region"`, `tolerance=0.05`.
     """
     return prepare(inputs, truth, config, options, show_queries=show_queries).read(quietly)
 
@@ -113,27 +121,28 @@ class Request:
     def paths(self) -> tuple[Path, ...]:
         from reporter.ingest.read import input_files
 
-        truths = [] if self.truth is None or self.stored else _as_list(self.truth)
+        named = (
+            list(self.inputs) if self.stored else every_input(self.inputs, self.truth, self.config)
+        )
         own = [Path(self.config_path)] if self.config_path else []
-        return (*input_files([*self.inputs, *truths]), *own)
+        return (*input_files(named), *own)
 
-    def read(self, on_step: OnStep) -> Analysis:
+    def read(self, on_step: OnStep, questions: Sequence[Question] | None = None) -> Analysis:
+        """`questions` are by default those of the criteria."""
         hints: tuple[str, ...] = ()
         if self.stored:
             evaluation = self.stored.evaluation
         else:
             from reporter.ingest.read import read_tallies  # a stored report needs no engine
 
-            tallies = read_tallies(
-                self.inputs,
-                self.truth,
-                self.config.options().input,
-                tolerance=self.config.tolerance,
-                worst_queries=WORST_QUERIES if self.show_queries else 0,
-                on_step=on_step,
-            )
+            config = self.config
+            questions = questions_of(config) if questions is None else questions
+            asked = asked_of(config, questions, show_queries=self.show_queries)
+            tallies = read_tallies(tables_of(self.inputs, self.truth, config), asked, on_step)
             on_step("Computing the figures")
-            evaluation = evaluate(tallies, self.config.tolerance, self.config.coverage)
+            evaluation = evaluate(
+                tallies, config.tolerance, config.coverage, questions, config.release.threshold
+            )
             hints = tallies.hints
         if self.show_queries and not any(setting.worst_queries for setting in evaluation.settings):
             hints += ("This input holds no single queries, so --show-queries has none to list.",)
@@ -150,7 +159,7 @@ def prepare(
     *,
     show_queries: bool = False,
 ) -> Request:
-    items = _as_list(inputs)
+    items = as_list(inputs)
     reports = [Path(i) for i in items if isinstance(i, str | os.PathLike) and is_report(Path(i))]
     if reports and (len(items) > 1 or truth is not None):
         raise InputError(
@@ -177,16 +186,9 @@ def as_flags(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def check_same_figures(before: Options, after: Options, remedy: str) -> None:
-    old, new = (
-        one.input.model_dump(exclude={"spark"}) | one.model_dump(include={"tolerance", "coverage"})
-        for one in (before, after)
-    )
+    old, new = map(figure_options, (before, after))
     if key := next((key for key in old if old[key] != new[key]), None):
+        change = "" if isinstance(old[key], list) else f" from {old[key]!r} to {new[key]!r}"
         raise InputError(
-            f"{key} cannot change from {old[key]!r} to {new[key]!r}: "
-            f"the figures were already computed with it. {remedy}"
+            f"{key} cannot change{change}: the figures were already computed with it. {remedy}"
         )
-
-
-def _as_list(inputs: object) -> list[object]:
-    return list(inputs) if isinstance(inputs, list | tuple) else [inputs]

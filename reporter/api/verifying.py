@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from reporter.api.analyzing import OnStep, Request, config_of
 from reporter.config.load import load_config
+from reporter.config.options import Config
 from reporter.errors import InputError
 from reporter.ingest.read import input_files
 from reporter.record.report import Report, compose
@@ -15,17 +17,27 @@ from reporter.render.documents import worded
 
 
 def verify_report(
-    path: Path, inputs: Sequence[str], truth: str | None, spark: str | None, on_step: OnStep
+    path: Path,
+    inputs: Sequence[str],
+    truth: str | None,
+    spark: str | None,
+    on_step: OnStep,
+    config_path: str | None = None,
 ) -> tuple[Report, Verification]:
     stored = load_stored(path)
     recorded = stored.report
     # The recorded cluster is not contacted unasked, and both engines give the same figures.
     read = recorded.options.input.model_copy(update={"spark": spark})
     config = load_config(None, {}, config_of(recorded.options.model_copy(update={"input": read})))
-    truths = [truth] if truth else _truths_among(inputs, recorded, path)
+    given = load_config(config_path, {})
+    config = _with_paths(config, given, path)
+    truth = truth or (str(given.input.truth) if given.input.truth else None)
+    truths = [truth] if truth else _truths_among(inputs, recorded, path) if inputs else []
     results = [item for item in inputs if truth or item not in truths]
     request = Request(results, truths or None, config, None, recorded.confidential, None)
-    evaluation = request.read(on_step).evaluation
+    # Criteria may have changed since the inputs were read, and what was counted then is compared.
+    questions = dict.fromkeys(one.question for s in recorded.settings for one in s.counted)
+    evaluation = request.read(on_step, list(questions)).evaluation
     options = recorded.options
     if {s.key_without() for s in evaluation.settings} != {
         s.key_without() for s in recorded.settings
@@ -40,6 +52,25 @@ def verify_report(
         on_step("Reading the pages")
         result = replace(result, proofs=proofread(stored, stored.pdf, config))
     return recorded, result
+
+
+def _with_paths(recorded: Config, given: Config, report: Path) -> Config:
+    """A report records its options, but not where its tables and maps lie."""
+
+    def located(entries: Sequence[Any], among: Sequence[Any], *keys: str) -> tuple[Any, ...]:
+        paths = {one.name: {key: getattr(one, key) for key in keys} for one in among}
+        needed = (one for one in entries if "input" in keys or one.map is not None)
+        if lost := next((one.name for one in needed if one.name not in paths), None):
+            raise InputError(
+                f"{report} does not record where the files of {lost!r} lie. Give --config the "
+                "file that it was built with."
+            )
+        return tuple(one.model_copy(update=paths.get(one.name)) for one in entries)
+
+    tables = located(recorded.tables, given.tables, "input", "truth")
+    tables = tuple(one.model_copy(update={"spark": recorded.input.spark}) for one in tables)
+    totals = located(recorded.totals, given.totals, "map")
+    return recorded.model_copy(update={"tables": tables, "totals": totals})
 
 
 def _truths_among(inputs: Sequence[str], recorded: Report, path: Path) -> list[str]:

@@ -74,7 +74,8 @@ def build(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
     """Write the report.
 
     INPUT is a file, a folder, a glob, or - for standard input; several make one evaluation. It may
-    also be a report.json or report.pdf, to make another edition without the data.
+    also be a report.json or report.pdf, to make another edition without the data. A configuration
+    with [[tables]] needs no INPUT.
     """
     from reporter.api import writing
 
@@ -124,7 +125,7 @@ def check(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
 
 
 @app.command()
-@click.argument("inputs", metavar="[INPUT]...", nargs=-1)
+@inputs_argument
 @click.option(
     "--out",
     "-o",
@@ -153,13 +154,16 @@ def init(inputs: tuple[str, ...], out: Path, **options: Any) -> None:
 @app.command()
 @click.argument("report", type=Path)
 @inputs_argument
+@config_flag
 @input_flag("truth")
 @input_flag("spark")
-def verify(report: Path, inputs: tuple[str, ...], truth: str | None, spark: str | None) -> int:
+def verify(
+    report: Path, inputs: tuple[str, ...], config: str | None, truth: str | None, spark: str | None
+) -> int:
     """Recompute a report and say what differs.
 
-    REPORT is a report.pdf or report.json, whose recorded options are used. Exits with 0 if all
-    that it compares matches, and otherwise with 1.
+    REPORT is a report.pdf or report.json, whose recorded options are used; --config says only
+    where its files lie. Exits with 0 if all that it compares matches, and otherwise with 1.
     """
     from reporter.api.verifying import verify_report
     from reporter.narrative.verification import verification_view
@@ -167,7 +171,7 @@ def verify(report: Path, inputs: tuple[str, ...], truth: str | None, spark: str 
     from reporter.render.templates import Templates
 
     with progress() as on_step:
-        recorded, result = verify_report(report, inputs, truth, spark, on_step)
+        recorded, result = verify_report(report, inputs, truth, spark, on_step, config)
     templates = Templates(template_context(recorded, "audit"))
     view = verification_view(result, has_previous=recorded.previous is not None)
     say(templates.fill("terminal/verify.text", result=result, view=view))

@@ -9,11 +9,11 @@ from reporter.errors import InputError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+inputs_argument = click.argument("inputs", metavar="[INPUT]...", nargs=-1)
 config_flag = click.option("--config", metavar="FILE", help="A report.toml.")
 quiet_flag = click.option("--quiet", "-q", is_flag=True, help="Print only errors and notices.")
 
-_REPEATED = ("column", "key", "by", "ignore", "suppressed")
+_REPEATED = ("column", "key", "by", "ignore", "suppressed", "measure", "tune")
 _INPUT_FLAGS = {
     "truth": ("FILE", "The true counts, where INPUT holds only noisy ones."),
     "scale": ("N|sum", "Records in the dataset; 'sum' adds up disjoint true counts."),
@@ -25,6 +25,8 @@ _INPUT_FLAGS = {
     "column": ("ROLE=NAME", "The column that has a role, as in noisy_answer=dp or '*_dp'."),
     "key": ("NAME", "A column that identifies a query."),
     "by": ("NAME", "A column whose values are reported apart, such as region."),
+    "measure": ("COLUMN=KIND", "A column to report on, as a count, sum or mean."),
+    "tune": ("NAME", "A column of whose values one will be chosen, such as a clamp."),
     "ignore": ("NAME", "A column to leave out."),
     "suppressed": ("TEXT", "What stands in place of a count that was held back, such as '<5'."),
     "sheet": ("NAME", "The sheet of a workbook."),

@@ -10,8 +10,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from reporter.analysis.selection import suggestion
-from reporter.config.options import Config, Example, InputSection, Release
+from reporter.config.options import Config, Example, InputSection, Measure, Release, Table
 from reporter.errors import InputError
+from reporter.ingest.asked import Share, Top, Total
 from reporter.review.criteria import Bounds, Criterion
 from reporter.typed import typed_number
 
@@ -21,10 +22,16 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "example": Example,
     "release": Release,
     "criteria": Criterion,
+    "tables": Table,
+    "measures": Measure,
+    "totals": Total,
+    "shares": Share,
+    "rankings": Top,
 }
 PATH_KEYS = ("logo", "font", "font_bold", "templates")
-_REPEATABLE = ("key", "by", "ignore", "suppressed")
-_MERGED = ("input", "column", "focus")
+_REPEATABLE = ("key", "by", "ignore", "suppressed", "tune", "keys")
+_LISTS = ("criteria", "tables", "measures", "totals", "shares", "rankings")
+_MERGED = ("input", "column", "focus", "measure")
 
 
 def load_config(
@@ -53,10 +60,23 @@ def _read(path: Path) -> dict[str, Any]:
             f"{path}: not valid TOML: {error}. Text needs quotes, and decimals a point."
         ) from error
     places = [(values, key) for key in PATH_KEYS]
+    places += [(table, key) for table in _entries(values, "tables") for key in ("input", "truth")]
+    places += [(total, "map") for total in _entries(values, "totals")]
     for table, key in [*places, (values.get("input"), "truth")]:
-        if isinstance(table, dict) and isinstance(table.get(key), str):
-            table[key] = path.parent / table[key]
+        if isinstance(table, dict) and key in table:
+            table[key] = _beside(path, table[key])
     return values
+
+
+def _entries(values: Mapping[str, Any], section: str) -> list[Any]:
+    entries = values.get(section)
+    return list(entries) if isinstance(entries, list | tuple) else []
+
+
+def _beside(file: Path, given: object) -> object:
+    if isinstance(given, list):
+        return [_beside(file, item) for item in given]
+    return file.parent / given if isinstance(given, str) and "://" not in given else given
 
 
 def _overlay(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
@@ -74,12 +94,9 @@ def _overlay(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any
 
 
 def _validate(values: dict[str, Any], file: str | None) -> Config:
-    section = values.get("input")
-    if isinstance(section, dict):
-        alone = {key: [section[key]] for key in _REPEATABLE if isinstance(section.get(key), str)}
-        scale = section.get("scale")
-        typed = {"scale": typed_number(scale) or scale} if isinstance(scale, str) else {}
-        values = values | {"input": section | alone | typed}
+    values = values | ({"input": _spelt_out(values["input"])} if "input" in values else {})
+    for name in ("tables", "totals", "shares"):
+        values |= {name: list(map(_spelt_out, own))} if (own := _entries(values, name)) else {}
     try:
         return Config.model_validate(values)
     except ValidationError as error:
@@ -88,11 +105,21 @@ def _validate(values: dict[str, Any], file: str | None) -> Config:
         raise InputError(_message(fault, file)) from None
 
 
+def _spelt_out(section: object) -> object:
+    """With a list for a lone name, and a number for a scale that was typed."""
+    if not isinstance(section, dict):
+        return section
+    alone = {key: [section[key]] for key in _REPEATABLE if isinstance(section.get(key), str)}
+    scale = section.get("scale")
+    typed = {"scale": typed_number(scale) or scale} if isinstance(scale, str) else {}
+    return section | alone | typed
+
+
 def _message(fault: ErrorDetails, file: str | None) -> str:
     location = fault["loc"]
     # After a key, pydantic names the branch of a union that it tried.
     keys = [part for part in location if isinstance(part, int) or part.isidentifier()]
-    keys = [key for key in keys if key not in ("Bounds", "int", "float", "str")]
+    keys = [key for key in keys if key not in ("Bounds", "bool", "int", "float", "str")]
     name = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys)[1:]
     place = f"{file}: {name}" if file else f"option {name.removeprefix('input.')}"
     if fault["type"] == "extra_forbidden":
@@ -101,7 +128,9 @@ def _message(fault: ErrorDetails, file: str | None) -> str:
         # As Python keywords, the input options stand beside the others.
         known = [*model.model_fields, *(() if file or location[1:] else InputSection.model_fields)]
         homes = [
-            f"under [{section}]" if section else "at the top, above every [section]"
+            f"under {f'[[{section}]]' if section in _LISTS[1:] else f'[{section}]'}"
+            if section
+            else "at the top, above every [section]"
             for section, home in _SECTIONS.items()
             if key in home.model_fields
         ]
@@ -113,10 +142,10 @@ def _message(fault: ErrorDetails, file: str | None) -> str:
         reason = str(fault["ctx"]["error"])
         return f"{place}: {reason}{'' if reason.endswith(('.', '?')) else '.'}"
     if fault["type"] == "tuple_type":
-        form = "[[criteria]], with double brackets" if name == "criteria" else '["a list"]'
+        form = f"[[{name}]], with double brackets" if name in _LISTS else '["a list"]'
         return f"{place} must be a list. Write it as {form}."
     if name == "date":
         return f"{place} is {fault['input']!r}. Write it as YYYY-MM-DD."
     wanted = fault["msg"].replace("Input should", "it should").replace(" or instance of", ", as in")
-    also = ", or 'sum'" if name == "input.scale" else ""
+    also = ", or 'sum'" if name.endswith(".scale") else ""
     return f"{place} is {fault['input']!r}, but {wanted[0].lower()}{wanted[1:]}{also}."

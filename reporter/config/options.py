@@ -1,12 +1,14 @@
 """Every option that shapes a report. `Options` is what a report records; `Config` adds paths."""
 
 import datetime
+import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictFloat
+from pydantic import BaseModel, ConfigDict, Field, StrictFloat, field_validator
 
-from reporter.ingest.options import InputOptions
+from reporter.ingest.asked import Share, Top, Total
+from reporter.ingest.options import InputOptions, MeasureKind
 from reporter.levels import DEFAULT_COVERAGE, DEFAULT_TOLERANCE
 from reporter.review.criteria import Criterion, Value
 
@@ -28,6 +30,22 @@ class Release(_Section):
     privacy_unit: Words | None = None
     unprotected: tuple[Words, ...] = ()
     reviewers: tuple[Words, ...] = ()
+    threshold: Annotated[StrictFloat, Field(gt=0, le=1e18)] | None = None
+
+
+class Measure(_Section):
+    column: Words
+    kind: MeasureKind
+    name: Words | None = None
+    unit: Words | None = None
+
+
+class Table(InputOptions):
+    """Its paths or frames are None in `Options`, where it has the defaults of [input] too."""
+
+    name: Words
+    input: Any
+    truth: Any = None
 
 
 class Options(_Section):
@@ -44,6 +62,22 @@ class Options(_Section):
     example: Example = Example()
     release: Release = Release()
     criteria: tuple[Criterion, ...] = ()
+    tables: tuple[Table, ...] = ()
+    measures: tuple[Measure, ...] = ()
+    totals: tuple[Total, ...] = ()
+    shares: tuple[Share, ...] = ()
+    rankings: tuple[Top, ...] = ()
+    # Display names: of any column or value, or in a table named after a column, of its values.
+    labels: dict[str, Words | dict[str, Words]] = {}
+
+    @field_validator("tables", "measures")
+    @classmethod
+    def _named_apart(cls, entries: tuple[Any, ...]) -> tuple[Any, ...]:
+        columns = [one.column for one in entries if isinstance(one, Measure)]
+        for names in (columns, [one.name or one.column for one in entries]):
+            if twice := next((name for name in names if names.count(name) > 1), None):
+                raise ValueError(f"{twice!r} stands twice; give each a name of its own")
+        return entries
 
 
 class InputSection(InputOptions):
@@ -63,4 +97,22 @@ class Config(Options):
     def options(self) -> Options:
         values = {name: getattr(self, name) for name in Options.model_fields}
         read = InputOptions(**self.input.model_dump(exclude={"truth"}))
-        return Options.model_validate(values | {"input": read})
+        tables = [
+            Table(name=table.name, input=None, **self._with_defaults(table))
+            for table in self.tables
+        ]
+        totals = [total.model_copy(update={"map": _name_of(total.map)}) for total in self.totals]
+        return Options.model_validate(values | {"input": read, "tables": tables, "totals": totals})
+
+    def _with_defaults(self, table: Table) -> dict[str, Any]:
+        names = set(InputOptions.model_fields)
+        own = table.model_dump(include=names, exclude_unset=True)
+        budgets = {"epsilon", "rho"}
+        inherited = names - budgets if own.keys() & budgets else names
+        return self.input.model_dump(include=inherited) | own
+
+
+def _name_of(given: object) -> str | None:
+    if given is None:
+        return None
+    return Path(given).name if isinstance(given, str | os.PathLike) else "frame"

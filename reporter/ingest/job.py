@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from reporter.ingest.asked import Asked
 from reporter.ingest.engines.duck import Duck
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.engines.workspace import Workspace
@@ -21,8 +22,7 @@ class Job:
     engine: Engine  # does the join, the checks and the reduction
     local: Duck  # looks into files on this machine, whichever engine reduces them
     workspace: Workspace
-    tolerance: float
-    worst_queries: int
+    asked: Asked
     on_step: Callable[[str], None]
     csv_mode: CsvParseMode
 

@@ -2,11 +2,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from reporter.errors import InputError
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS, ROLES, header_key, role_of
 from reporter.ingest.wording import quoted
+
+MeasureKind = Literal["count", "sum", "mean"]
 
 
 class InputOptions(BaseModel):
@@ -29,6 +31,15 @@ class InputOptions(BaseModel):
     decimal: Literal[".", ","] | None = None
     delimiter: str | None = None
     encoding: str | None = None
+    measure: dict[str, MeasureKind] = {}  # by column
+    tune: tuple[str, ...] = ()  # as `by`, but one of the values will be chosen
+
+    @field_validator("tune")
+    @classmethod
+    def _no_field_of_a_setting(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if name := next(filter(_tells_settings_apart, names), None):
+            raise ValueError(f"{quoted(name)} is compared in sections of its own; leave it out")
+        return names
 
 
 def stated_roles(options: InputOptions) -> dict[str, str]:
@@ -43,17 +54,30 @@ def stated_roles(options: InputOptions) -> dict[str, str]:
 
 
 def subgroup_names(options: InputOptions) -> list[str]:
-    """--by, without what already tells settings apart."""
-    return [
-        name
-        for name in dict.fromkeys(options.by)
-        if role_of(name) not in NUMBER_FIELDS
-        and header_key(name) not in ("algorithm", "dataset", "workload", "domainsize")
-    ]
+    """--by and --tune, without what already tells settings apart."""
+    names = dict.fromkeys([*options.by, *options.tune])
+    return [name for name in names if not _tells_settings_apart(name)]
+
+
+def _tells_settings_apart(name: str) -> bool:
+    labels = ("algorithm", "dataset", "workload", "domainsize")
+    return role_of(name) in NUMBER_FIELDS or header_key(name) in labels
 
 
 def named_columns(options: InputOptions) -> list[tuple[str, str]]:
     """Each column that an option names, with that option."""
-    lists = {"--key": options.key, "--by": subgroup_names(options), "--ignore": options.ignore}
-    named = [(option, name) for option, names in lists.items() for name in names]
+    named = [("--key", name) for name in options.key]
+    named += [("--tune" if n in options.tune else "--by", n) for n in subgroup_names(options)]
+    named += [("--ignore", name) for name in options.ignore]
     return named + [("--column", name) for name in options.column.values()]
+
+
+def count_measure(options: InputOptions) -> str | None:
+    """The first count among the measures, by which the others are sized."""
+    return next((name for name, kind in options.measure.items() if kind == "count"), None)
+
+
+def other_measures(options: InputOptions) -> dict[str, str]:
+    """By the ending of their roles: the columns of "sum1" are true_sum1 and noisy_sum1."""
+    others = (name for name in options.measure if name != count_measure(options))
+    return {f"{options.measure[name]}{at}": name for at, name in enumerate(others)}

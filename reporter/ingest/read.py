@@ -2,21 +2,27 @@
 
 import errno
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from reporter.errors import InputError, UnfinishedError
+from reporter.ingest.asked import Asked, TableInput, Total
 from reporter.ingest.engines.duck import DamagedFileError, duck
 from reporter.ingest.engines.engine import Engine, MalformedTextError
 from reporter.ingest.engines.spark import spark
 from reporter.ingest.engines.workspace import workspace
 from reporter.ingest.job import CsvParseMode, Job
-from reporter.ingest.options import InputOptions
-from reporter.ingest.reduce.assemble import reduce_to_tallies
+from reporter.ingest.reduce.assemble import assemble, reduce_table
+from reporter.ingest.reduce.provenance import ReadTable
 from reporter.ingest.schema.groups import map_columns
+from reporter.ingest.schema.release import (
+    OpenTable,
+    check_sources,
+    split_by_name,
+    with_own_measures,
+)
 from reporter.ingest.sources.frames import library_of
 from reporter.ingest.sources.hashes import hashing
 from reporter.ingest.sources.origins import expand, find_origins, rereadable
@@ -25,36 +31,36 @@ from reporter.ingest.sources.records import refuse_records
 from reporter.ingest.sources.tables import open_tables
 from reporter.ingest.table import Origin
 from reporter.ingest.tallies import Tallies
-from reporter.ingest.wording import first_line, listed
+from reporter.ingest.wording import first_line, listed, quoted
 
 
 def read_tallies(
-    inputs: Sequence[object],
-    truth: object | None,
-    options: InputOptions,
-    *,
-    tolerance: float = 0.1,
-    worst_queries: int = 0,
-    on_step: Callable[[str], None] = lambda step: None,
+    tables: Sequence[TableInput], asked: Asked, on_step: Callable[[str], None] = lambda step: None
 ) -> Tallies:
     """Reads files and frames as one evaluation. Raises InputError or UnfinishedError."""
-    if options.epsilon and options.rho:
+    if any(one.options.epsilon and one.options.rho for one in tables):
         raise InputError("--epsilon and --rho are both given. A release has one budget: keep one.")
-    origins, skipped = find_origins(inputs, truth)
+    found = [find_origins(one.inputs, one.truth) for one in tables]
+    skipped = [name for _, names in found for name in names]
+    master = next((one.options.spark for one in tables if one.options.spark), None)
     with _machine_faults(), workspace() as space, ExitStack() as stack:
-        origins = [rereadable(origin, space) for origin in origins]
+        sides = [[rereadable(origin, space) for origin in own] for own, _ in found]
+        maps = {t.name: rereadable(_map_of(t), space) for t in asked.totals if t.map is not None}
+        origins = [*(origin for own in sides for origin in own), *maps.values()]
         hashes = stack.enter_context(hashing(origins))
-        local = stack.enter_context(duck(space, joins=any(origin.is_truth for origin in origins)))
+        joins = any(origin.is_truth for origin in origins) or any(asked.derivations.values())
+        local = stack.enter_context(duck(space, joins=joins))
         engine: Engine = local
         frames = [origin.frame for origin in origins if library_of(origin.frame) == "pyspark"]
-        if frames or options.spark:
+        if frames or master:
             on_step("Starting Spark")
-            engine = stack.enter_context(spark(options.spark, frames, local))
+            engine = stack.enter_context(spark(master, frames, local))
         hints = [f"Not read, for not being data files: {listed(skipped, 3)}."] if skipped else []
         for mode in get_args(CsvParseMode):
-            job = Job(options, engine, local, space, tolerance, worst_queries, on_step, mode)
+            job = Job(tables[0].options, engine, local, space, asked, on_step, mode)
             with suppress(MalformedTextError):
-                tallies = _run_steps(origins, hashes, job)
+                opened = _open(tables, sides, job)
+                tallies = assemble([_reduce(one, maps, job) for one in opened], hashes.result())
                 return replace(tallies, hints=(*hints, *tallies.hints))
     raise InputError(f"{_one_of(origins)} cannot be read as a table. Save it again as plain CSV.")
 
@@ -65,20 +71,41 @@ def input_files(inputs: Sequence[object]) -> list[Path]:
     return [origin.path for origin in origins if origin.path]
 
 
-def _run_steps(origins: list[Origin], hashes: Future[dict[Origin, str]], job: Job) -> Tallies:
-    tables, truths = open_tables(origins, job)
-    name = tables[0].origin.name if len(tables) == 1 else f"{len(tables):,} inputs"
+def _map_of(total: Total) -> Origin:
+    origins, _ = expand([total.map])
+    if len(origins) > 1 or origins[0].url:
+        raise InputError(f"totals {quoted(total.name)}: its map must be one file. Name that.")
+    return origins[0]
+
+
+def _open(tables: Sequence[TableInput], sides: list[list[Origin]], job: Job) -> list[OpenTable]:
+    opened = []
+    for one, origins in zip(tables, sides, strict=True):
+        inputs, truths = open_tables(origins, replace(job, options=one.options))
+        opened += split_by_name(OpenTable(one.name, inputs, truths, one.options))
+    check_sources(job.asked, [one.name for one in opened])
+    return with_own_measures(opened)
+
+
+def _reduce(table: OpenTable, maps: dict[str, Origin], job: Job) -> ReadTable:
+    job, inputs, every = (
+        replace(job, options=table.options),
+        table.inputs,
+        table.inputs + table.truths,
+    )
+    name = inputs[0].origin.name if len(inputs) == 1 else f"{len(inputs):,} inputs"
     job.on_step(f"Reading {name}")
     try:
-        groups, truth_groups = map_columns(tables, truths, job)
-        return reduce_to_tallies(groups, truth_groups, hashes, job)
+        groups, truth_groups = map_columns(inputs, table.truths, job)
+        return reduce_table(groups, truth_groups, table.name, maps, job)
     except DamagedFileError as error:
-        check_decodes(tables + truths, job.local)
+        check_decodes(every, job.local)
+        origins = list(dict.fromkeys(one.origin for one in every))
         raise InputError(
             f"{_one_of(origins)} cannot be read: {error}. Write the data again."
         ) from error
     except InputError as error:
-        refuse_records(tables + truths, job.options, error)
+        refuse_records(every, job.options, error)
         raise
 
 

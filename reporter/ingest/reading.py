@@ -17,6 +17,7 @@ class Source:
     sha256: str | None  # None for frames and for files that only a cluster can reach
     rows: int | None
     is_truth: bool = False
+    is_map: bool = False  # it gives the keys of a total
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What every reader returns: named columns, a sample of rows, and where the rest are."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -36,6 +36,12 @@ class Column:
     index: int | None = None  # None: one value for the whole file, in Table.constants
     element: tuple[int, int] | None = None  # the i-th of n items in a printed tuple
     taken_from: str = ""  # where a constant was found
+    metric: str | None = None  # its name inside PipelineDP's MetricsTuple
+
+    @property
+    def whole(self) -> "Column":
+        """The column of the table that this is, or is a part of."""
+        return replace(self, element=None, metric=None) if self.element or self.metric else self
 
     @property
     def label(self) -> str:

@@ -1,7 +1,7 @@
 """What ingest hands on: tables of sums, with no answer left in them."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,30 @@ Flags = NDArray[np.bool_]
 Columns = dict[str, NDArray[Any]]
 
 
+Kind = Literal["count", "sum", "mean", "share"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quantity:
+    """What a setting's answers are answers of."""
+
+    table: str | None = None
+    measure: str | None = None
+    measure_column: str | None = None
+    kind: Kind = "count"
+    sized_by_count: bool = False  # by its group's count, and not by its own magnitude
+    derived: bool = False  # worked out from the counts of `source_table`, and not published
+    source_table: str | None = None
+    absolute_tolerance: float | None = None  # takes the place of the relative one
+
+    @property
+    def leaves_out_dropped(self) -> bool:
+        """Nobody takes a missing mean for 0."""
+        return self.kind in ("mean", "share")
+
+
 @dataclass(frozen=True)
-class SettingKey:
+class SettingKey(Quantity):
     algorithm: str | None
     dataset: str | None
     workload: str | None
@@ -27,6 +49,7 @@ class SettingKey:
     rho: float | None
     delta: float | None
     by: dict[str, str]
+    tuned: tuple[str, ...] = field(default=(), kw_only=True)  # those of `by` that are alternatives
 
 
 @dataclass(frozen=True)
@@ -38,12 +61,28 @@ class WorstQuery:
 
 
 @dataclass(frozen=True)
+class Ranking:
+    """How many of the true top are in the published top."""
+
+    name: str
+    setting: int
+    top: int
+    kept: float  # averaged over trials
+    fewest: int
+
+
+# By setting, and then by the place of a selection, or None for all of its groups. Worst first.
+WorstQueries = dict[int, dict[int | None, tuple[WorstQuery, ...]]]
+
+
+@dataclass(frozen=True)
 class Tallies:
     settings: tuple[SettingKey, ...]  # in an order that does not depend on the order of rows
     tables: dict[str, Columns]  # by the name of their grain, as in reduce/declared.py
     uneven_trials: Flags  # per setting: its trials differ in their queries or have gaps
     joined: Flags  # per setting: a release joined to its truth
-    worst_queries: dict[int, tuple[WorstQuery, ...]]  # by setting, worst first; only on request
+    worst_queries: WorstQueries  # only on request
+    rankings: tuple[Ranking, ...]
     sources: tuple[Source, ...]
     reading: Reading
     hints: tuple[str, ...]  # for the terminal alone, because they may quote a key

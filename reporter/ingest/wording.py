@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 from reporter.errors import InputError
 
@@ -52,3 +53,11 @@ def suggesting(message: str, arguments: Iterable[str]) -> InputError:
     error = InputError(message)
     error.suggested = tuple(arguments)
     return error
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    choices = list(dict.fromkeys(known))
+    close = get_close_matches(name, choices, n=1, cutoff=0.5)
+    if close:
+        return f"Did you mean {quoted(close[0])}?"
+    return f"Use one of: {listed(map(quoted, choices))}." if choices else "Leave it out."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.advice import Route
+from reporter.analysis.advice import Advice, Route
 from reporter.language.numbers import PROSE, TABLE, digits_to_tell, number
 from reporter.record.report import Report
 
@@ -57,22 +57,20 @@ class AdviceView:
     may_still_fail: bool
 
 
-def advice_view(report: Report) -> AdviceView:
-    advice, focus = report.advice, report.settings[report.focus]
+def advice_view(report: Report, advice: Advice) -> AdviceView:
+    focus = report.settings[report.focus]
     has_target, is_met = bool(report.options.target), advice.basis == "met"
     budget = advice.epsilon_needed or advice.rho_needed
     error = advice.target * focus.scale
     return AdviceView(
-        heading=_heading(report),
+        heading=_heading(report, advice),
         is_measured=advice.basis == "interpolated",
         budget_needed=budget,
         budget_digits=_digits(budget, focus.budget),
         scale_digits=_digits(advice.scale_needed, focus.scale),
-        error_digits=digits_to_tell([focus.mean_scaled_error], [advice.target])
-        if has_target
-        else TABLE,
+        error_digits=digits_to_tell([focus.error], [advice.target]) if has_target else TABLE,
         target_abs_error=error,
-        differs_from_now=not is_met and number(error) != number(focus.mean_abs_error),
+        differs_from_now=not is_met and number(error) != number(focus.abs_error),
         some_unusable=any(row.use != "dependable" for row in focus.guide_rows),
         warnings_remain=is_met
         and any(one.touches_focus and one.code in _SERIOUS for one in report.warnings),
@@ -82,7 +80,8 @@ def advice_view(report: Report) -> AdviceView:
 
 
 def route_view(report: Report, route: Route) -> RouteView:
-    by_signal = report.advice.pooled and route.varied and report.settings[report.focus].budget
+    pooled = report.advice and report.advice.pooled
+    by_signal = pooled and route.varied and report.settings[report.focus].budget
     grounds: Grounds
     if route.basis == "unknown":
         grounds = route.obstacle or "not_falling"
@@ -96,8 +95,7 @@ def route_view(report: Report, route: Route) -> RouteView:
     return RouteView(grounds, from_a_sweep and not route.varied)
 
 
-def _heading(report: Report) -> Heading:
-    advice = report.advice
+def _heading(report: Report, advice: Advice) -> Heading:
     if advice.basis == "met":
         return "met" if report.options.target else "lowest_level"
     # A figure that is merely assumed never stands in a heading.

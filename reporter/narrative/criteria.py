@@ -21,6 +21,8 @@ Reason = Literal[
     "no_noise",
     "repeated_trials",
     "not_dependable",
+    "no_groups",
+    "not_counted",
     "observed",
     "more_trials",
     "too_close",

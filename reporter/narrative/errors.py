@@ -81,11 +81,11 @@ def _false_zeros(focus: Setting) -> float | None:
 
 
 def _noise(focus: Setting, lean: Lean | None, guide: GuideView | None) -> NoiseView | None:
-    error = focus.mean_abs_error_released if focus.size_classes else focus.mean_abs_error
+    error = focus.mean_abs_error_released if focus.size_classes else focus.abs_error
     if error is None:
         return None
     if not focus.dropped_share:
-        error = focus.mean_abs_error  # the same but for uneven trials, and it must have one value
+        error = focus.abs_error  # the same but for uneven trials, and it must have one value
     rows = [
         (row.figures.mean_abs_error, row)
         for row in (guide.rows if guide else ())

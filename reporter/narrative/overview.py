@@ -81,7 +81,7 @@ def map_view(grid: LevelMap) -> MapView:
 
 
 def neighbours_view(report: Report) -> NeighboursView:
-    ordered = sorted(report.settings, key=lambda setting: setting.mean_scaled_error)
+    ordered = sorted(report.settings, key=lambda setting: setting.error)
     kept = ordered.index(report.settings[report.focus])
     shown = tuple(ordered[place] for place in evenly_spaced(len(ordered), MOST_NEIGHBOURS, kept))
     rows = Cut(shown, len(ordered) - len(shown))
@@ -113,7 +113,7 @@ def parts_view(report: Report) -> PartsView | None:
         hardest=max(relative, key=lambda part: part.relative_error or 0, default=None),
         rows=Cut(rows, len(parts) - len(rows)),
         first_rows=Cut(first, len(parts) - len(first)),
-        charted=cut(sorted(parts, key=lambda part: -part.mean_scaled_error), MOST_CHARTED),
+        charted=cut(sorted(parts, key=lambda part: -part.error), MOST_CHARTED),
     )
 
 

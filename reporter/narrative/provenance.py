@@ -89,7 +89,7 @@ def _options_in_force(report: Report) -> tuple[tuple[str, str], ...]:
     options = report.options
     chosen = {
         "tolerance": options.tolerance,
-        "target": report.advice.target,
+        "target": report.advice and report.advice.target,
         "baselines": options.baselines,
         **options.input.model_dump(exclude_defaults=True, exclude={"column"}),
         **{f"column {role}": name for role, name in options.input.column.items()},

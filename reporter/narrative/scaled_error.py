@@ -52,12 +52,12 @@ def ruler_place(scaled_error: float) -> float:
 def ruler_view(focus: Setting) -> RulerView:
     smaller = sum(row.answers for row in focus.guide or () if row.high <= (focus.trusted_from or 0))
     at_odds = _at_odds(focus, smaller / max(focus.published_answers, 1))
-    return RulerView(ruler_place(focus.mean_scaled_error), bool(focus.dropped_share), at_odds)
+    return RulerView(ruler_place(focus.error), bool(focus.dropped_share), at_odds)
 
 
 def _at_odds(focus: Setting, smaller_share: float) -> Literal["finer", "follow_headline"] | None:
     start = focus.trusted_from
-    if not focus.guide or not focus.mean_abs_error:
+    if not focus.guide or not focus.abs_error:
         return None
     if focus.level not in _SERVES:
         return "follow_headline" if start and start < focus.scale / 2 else None
@@ -84,7 +84,7 @@ def example_view(report: Report, guide: GuideView | None) -> ExampleView:
     row = next(holding, None)
     source: Literal["guide", "untested", "average", "size_class"]
     rating: Rating | Literal["untested"]
-    error, leans = focus.mean_abs_error, None
+    error, leans = focus.abs_error, None
     if row and row.figures:
         source, error, leans, rating = (
             "guide",

@@ -26,5 +26,5 @@ def sizes_view(focus: Setting, burden: SizeBurden | None) -> SizesView | None:
         burden,
         charted=above_zero if burden.spread in ("even", "uneven") else (),
         has_zeros=len(above_zero) < len(classes),
-        dropping_matters=released is not None and amount(released) != amount(focus.mean_abs_error),
+        dropping_matters=released is not None and amount(released) != amount(focus.abs_error),
     )

@@ -73,7 +73,7 @@ def sweep_view(report: Report, sweep: Sweep) -> SweepView:
         trials=sole(point.trials for point in points),
         has_baselines=not sweep.across_datasets and any(p.algorithm in baselines for p in points),
         has_greyed=len(sweep.lines) > MOST_HIGHLIGHTED,
-        has_zero=not all(point.mean_scaled_error for point in points),
+        has_zero=not all(point.error for point in points),
     )
 
 

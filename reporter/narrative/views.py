@@ -192,8 +192,8 @@ class Views:
         return sizes_view(self.focus, self.report.size_burden)
 
     @cached_property
-    def advice(self) -> AdviceView:
-        return advice_view(self.report)
+    def advice(self) -> AdviceView | None:
+        return advice_view(self.report, self.report.advice) if self.report.advice else None
 
     def route(self, route: Route) -> RouteView:
         return route_view(self.report, route)

@@ -8,15 +8,25 @@ from dataclasses import is_dataclass
 from reporter.analysis.setting import Setting
 from reporter.record.report import Report
 
-_ABOVE_ZERO = ("scale", "previous_scale", "trials", "answers", "epsilon", "rho", "trusted_from")
-_SIGNED = ("bias", "relative_bias", "true_answer")
+_ABOVE_ZERO = (
+    "scale",
+    "previous_scale",
+    "trials",
+    "answers",
+    "top",
+    "epsilon",
+    "rho",
+    "trusted_from",
+)
+_SIGNED = ("bias", "relative_bias", "true_answer", "mean_signed", "value", "trial_values")
+_UNBOUNDED = ("question",)  # a criterion may select any range
 _SQUARED, _LARGEST_SQUARED = ("rmse", "bias", "standard_error"), math.sqrt(sys.float_info.max)
 _PLACES = ("focus", "setting", "settings", "only_now")  # indices into the report's settings
 
 
 def impossibilities(report: Report) -> Iterator[str]:
     """Of all that a new edition takes from a stored report; the findings are made afresh."""
-    for name in ("focus", "settings", "previous", "inputs"):
+    for name in ("focus", "settings", "previous", "inputs", "rankings"):
         for place, field, value in _numbers(name, name, getattr(report, name)):
             if need := _need(field, value, len(report.settings)):
                 yield f"{place} is {value}, but must be {need}"
@@ -32,7 +42,8 @@ def _numbers(place: str, field: str, value: object) -> Iterator[tuple[str, str, 
             yield from _numbers(f"{place}.{index}", field, item)
     elif is_dataclass(value):
         for name, item in vars(value).items():
-            yield from _numbers(f"{place}.{name}", name, item)
+            if name not in _UNBOUNDED and not (field == "counted" and name == "answers"):
+                yield from _numbers(f"{place}.{name}", name, item)
 
 
 def _need(field: str, value: float, settings: int) -> str | None:
@@ -53,7 +64,15 @@ def _contradictions(setting: Setting) -> Iterator[str]:
     from_answers += [
         share for c in classes if c.low for share in (c.dropped_share, c.relative_error)
     ]
-    if classes and None in from_answers:
+    if setting.kind == "count" and None in (
+        setting.mean_abs_error,
+        setting.mean_scaled_error,
+        setting.level,
+    ):
+        yield "it is of counts, but lacks their error or its level"
+    if any(column not in setting.by for column in setting.tuned):
+        yield "it is tuned on a column that it has no value of"
+    if classes and None in from_answers and setting.kind == "count":
         yield "it has size classes, but lacks figures that come from the same answers"
     in_rows = [
         sum(step.answers for step in every if row.holds(step.low or 0)) == row.answers

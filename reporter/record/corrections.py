@@ -14,7 +14,7 @@ from reporter.review.verdict import SEVERITY, review
 LATER_FIGURES = {
     field.name: field.default
     for field in fields(Setting)
-    if field.default is not MISSING and FIGURES[field.name].formula
+    if field.default is not MISSING and field.name in FIGURES and FIGURES[field.name].formula
 }
 
 
@@ -65,7 +65,7 @@ def without_corrected(stored: dict[str, Any], recorded: Report) -> dict[str, Any
 
 def _dependable_from(setting: Setting, tolerance: float) -> float | None:
     """Mean error ÷ tolerance, raised to the top of the largest size class that did worse."""
-    smallest, classes = settled(setting.mean_abs_error / tolerance), setting.size_classes or ()
+    smallest, classes = settled(setting.abs_error / tolerance), setting.size_classes or ()
     for size_class in classes:
         if use_of(size_class.relative_error or 0, tolerance) != "dependable":
             if size_class is classes[-1]:

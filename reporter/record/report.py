@@ -15,14 +15,17 @@ from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.focus import FocusReason, choose_focus
 from reporter.analysis.lean import Lean, lean_of
 from reporter.analysis.noise import noise_faults
-from reporter.analysis.parts import Parts, compare_parts
+from reporter.analysis.parts import Parts, compare_parts, counts_beside
 from reporter.analysis.ranking import Ranking, rank_algorithms
+from reporter.analysis.series import Series, find_series
 from reporter.analysis.setting import Setting, private_indices
 from reporter.analysis.sizes import SizeBurden, size_burden
 from reporter.analysis.sweeps import Trends, find_trends
+from reporter.analysis.tuning import Tuning, tune
 from reporter.analysis.usability import CountRow, analysts_table
 from reporter.analysis.warnings import Caveat, find_caveats
 from reporter.config.options import Options
+from reporter.ingest import tallies
 from reporter.ingest.reading import Reading, Source
 from reporter.review.change import Comparison, with_flattery
 from reporter.review.verdict import Check, Review, Verdict, review, verdict_on
@@ -52,7 +55,7 @@ class Report:
     focus_reason: FocusReason
     focus_verdict: Verdict | None  # None where no criterion judges its accuracy, or faults it
     analysts_table: tuple[CountRow, ...]
-    advice: Advice
+    advice: Advice | None  # None where the release has no counts
     warnings: tuple[Caveat, ...]
     review: Review | None
     previous: Comparison | None
@@ -71,10 +74,14 @@ class Report:
     trends: Trends | None = None
     size_burden: SizeBurden | None = None
     parts: Parts | None = None
+    counts_focus: int | None = None  # whose scaled error is told: the focus, if that is of counts
+    series: Series | None = None
+    tuning: Tuning | None = None
+    rankings: tuple[tallies.Ranking, ...] = ()
 
     @property
     def evaluation(self) -> Evaluation:
-        return Evaluation(self.settings, self.inputs, self.reading)
+        return Evaluation(self.settings, self.inputs, self.reading, self.rankings)
 
 
 def compose(
@@ -88,9 +95,12 @@ def compose(
     versions: dict[str, str] | None = None,
 ) -> Report:
     settings = evaluation.settings
+    if not show_queries:
+        settings = tuple(_without_queries(s) if s.worst_queries else s for s in settings)
     algorithms, coverage = study_algorithms(settings, options.baselines)
     unprotected = options.release.unprotected
-    outcome, checks = review(settings, options.criteria, noise_faults(settings, unprotected))
+    faults = noise_faults(settings, unprotected)
+    outcome, checks = review(settings, options.criteria, faults)
     unmet = {
         index: (
             sum(c.verdict == "fail" for c in own),
@@ -98,11 +108,19 @@ def compose(
         )
         for index, own in checks.items()
     }
-    focus, reason = choose_focus(settings, algorithms, options.focus, unmet)
+    focus, reason = choose_focus(settings, algorithms, options.focus, unmet, faults)
     broken = {one.algorithm for one in algorithms if one.exchangeability == "breaks"}
-    exchangeable = settings[focus].algorithm not in broken
-    if not show_queries:
-        settings = tuple(replace(s, worst_queries=None) if s.worst_queries else s for s in settings)
+    parts = compare_parts(settings, focus)
+    release = parts.settings if parts else (focus,)
+    counts = counts_beside(settings, focus, parts)
+    tuned = next((index for index in (focus, *release) if settings[index].tuned), focus)
+    table: tuple[CountRow, ...] = ()
+    advice = trends = burden = None
+    if counts is not None:
+        exchangeable = settings[counts].algorithm not in broken
+        table = analysts_table(settings[counts], options.tolerance)
+        advice = advise(settings, counts, options.target, exchangeable=exchangeable)
+        trends, burden = find_trends(settings, algorithms, counts), size_burden(settings[counts])
     return Report(
         format=FORMAT,
         date=date,
@@ -110,8 +128,8 @@ def compose(
         focus=focus,
         focus_reason=reason,
         focus_verdict=verdict_on(checks.get(focus, ())),
-        analysts_table=analysts_table(settings[focus], options.tolerance),
-        advice=advise(settings, focus, options.target, exchangeable=exchangeable),
+        analysts_table=table,
+        advice=advice,
         warnings=find_caveats(settings, algorithms, evaluation.reading, focus, unprotected),
         review=outcome,
         previous=previous and with_flattery(previous, settings),
@@ -126,10 +144,19 @@ def compose(
         focus_checks=tuple(checks.get(focus, ())),
         lean=lean_of(settings[focus], max(len(private_indices(settings)), 1)),
         ranking=rank_algorithms(algorithms),
-        trends=find_trends(settings, algorithms, focus),
-        size_burden=size_burden(settings[focus]),
-        parts=compare_parts(settings, focus),
+        trends=trends,
+        size_burden=burden,
+        parts=parts,
+        counts_focus=counts,
+        series=find_series(settings, focus, release),
+        tuning=tune(settings, tuned, unmet, faults),
+        rankings=evaluation.rankings,
     )
+
+
+def _without_queries(setting: Setting) -> Setting:
+    counted = tuple(replace(one, queries=None) for one in setting.counted)
+    return replace(setting, worst_queries=None, counted=counted)
 
 
 def installed_versions(reading: Reading) -> dict[str, str]:

@@ -25,7 +25,7 @@ def released_names(views: Views) -> dict[str, Any]:
         "varying": views.varying,
         "varying_fields": varying_fields,
         "focus_warnings": [one.code for one in report.warnings if one.touches_focus],
-        "subgroups": sorted(subgroups, key=lambda setting: -setting.mean_scaled_error),
+        "subgroups": sorted(subgroups, key=lambda setting: -setting.error),
         "count_row": partial(count_row, focus, tolerance=report.options.tolerance),
         "level_map": lambda: views.level_map,
         "sweeps": lambda: views.sweeps,

@@ -30,7 +30,9 @@ def starter_config(config: Config, report: Report | None, folder: Path) -> str:
         "toml": _toml,
     }
     context["is_single_trial"] = bool(focus and focus.trials == 1)
-    return Templates(context).fill("report.toml", target=report.advice.target if report else 0.001)
+    return Templates(context).fill(
+        "report.toml", target=report.advice.target if report and report.advice else 0.001
+    )
 
 
 def _toml(value: object) -> str:

@@ -1,6 +1,8 @@
 """A criterion as users write it: one figure, its limit, and the settings that it applies to."""
 
 import math
+import re
+from dataclasses import replace
 from typing import Annotated, Self, get_args
 
 from pydantic import (
@@ -8,21 +10,32 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    StrictBool,
     StrictFloat,
     StrictInt,
     field_validator,
     model_validator,
 )
 
+from reporter.analysis.counted import Question
 from reporter.analysis.identity import SWEPT_FIELDS
 from reporter.analysis.selection import suggestion
 from reporter.analysis.setting import FIGURES, MEANS, NumberUnit
+from reporter.ingest.asked import Allowance, Groups, Miss, Selection
 
 _NUMBERS = (name for name, figure in FIGURES.items() if figure.unit in get_args(NumberUnit))
 METRICS = (*_NUMBERS, "answers", *SWEPT_FIELDS, "delta")
 CLASS_METRICS = (*MEANS, "relative_error", "bias", "dropped_share", "answers")
-SIGNED = ("bias", "relative_bias", "bias_released", "relative_bias_released")
+GROUP_METRICS = (*(name for name, one in FIGURES.items() if one.scope != "setting"), "answers")
+SIGNED = tuple(name for name in METRICS if re.search("bias(_released)?$|signed", name))
+WITHIN = "within_tolerance_share"
 SIZE_CLASS = "size_class"
+COUNT_KEYS, RELEASED = ("true_count", "published_count"), "released"
+_MISSES: dict[str, Miss] = {
+    "dropped_share": "dropped",
+    "invented_share": "invented",
+    "negative_share": "negative",
+}
 
 Limit = Annotated[StrictFloat, Field(allow_inf_nan=False)]
 # JSON has no infinity, and as text `epsilon = inf` selects the same settings.
@@ -55,7 +68,8 @@ class Bounds(BaseModel):
         return math.inf if self.max is None else self.max
 
 
-Condition = Bounds | Value | tuple[Value, ...]
+Condition = Bounds | StrictBool | Value | tuple[Value, ...]
+Tolerance = Annotated[StrictFloat, Field(ge=0, allow_inf_nan=False)]
 
 
 class Criterion(Bounds):
@@ -63,6 +77,62 @@ class Criterion(Bounds):
     metric: str
     min_trials: Annotated[StrictInt, Field(ge=1)] | None = None
     where: dict[str, Condition] = {}
+    tolerance: Tolerance | None = None
+    absolute_tolerance: Tolerance | None = None
+
+    @property
+    def of_groups(self) -> dict[str, Condition]:
+        """The conditions that select groups, and not settings."""
+        return {
+            key: condition
+            for key, condition in self.where.items()
+            if key in COUNT_KEYS or (key == RELEASED and isinstance(condition, bool))
+        }
+
+    @property
+    def own_allowance(self) -> Allowance | None:
+        given = self.tolerance, self.absolute_tolerance
+        return None if given == (None, None) else Allowance(*given)
+
+    @property
+    def groups(self) -> Groups:
+        true, published = (self.where.get(key) for key in COUNT_KEYS)
+        limits = [
+            (b.min, b.max) if isinstance(b, Bounds) else (None, None) for b in (true, published)
+        ]
+        return Groups(*limits[0], *limits[1], released=self.where.get(RELEASED) is True)
+
+    @property
+    def needs_counting(self) -> bool:
+        """Whether no figure of a setting gives its value."""
+        return self.groups != Groups() or bool(self.own_allowance)
+
+    @property
+    def question(self) -> Question | None:
+        """What the scan must count for it, also to say which trials pass and which groups miss."""
+        if self.metric not in GROUP_METRICS:
+            return None
+        figure, groups = FIGURES.get(self.metric), self.groups
+        if self.metric.endswith("_released"):
+            groups = replace(groups, released=True)
+        is_percentile = bool(figure and figure.scope == "percentile")
+        selection = Selection(groups, *self._misses, has_percentiles=is_percentile)
+        return Question(self.metric, selection, by_class=SIZE_CLASS in self.where)
+
+    @property
+    def _misses(self) -> tuple[Allowance | None, Miss | None]:
+        if self.metric == WITHIN:
+            return self.own_allowance, "existing_and_far" if self.max is None else None
+        if self.max is None or self.max < 0 or not (self.either_way or self.min is None):
+            return None, None
+        unit = FIGURES[self.metric].unit if self.metric in FIGURES else "count"
+        if unit == "relative":
+            return Allowance(relative=self.max), "existing_and_far"
+        if unit in ("records", "scaled"):
+            return Allowance(scaled=self.max) if unit == "scaled" else Allowance(
+                absolute=self.max
+            ), "far"
+        return None, _MISSES.get(self.metric)
 
     @property
     def either_way(self) -> bool:
@@ -99,7 +169,27 @@ class Criterion(Bounds):
                     f"a size class has no {self.metric}; use one of: {', '.join(CLASS_METRICS)}"
                 )
             _check_class_edges(self.where[SIZE_CLASS])
+        if self.own_allowance and self.metric != WITHIN:
+            raise ValueError(f"only {WITHIN} has a tolerance of its own; leave it out")
+        for key, condition in self.where.items():
+            self._check_selection(key, condition)
         return self
+
+    def _check_selection(self, key: str, condition: Condition) -> None:
+        if key in COUNT_KEYS and not isinstance(condition, Bounds):
+            raise ValueError(f"where.{key} is a range; write it as {{ min = 100, max = 999 }}")
+        if key == RELEASED and condition is False:
+            raise ValueError(f"where.{key} can only be true; to take all groups, leave it out")
+        if key != RELEASED and isinstance(condition, bool):
+            remedy = suggestion(key, [RELEASED]) if key[:3] == RELEASED[:3] else "Put it in quotes."
+            raise ValueError(f"where.{key} cannot be true or false. {remedy}")
+        if key in self.of_groups and SIZE_CLASS in self.where:
+            raise ValueError(f"where.{key} and size_class both select groups; use true_count")
+        if key in self.of_groups and self.metric not in GROUP_METRICS:
+            raise ValueError(
+                f"{self.metric} is a figure of a whole setting, so where.{key} cannot select "
+                f"groups for it. {suggestion(self.metric, GROUP_METRICS)}"
+            )
 
 
 def _check_class_edges(condition: Condition) -> None:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from reporter import UnfinishedError
+from reporter.ingest.asked import Asked, TableInput
 from reporter.ingest.engines import duck
 from reporter.ingest.options import InputOptions
 from reporter.ingest.read import read_tallies
@@ -23,7 +24,7 @@ def answers(true, noisy, scale=10**17, **options):
 def test_every_table_of_tallies_matches_pandas():
     frame = evaluation()
     frame.loc[::7, "noisy_answer"] = np.nan
-    tables = read_tallies([frame], None, InputOptions()).tables
+    tables = read_tallies([TableInput(None, [frame], None, InputOptions())], Asked()).tables
 
     true, noisy = frame["true_answer"], frame["noisy_answer"].fillna(0)
     released, miss = frame["noisy_answer"].notna(), (noisy - true).abs()

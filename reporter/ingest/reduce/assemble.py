@@ -1,7 +1,6 @@
-"""Reduces the answers and the errors apart, and puts their settings in one fixed order."""
+"""Reduces each table, and puts the settings of all in one fixed order."""
 
-from collections.abc import Sequence
-from concurrent.futures import Future
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
@@ -12,8 +11,9 @@ from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.job import Job
 from reporter.ingest.reduce.answers import reduce_answers
+from reporter.ingest.reduce.derived import is_source, no_counts
 from reporter.ingest.reduce.errors import reduce_errors
-from reporter.ingest.reduce.provenance import describe_inputs, refuse_copies
+from reporter.ingest.reduce.provenance import ReadTable, describe_inputs, refuse_copies
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin
 from reporter.ingest.tallies import Columns, Integers, SettingKey, Tallies
@@ -21,24 +21,44 @@ from reporter.ingest.vocabulary.roles import header_key
 from reporter.ingest.wording import quoted
 
 
-def reduce_to_tallies(
-    groups: list[ScanGroup], truth: list[ScanGroup], hashes: Future[dict[Origin, str]], job: Job
-) -> Tallies:
+def reduce_table(
+    groups: list[ScanGroup],
+    truth: list[ScanGroup],
+    name: str | None,
+    maps: dict[str, Origin],
+    job: Job,
+) -> ReadTable:
     answers = [group for group in groups if group.mapping.has_answers]
     errors = [group for group in groups if not group.mapping.has_answers]
-    partials = [reduce_answers(answers, truth, job)] if answers else []
-    partials += [reduce_errors(errors, job)] if errors else []
-    refuse_copies(groups, hashes.result())
-    sources, reading = describe_inputs(groups + truth, partials, hashes.result(), job)
+    if errors and is_source(job.asked, name):
+        raise no_counts(name)
+    reductions = [reduce_answers(answers, truth, name, maps, job)] if answers else []
+    reductions += [reduce_errors(errors, name, job)] if errors else []
+    return ReadTable(groups, truth, reductions, job)
 
+
+def assemble(read: Sequence[ReadTable], hashes: Mapping[Origin, str]) -> Tallies:
+    for table in read:
+        refuse_copies(table.groups, hashes)
+    sources, reading = describe_inputs(read, hashes)
+    reductions = [reduction for table in read for reduction in table.reductions]
+    partials = [partial for reduction in reductions for partial in reduction.partials]
     settings = [setting for partial in partials for setting in partial.settings]
     limits.check_settings(len(settings))
-    order = sorted(range(len(settings)), key=lambda index: _rank(settings[index]))
+    declared = list(dict.fromkeys(map(_quantity, settings)))
+    order = sorted(
+        range(len(settings)),
+        key=lambda at: (
+            settings[at].derived,
+            declared.index(_quantity(settings[at])),
+            *_rank(settings[at]),
+        ),
+    )
     if any(settings[one] == settings[other] for one, other in pairwise(order)):
+        names = " and ".join(dict.fromkeys(str(one.origin) for one in partials))
         raise InputError(
-            f"{' and '.join(str(partial.origin) for partial in partials)}: one setting is given "
-            "twice, in different shapes. Leave out one input, or tell them apart with an "
-            "algorithm column."
+            f"{names}: one setting is given twice, in different shapes. Leave out one input, or "
+            "tell them apart with an algorithm column."
         )
     places = np.argsort(order)
     bounds = pairwise(accumulate((len(partial.settings) for partial in partials), initial=0))
@@ -53,6 +73,12 @@ def reduce_to_tallies(
         for partial, numbers in zip(partials, renumbered, strict=True)
         for mixture in partial.mixtures
     ]
+    rankings = [
+        replace(ranking, setting=int(numbers[ranking.setting]))
+        for partial, numbers in zip(partials, renumbered, strict=True)
+        for ranking in partial.rankings
+    ]
+    listing = [entry.name for entry in read[0].job.asked.rankings]
     return Tallies(
         settings=tuple(settings[index] for index in order),
         tables={
@@ -62,10 +88,15 @@ def reduce_to_tallies(
         uneven_trials=np.concatenate([partial.uneven_trials for partial in partials])[order],
         joined=np.concatenate([np.full(len(p.settings), p.is_joined) for p in partials])[order],
         worst_queries=dict(sorted(worst.items())),
+        rankings=tuple(sorted(rankings, key=lambda one: (listing.index(one.name), one.setting))),
         sources=sources,
         reading=replace(reading, mixtures=tuple(sorted(mixtures, key=lambda one: one.setting))),
-        hints=(*(hint for partial in partials for hint in partial.hints), *_lookalikes(settings)),
+        hints=(*(hint for one in reductions for hint in one.hints), *_lookalikes(settings)),
     )
+
+
+def _quantity(key: SettingKey) -> tuple[str | None, str | None]:
+    return key.table, key.measure
 
 
 def _rank(key: SettingKey) -> tuple[Any, ...]:

@@ -13,6 +13,7 @@ Comparison = Literal["text", "integer", "number", "boolean"]
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*["]"""
 _ITEM = rf"""(?:{_QUOTED}|\((?:{_QUOTED}|[^()'"])*\)|[^,('"])+"""
 _WRAPPED = r"^ *(?:np[.][a-z0-9]+|Timestamp|Period|Decimal)[(]'?([^')]*)"
+_METRIC = r"^MetricsTuple\((?:.*, )?{}=(?:np\.\w+\()?([^,)]+)"
 _LONG_DECIMAL = r"^-?[1-9][0-9]{15,}([.][0-9]*)?$"  # has more digits than a DOUBLE keeps
 
 
@@ -26,8 +27,9 @@ def number(
     if column.kind != "text" or column.index is None:
         return engine.plain_number(f"CAST({cell} AS STRING)")
     if mapping.has_metrics_tuples:
-        count = f"regexp_extract({cell}, {engine.string_literal(METRICS_TUPLE)}, 1)"
-        cell = f"coalesce(nullif({count}, ''), {cell})"
+        pattern = _METRIC.format(column.metric) if column.metric else METRICS_TUPLE
+        value = f"regexp_extract({cell}, {engine.string_literal(pattern)}, 1)"
+        cell = f"coalesce(nullif({value}, ''), {cell})"
     quick = engine.plain_number(cell)
     if mapping.decimal == ",":
         pointed = engine.plain_number(f"replace({cell}, ',', '.')")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from string import digits
 
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.reduce.cells import is_empty, is_suppressed, tuple_pattern
@@ -24,12 +25,16 @@ VALID = {
     "delta": ("{0} >= 0 AND {0} < 1", "delta must be at least 0 and below 1"),
     "true_answer": ("{0} BETWEEN 0 AND 1e18", "a true answer must be finite and not negative"),
     "noisy_answer": ("abs({0}) <= 1e100", "a noisy answer must be finite (and below 1e100)"),
+    "true_count": ("{0} BETWEEN 0 AND 1e18", "a true count must be finite and not negative"),
+    "true_sum": ("abs({0}) <= 1e18", "a true sum must be finite (and below 1e18)"),
+    "true_mean": ("abs({0}) <= 1e18", "a true mean must be finite, or else empty"),
     "mean_abs_error": _ERROR,
     "mean_scaled_error": _ERROR,
     "max_scaled_error": _ERROR,
     "scaled_l2_error": _ERROR,
     "queries": (_WHOLE, "a number of queries must be whole and above 0"),
 }
+_REQUIRED = ("scale", "true_answer", "true_count", "true_sum")  # an empty group has no mean
 
 
 @dataclass(frozen=True)
@@ -49,13 +54,14 @@ def checks_of(
     """In the SQL, `read_ROLE` is what the role's column holds and `ROLE` what is then used."""
     for role, column in mapping.roles.items():
         empty = is_empty(engine, cell(column), column)
-        if role == "noisy_answer" and markers:
+        meaning = "noisy_answer" if role.startswith("noisy_") else role.rstrip(digits)
+        if meaning == "noisy_answer" and markers:
             empty = f"({empty}) OR {is_suppressed(engine, cell(column), column, markers)}"
-        if role in VALID:
-            required = role == "true_answer" or (role == "scale" and role not in flags)
-            invalid = f"NOT coalesce({VALID[role][0].format(f'read_{role}')}, FALSE)"
+        if meaning in VALID:
+            required = meaning in _REQUIRED and role not in flags
+            invalid = f"NOT coalesce({VALID[meaning][0].format(f'read_{role}')}, FALSE)"
             fails = invalid if required else f"CASE WHEN {invalid} THEN NOT ({empty}) END"
-            yield Check(fails, cell(column), partial(_invalid, role, column, mapping.decimal))
+            yield Check(fails, cell(column), partial(_invalid, meaning, column, mapping.decimal))
         if role in flags:
             differs = f"read_{role} <> {engine.literal(flags[role])}"
             fails = f"CASE WHEN {differs} THEN NOT ({empty}) END"
@@ -101,7 +107,7 @@ def _invalid(role: str, column: Column, decimal: str, text: str) -> str:
             f"{found}. Correct it or, if the answer was not released, leave it empty or give "
             f"--suppressed {argument(text)}."
         )
-    if role == "true_answer" or role in MEAN_ERRORS or column.taken_from:
+    if role.startswith("true_") or role in MEAN_ERRORS or column.taken_from:
         return f"{found}. Correct it."
     instead = f"--ignore {argument(column.label)}" + (" --scale N" if role == "scale" else "")
     return f"{found}. Correct it, or give {instead} if it is no {role}."

@@ -1,7 +1,8 @@
 """Every tally that is taken of the answers, declared once. The SQL and the tables follow.
 
-A tally's SQL sees one answer: `truth`, `noisy` (0 if dropped), `miss` (the absolute error),
-`released`, `key_hash`, `answer_hash` (of the key and the noisy answer) and `tolerance`.
+A tally's SQL sees one answer: `truth`, its `magnitude`, `noisy` (0 if dropped), `miss` (the
+absolute error), `relative` (the error ÷ magnitude, or 0), `allowed` (the largest miss that is
+within the tolerance), `released`, `key_hash` and `answer_hash` (of the key and the noisy answer).
 """
 
 from dataclasses import dataclass, replace
@@ -20,6 +21,9 @@ BY_TRIAL = ("trial", "source", "fault", "expected", "released", "band")
 BY_SIZE = ("true_step", "published_step", "band")
 BY_ERROR = ("released", "error_bucket")
 BY_MARGIN = ("published_step", "margin_bucket")
+BY_RELATIVE = ("rated", "relative_bucket")
+# Here an answer stands once for each selection that takes it, and its steps are whole decades.
+BY_SELECTION = ("selection", "trial", "expected", "released", *BY_SIZE)
 
 _PUBLISHED = f"published_step <> {DROPPED}"
 
@@ -32,6 +36,7 @@ class Grain:
     grouping: Grouping
     keys: tuple[str, ...]
     only: str = "TRUE"
+    like: tuple["Grain", ...] = ()  # whose tallies it has too
 
 
 @dataclass(frozen=True)
@@ -51,11 +56,28 @@ TRUE_STEPS = Grain("true_steps", BY_SIZE, ("true_step",))
 PUBLISHED_STEPS = Grain("published_steps", BY_SIZE, ("published_step",), _PUBLISHED)
 ERRORS = Grain("errors", BY_ERROR, BY_ERROR)
 MARGINS = Grain("margins", BY_MARGIN, BY_MARGIN, _PUBLISHED)
-GRAINS = (TRIALS, TRUE_STEPS, PUBLISHED_STEPS, ERRORS, MARGINS)
+RELATIVES = Grain("relatives", BY_RELATIVE, ("relative_bucket",), "rated")
+GRAINS = (TRIALS, TRUE_STEPS, PUBLISHED_STEPS, ERRORS, MARGINS, RELATIVES)
+
+SELECTED = Grain(
+    "selected",
+    BY_SELECTION,
+    ("selection", "trial", "true_step", "published_step"),
+    like=(TRIALS, TRUE_STEPS, PUBLISHED_STEPS),
+)
+SELECTED_GRAINS = (
+    SELECTED,
+    *(
+        Grain(
+            f"selected_{g.name}", ("selection", *g.grouping), ("selection", *g.keys), g.only, (g,)
+        )
+        for g in (ERRORS, RELATIVES)
+    ),
+)
 
 _STEPS = (TRUE_STEPS, PUBLISHED_STEPS)
-_SLACK = "(truth + miss) * 4e-16"  # 0.29 * 100 comes out below 29, and 1.1 - 1 above 0.1
-_ROUGH = f"miss <= truth * tolerance * {ROUGH_TOLERANCES} + {_SLACK}"
+SLACK = "(magnitude + miss) * 4e-16"  # 0.29 * 100 comes out below 29, and 1.1 - 1 above 0.1
+_ROUGH = f"miss <= allowed * {ROUGH_TOLERANCES} + {SLACK}"
 
 ANSWERS = Tally("answers", "TRUE", "count", GRAINS)
 SIGNED_ERROR = Tally("signed_error", "noisy - truth", "error", (TRIALS, *_STEPS))
@@ -66,11 +88,16 @@ TALLIES = (
     Tally("squared_error", "miss", "square", (TRIALS,)),
     Tally("largest_error", "miss", "largest", (TRIALS, ERRORS, MARGINS)),
     Tally("largest_truth", "truth", "largest", (TRIALS,)),
-    Tally("true_total", "truth", "total", (TRIALS, *_STEPS)),
-    Tally("within", f"miss <= truth * tolerance + {_SLACK}", "count", _STEPS),
+    Tally("true_total", "magnitude", "total", (TRIALS, *_STEPS)),
+    Tally("within", f"miss <= allowed + {SLACK}", "count", _STEPS),
     Tally("roughly_within", _ROUGH, "count", (PUBLISHED_STEPS,)),
     Tally("above_zero", "noisy > 0", "count", (TRUE_STEPS,)),
     Tally("negative", "noisy < 0", "count", (PUBLISHED_STEPS,)),
+    Tally("relative_error", "abs(relative)", "total", (TRUE_STEPS,)),
+    Tally("signed_relative_error", "relative", "total", (TRUE_STEPS,)),
+    Tally("rated_answers", "magnitude > 0", "count", (TRUE_STEPS,)),
+    Tally("largest_relative", "abs(relative)", "largest", (RELATIVES,)),
+    Tally("misses", "missed", "count", (SELECTED,)),
     Tally("key_hashes", "key_hash", "hash", (TRIALS,)),
     Tally("answer_hashes", "answer_hash", "hash", (TRIALS,)),
     ANSWERS.part("weight", "TRUE", TRIALS),  # what a trial's sums are divided by
@@ -83,7 +110,7 @@ TALLIES = (
 
 
 def tallies_of(grain: Grain) -> list[Tally]:
-    return [tally for tally in TALLIES if grain in tally.grains]
+    return [tally for tally in TALLIES if any(g in tally.grains for g in (grain, *grain.like))]
 
 
 def column_of(tally: Tally) -> str:

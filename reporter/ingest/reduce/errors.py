@@ -13,28 +13,31 @@ import numpy as np
 
 from reporter.errors import InputError
 from reporter.ingest.job import Job
-from reporter.ingest.reduce.declared import GRAINS, TRIALS
+from reporter.ingest.reduce.declared import TRIALS
 from reporter.ingest.reduce.locate import count_rows, place_of
 from reporter.ingest.reduce.mixing import Trial, column_marks, find_mixtures, place_marks
 from reporter.ingest.reduce.repeats import refuse_repeats
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.reduce.settings import (
     PartialTallies,
+    Reduction,
     check_setting_count,
     setting_keys,
     uneven_trials,
 )
+from reporter.ingest.reduce.sums import grains_for
 from reporter.ingest.reduce.tables import TRIAL_NUMBER, blank_table
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.schema.places import PLACES
 from reporter.ingest.table import Column
+from reporter.ingest.tallies import Quantity
 from reporter.ingest.vocabulary.roles import ERROR_FIGURES, MEAN_ERRORS, names_replicates
 from reporter.ingest.wording import argument, each_with, listed, quoted, spelt_out, suggesting
 
 Row = dict[str, Any]
 
 
-def reduce_errors(groups: list[ScanGroup], job: Job) -> PartialTallies:
+def reduce_errors(groups: list[ScanGroup], name: str | None, job: Job) -> Reduction:
     scan = NormalizedScan(job, groups, [*ERROR_FIGURES, *(f"written_{r}" for r in MEAN_ERRORS)])
     fields = ", ".join(scan.fields)
     rows = job.engine.materialize(
@@ -72,14 +75,16 @@ def reduce_errors(groups: list[ScanGroup], job: Job) -> PartialTallies:
         "squared_error": squared,
         "largest_error": largest,
     }
-    return PartialTallies(
+    values = [{n: first[n] for n in scan.fields} for first, *_ in settings]
+    blank = {grain.name: blank_table(grain) for grain in grains_for(job.asked.selections)}
+    partial = PartialTallies(
         origin=scan.tables[0].origin,
-        row_counts=row_counts,
-        settings=setting_keys(scan, [{n: first[n] for n in scan.fields} for first, *_ in settings]),
-        tables={grain.name: blank_table(grain) for grain in GRAINS} | {TRIALS.name: per_trial},
+        settings=setting_keys(scan, values, Quantity(table=name)),
+        tables=blank | {TRIALS.name: per_trial},
         uneven_trials=uneven_trials(scan, sizes),
         mixtures=find_mixtures(marked),
     )
+    return Reduction([partial], row_counts)
 
 
 def _figures(scan: NormalizedScan, row: Row) -> tuple[float, float, float, float]:

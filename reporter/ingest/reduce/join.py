@@ -1,5 +1,6 @@
 """Joins a release to its truth, and keeps the groups that only one of them has."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,8 +12,12 @@ from reporter.ingest.reduce.locate import count_rows, place_of
 from reporter.ingest.reduce.repeats import refuse_repeats
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.reduce.settings import check_setting_count
+from reporter.ingest.schema.columns import is_numeric
 from reporter.ingest.table import Table
-from reporter.ingest.wording import counted, each_with, listed, quoted, spelt_out
+from reporter.ingest.vocabulary.roles import is_statistic
+from reporter.ingest.wording import argument, counted, each_with, listed, quoted, spelt_out
+
+_FRACTION = re.compile(r"[.,]0*[1-9]")
 
 
 @dataclass(frozen=True)
@@ -50,15 +55,18 @@ class Join:
         """Like the rows of a table of answers, with `expected`: whether the truth has the key."""
         names = self.names
         own = [name for name in names.divisions if name not in names.keys]
+        true, noisy = self.truth.values, self.release.values
         expected = f"""
-            SELECT u.run, {"".join(f"t.{name}, " for name in names.keys + own)} t.true_answer
+            SELECT u.run, {", ".join(f"t.{name}" for name in [*names.keys, *own, *true])}
             FROM ({self.true_counts}) t JOIN {self.runs} u ON {same("t", "u", names.shared)}"""
         released = f"""
-            SELECT u.run, {"".join(f"r.{name}, " for name in names.keys)} r.noisy_answer, r.source
+            SELECT u.run, {"".join(f"r.{name}, " for name in [*names.keys, *noisy])} r.source
             FROM ({self.release.sql()}) r JOIN {self.runs} u
                 ON {same("r", "u", names.run_fields)}"""
         columns = [f"coalesce(r.{name}, e.{name}) AS {name}" for name in ["run", *names.keys]]
         columns += [f"coalesce(CAST(e.{name} AS STRING), '') AS {name}" for name in own]
+        columns += [f"e.{n}" if _is_mean(n) else f"coalesce(e.{n}, 0e0) AS {n}" for n in true]
+        columns += [f"r.{name}" for name in noisy]
         per_run = [f"u.{name}" for name in names.run_fields + names.inherited]
         if "scale" not in names.run_fields + names.inherited:
             per_run.append("CAST(NULL AS DOUBLE) AS scale")  # until the sums are known
@@ -66,8 +74,8 @@ class Join:
             per_run.append("CAST(NULL AS BIGINT) AS trial")
         return f"""
             SELECT j.*, {"".join(f"{name}, " for name in per_run)} 0 AS fault FROM (
-                SELECT {", ".join(columns)}, coalesce(e.true_answer, 0e0) AS true_answer,
-                    r.noisy_answer, e.run IS NOT NULL AS expected, coalesce(r.source, -1) AS source
+                SELECT {", ".join(columns)},
+                    e.run IS NOT NULL AS expected, coalesce(r.source, -1) AS source
                 FROM ({expected}) e
                 FULL JOIN ({released}) r ON e.run = r.run AND {same("e", "r", names.keys)}
             ) j JOIN {self.runs} u ON j.run = u.run"""
@@ -123,13 +131,18 @@ def _added_up(truth: NormalizedScan) -> tuple[str, tuple[Inference, ...]]:
     grouped = f"FROM ({truth.sql()}) GROUP BY {groups}"
     if not (over and engine.rows(f"SELECT 1 {grouped} HAVING count(*) > 1 LIMIT 1")):
         return truth.sql(), ()
-    total = sums.true_total(
-        engine,
-        engine.exact_sum(sums.whole_part("true_answer")),
-        engine.exact_sum(sums.fraction_units(engine, "true_answer")),
-    )
+    if any(map(_is_mean, truth.values)):
+        raise InputError(
+            f"{truth.tables[0].origin} is finer than the release, and its means cannot be added "
+            "up. Give the true means of the release's own groups."
+        )
+    totals = ", ".join(f"{sums.exact_total(engine, name)} AS {name}" for name in truth.values)
     added = Inference("true counts", f"added up over {listed(c.label for c in over)}", "--ignore")
-    return f"SELECT {groups}, {total} AS true_answer {grouped}", (added,)
+    return f"SELECT {groups}, {totals} {grouped}", (added,)
+
+
+def _is_mean(value: str) -> bool:
+    return value.startswith("true_mean")
 
 
 def _refuse_finer_subgroups(truth: NormalizedScan, true_counts: str, names: JoinColumns) -> None:
@@ -203,7 +216,10 @@ def check_matches(join: Join, summed: str) -> tuple[int, tuple[str, ...]]:
     release, engine = join.release, join.release.job.engine
     outcomes = engine.rows(f"SELECT DISTINCT source, expected FROM ({summed})")
     matched = {release.tables[source] for source, known in outcomes if known and source >= 0}
-    count, example = _near_misses(join) if has_strays_on_both_sides(engine, summed) else (0, "")
+    count, example = 0, ""
+    if has_strays_on_both_sides(engine, summed):
+        _refuse_measures_as_keys(join, summed)
+        count, example = _near_misses(join)
     for group in release.groups:
         filled = [table for table in group.tables if join.row_counts[table]]
         if filled and matched.isdisjoint(filled):
@@ -220,6 +236,30 @@ def check_matches(join: Join, summed: str) -> tuple[int, tuple[str, ...]]:
         f"count{'s' * (count == 1)} as both dropped and invented{example}."
     )
     return count, (hint,) if count else ()
+
+
+def _refuse_measures_as_keys(join: Join, summed: str) -> None:
+    """A sum or a mean that nobody named is in both files, and matches here and there by chance."""
+    held = [join.release.holding(key)[0] for key in join.release.keys]
+    suspects = [
+        column.label
+        for table, column in held
+        if column.index is not None and not column.element and is_numeric(table, column)
+        if is_statistic(column.name) or any(map(_FRACTION.search, table.sample_of(column)))
+    ]
+    if join.release.job.options.key or not 0 < len(suspects) < len(held):
+        return
+    [(matched, released)] = join.release.job.engine.rows(
+        f"""SELECT sum(CASE WHEN expected THEN answers ELSE 0 END), sum(answers)
+        FROM ({summed}) WHERE source >= 0"""
+    )
+    if 2 * matched < released:
+        raise InputError(
+            f"{held[0][0].origin}: most rows have no match in the truth, since "
+            f"{listed(map(quoted, suspects))} would count as part of the key. Say what each is, "
+            f"as in --measure {argument(suspects[0] + '=sum')} or =mean, leave it out with "
+            "--ignore, or name the keys with --key."
+        )
 
 
 def _distinct_keys(join: Join) -> list[str]:

@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import NormalDist, fmean
 
+from reporter.ingest.engines.engine import same
 from reporter.ingest.reading import Mixture
 from reporter.ingest.reduce.scan import NormalizedScan
+from reporter.ingest.reduce.tables import TRIAL_RANK
 from reporter.ingest.schema.places import PLACES, places_of
+from reporter.ingest.tallies import Columns
 from reporter.ingest.vocabulary.roles import names_replicates
 
 CHANCE = 0.001  # of a false warning, over all settings and columns
@@ -90,3 +93,33 @@ def _z_score(groups: list[list[float]]) -> float:
     inverse = (within / below / (between / above)) ** (1 / 3)  # of the cube root of F
     a, b = 2 / (9 * above), 2 / (9 * below)
     return float((1 - b - (1 - a) * inverse) / math.sqrt(b + a * inverse**2))
+
+
+def marked_trials(
+    scan: NormalizedScan, by_trial: str, trials: str, tallies: Columns
+) -> dict[int, list[Trial]]:
+    """Each setting's trials, with those marks that hold for the whole of a trial."""
+    places = place_marks(scan)
+    if not scan.has_trials or not (scan.labels or any(own != places[0] for own in places)):
+        return {}
+    names = [*scan.fields, "trial"]
+    marks = ["source", *scan.labels]
+    rows = f"({scan.sql()})" if scan.labels else by_trial
+    ranges = ", ".join(f"{end}(r.{mark})" for end in ("min", "max") for mark in marks)
+    found = scan.job.engine.rows(
+        f"""SELECT setting, nth, {ranges}
+        FROM (SELECT *, {TRIAL_RANK} AS nth FROM {trials}) t
+        JOIN {rows} r ON {same("t", "r", names)}
+        WHERE source >= 0 GROUP BY setting, nth ORDER BY setting, nth"""
+    )
+    keys = zip(tallies["setting"].tolist(), tallies["trial"].tolist(), strict=True)
+    errors = dict(zip(keys, (tallies["abs_error"] / tallies["weight"]).tolist(), strict=True))
+    settings = defaultdict(list)
+    for setting, nth, *ends in found:
+        low, high = (
+            places[source] | column_marks(scan, source, cells)
+            for source, *cells in (ends[: len(marks)], ends[len(marks) :])
+        )
+        fixed = {name: mark for name, mark in low.items() if high.get(name) == mark}
+        settings[setting].append(Trial(errors[setting, nth], fixed))
+    return settings

@@ -1,19 +1,28 @@
 """Writes down how the input was read, leaving out anything that could name a query."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from string import digits
 
 from reporter.errors import InputError
 from reporter.ingest.job import Job
 from reporter.ingest.options import stated_roles
 from reporter.ingest.reading import ColumnUse, Inference, Layout, Reading, Source
-from reporter.ingest.reduce.settings import PartialTallies
+from reporter.ingest.reduce.settings import Reduction
 from reporter.ingest.schema.column_map import ColumnMap, ScanGroup
 from reporter.ingest.schema.constants import PARTITION
 from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.schema.places import PLACES
 from reporter.ingest.table import Column, Origin, Table
 from reporter.ingest.wording import listed
+
+
+@dataclass(frozen=True)
+class ReadTable:
+    groups: list[ScanGroup]
+    truth: list[ScanGroup]
+    reductions: list[Reduction]
+    job: Job
 
 
 def refuse_copies(groups: list[ScanGroup], hashes: Mapping[Origin, str]) -> None:
@@ -28,10 +37,29 @@ def refuse_copies(groups: list[ScanGroup], hashes: Mapping[Origin, str]) -> None
 
 
 def describe_inputs(
-    groups: list[ScanGroup], partials: list[PartialTallies], hashes: Mapping[Origin, str], job: Job
+    read: Sequence[ReadTable], hashes: Mapping[Origin, str]
 ) -> tuple[tuple[Source, ...], Reading]:
+    sources: list[Source] = []
+    layouts: list[Layout] = []
+    for table in read:
+        own, its_layouts = _describe(table, hashes)
+        # Tables may share a truth, and totals a map.
+        known = {source for source in sources if source.sha256}
+        sources += [source for source in own if source not in known]
+        layouts += its_layouts
+    unused = {use.name: 0 for layout in layouts for use in layout.columns if use.role == "unused"}
+    near_misses = sum(one.near_miss_keys for table in read for one in table.reductions)
+    return tuple(sources), Reading(
+        read[0].job.engine.name, tuple(layouts), tuple(unused), near_misses
+    )
+
+
+def _describe(
+    read: ReadTable, hashes: Mapping[Origin, str]
+) -> tuple[list[Source], tuple[Layout, ...]]:
+    job, partials = read.job, read.reductions
     maps: dict[Table, list[ColumnMap]] = {}
-    for group in groups:
+    for group in read.groups + read.truth:
         for table in group.tables:
             maps.setdefault(table, []).append(group.mapping)
     rows = {table: count for partial in partials for table, count in partial.row_counts.items()}
@@ -58,10 +86,12 @@ def describe_inputs(
         )
         for (layout, _), group in alike.items()
     )
-    unused = {use.name: 0 for layout in layouts for use in layout.columns if use.role == "unused"}
-    near_misses = sum(partial.near_miss_keys for partial in partials)
-    reading = Reading(job.engine.name, layouts, tuple(unused), near_misses)
-    return tuple(sources[table] for table in tables), reading
+    key_maps = dict.fromkeys(
+        Source(table.origin.name, hashes.get(table.origin), length, is_map=True)
+        for one in partials
+        for table, length in one.maps.items()
+    )
+    return [*(sources[table] for table in tables), *key_maps], layouts
 
 
 def _name(table: Table, mapping: ColumnMap) -> str:
@@ -79,8 +109,11 @@ def _uses(table: Table, mapping: ColumnMap, job: Job) -> tuple[ColumnUse, ...]:
     uses |= dict.fromkeys(mapping.row_numbers, "row_number")
     uses |= dict.fromkeys(mapping.wide, "noisy_answer")
     for use, columns in (("by", mapping.by), ("key", mapping.keys)):
-        uses |= {replace(column, element=None): use for column in columns.values()}
+        uses |= {column.whole: use for column in columns.values()}
     uses |= {column: role for role, column in mapping.roles.items()}
+    for role in mapping.measures:
+        uses[mapping.roles[role].whole] = role.rstrip(digits)
+    uses |= {column.whole: "noisy_measures" for column in mapping.roles.values() if column.metric}
     added = [c for c in table.constants if c.taken_from == PARTITION or c in (*PLACES, VARIABLE)]
     # The names of paired columns hold keys, so their pattern stands for them.
     paired = {column for each in mapping.paired.values() for column in each.values()}

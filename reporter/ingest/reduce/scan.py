@@ -70,6 +70,11 @@ class NormalizedScan:
         return [f"key{at}" for at in range(max(len(g.mapping.keys) for g in self.groups))]
 
     @cached_property
+    def key_names(self) -> dict[str, str]:
+        """As the truth calls them, since a release may have them all in one tuple."""
+        return {key: self.holding(key)[-1][1].label for key in self.keys}
+
+    @cached_property
     def labels(self) -> list[str]:
         return [f"label{at}" for at in range(max(len(g.mapping.carried) for g in self.groups))]
 
@@ -155,9 +160,9 @@ class NormalizedScan:
             elif column is None:
                 value = _ABSENT.get(compared_as, "''")
             elif compared_as is None:
-                is_answer = name.endswith("_answer")
+                is_answer = name.startswith(("true_", "noisy_"))
                 value = cells.number(engine, cell, column, group.mapping, is_answer=is_answer)
-                if name == "noisy_answer" and (markers := self.job.options.suppressed):
+                if name.startswith("noisy_") and (markers := self.job.options.suppressed):
                     is_marked = cells.is_suppressed(engine, cell, column, markers)
                     value = f"CASE WHEN NOT {is_marked} THEN {value} END"
             elif name in self.untidy and name not in self.flags and column.kind == "text":

@@ -13,11 +13,13 @@ from reporter.ingest.reduce.locate import find_rows
 from reporter.ingest.reduce.scan import NormalizedScan
 from reporter.ingest.reduce.tables import TRIAL_NUMBER
 from reporter.ingest.table import Origin, Table
-from reporter.ingest.tallies import Columns, Flags, SettingKey, WorstQuery
+from reporter.ingest.tallies import Columns, Flags, Quantity, Ranking, SettingKey, WorstQueries
 from reporter.ingest.vocabulary.roles import BUDGETS
 from reporter.ingest.wording import quoted
 
 Values = dict[str, Any]  # a setting's fields, under their names in the SQL
+
+BUDGET_FIELDS = (*BUDGETS, "delta")
 
 # Trials are numbered from near 0. Labels that reach further than this are seeds.
 SMALL_TRIAL_NUMBER = 20
@@ -26,19 +28,28 @@ NUMBERS_PER_TRIAL = 3
 
 @dataclass(frozen=True)
 class PartialTallies:
-    """The tallies of the inputs that have answers, or of those that have only errors."""
+    """The tallies of one quantity: from the inputs with answers, or from those with errors."""
 
     origin: Origin  # of the first input, for messages
-    row_counts: Mapping[Table, int]
     settings: list[SettingKey]
     tables: dict[str, Columns]
     uneven_trials: Flags
     is_joined: bool = False
-    worst_queries: dict[int, tuple[WorstQuery, ...]] = field(default_factory=dict)
+    worst_queries: WorstQueries = field(default_factory=dict)
+    mixtures: tuple[Mixture, ...] = ()
+    rankings: tuple[Ranking, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """The tallies of some inputs, and what came up as they were read."""
+
+    partials: list[PartialTallies]
+    row_counts: Mapping[Table, int]
     hints: tuple[str, ...] = ()
     near_miss_keys: int = 0
     inferences: tuple[Inference, ...] = ()  # about the join
-    mixtures: tuple[Mixture, ...] = ()
+    maps: Mapping[Table, int] = field(default_factory=dict)  # those of totals, with their rows
 
 
 def check_setting_count(engine: Engine, columns: str, rows: str) -> None:
@@ -46,13 +57,18 @@ def check_setting_count(engine: Engine, columns: str, rows: str) -> None:
     limits.check_settings(count)
 
 
-def setting_keys(scan: NormalizedScan, settings: Sequence[Values]) -> list[SettingKey]:
+def setting_keys(
+    scan: NormalizedScan, settings: Sequence[Values], quantity: Quantity
+) -> list[SettingKey]:
     _refuse_forgotten_budget(scan, settings)
     by = {name: f"by{at}" for at, name in enumerate(subgroup_names(scan.job.options))}
-    return [_key(values, by) for values in settings]
+    tuned = tuple(name for name in by if name in scan.job.options.tune)
+    return [_key(values, by, tuned, quantity) for values in settings]
 
 
-def _key(values: Values, by: Mapping[str, str]) -> SettingKey:
+def _key(
+    values: Values, by: Mapping[str, str], tuned: tuple[str, ...], quantity: Quantity
+) -> SettingKey:
     domain = values.get("domain_size") or None
     is_size = domain and domain.isascii() and domain.isdigit() and len(domain) < 30
     delta = values.get("delta")
@@ -66,6 +82,8 @@ def _key(values: Values, by: Mapping[str, str]) -> SettingKey:
         rho=values.get("rho"),
         delta=None if delta is None else abs(delta),
         by={name: "" if values[sql] is None else str(values[sql]) for name, sql in by.items()},
+        tuned=tuned,
+        **vars(quantity),
     )
 
 
@@ -76,7 +94,7 @@ def _refuse_forgotten_budget(scan: NormalizedScan, settings: Sequence[Values]) -
         return values.get("epsilon") is not None or values.get("rho") is not None
 
     def rest(values: Values) -> tuple[object, ...]:
-        return tuple(v for name, v in values.items() if name not in ("epsilon", "rho", "delta"))
+        return tuple(v for name, v in values.items() if name not in BUDGET_FIELDS)
 
     unknown = [values for values in settings if not has_budget(values)]
     budgeted = {rest(values) for values in settings if unknown and has_budget(values)}

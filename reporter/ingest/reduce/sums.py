@@ -10,8 +10,20 @@ import math
 from collections.abc import Mapping, Sequence
 
 from reporter import steps
+from reporter.ingest.asked import Allowance, Asked, Selection
 from reporter.ingest.engines.engine import Engine
-from reporter.ingest.reduce.declared import BY_TRIAL, GRAINS, Grouping, Tally, column_of, tallies_of
+from reporter.ingest.reduce.declared import (
+    BY_TRIAL,
+    GRAINS,
+    SELECTED,
+    SELECTED_GRAINS,
+    Grain,
+    Grouping,
+    Tally,
+    column_of,
+    tallies_of,
+)
+from reporter.ingest.reduce.relation import Answers, allowed, is_chosen, is_missed, own_allowed
 
 BITS = 62
 BAND_BITS = 9
@@ -21,20 +33,25 @@ BANDS = range(-37, 37)  # from there to the largest error allowed, 1e100
 ERROR_BUCKETS_PER_LOG, MARGIN_BUCKETS_PER_LOG = 101, 16
 
 
+def grains_for(selections: Sequence[Selection]) -> tuple[Grain, ...]:
+    if any(selection.has_percentiles for selection in selections):
+        return *GRAINS, *SELECTED_GRAINS
+    return (*GRAINS, SELECTED) if selections else GRAINS
+
+
 def scan_answers(
-    engine: Engine, rows: str, setting: Sequence[str], tidied: Mapping[str, str], tolerance: float
+    engine: Engine, answers: Answers, asked: Asked, tidied: Mapping[str, str]
 ) -> dict[Grouping, str]:
     """A table in the engine for each grouping. All have `setting_hash`; BY_TRIAL has the setting.
 
-    `rows` has the setting, trial, true_answer, noisy_answer, key_hash, expected, source and fault.
     `tidied` has SQL for the labels that are still as they were written.
     """
-    sums: dict[Grouping, dict[str, str]] = {grain.grouping: {} for grain in GRAINS}
-    for grain in GRAINS:
+    sums: dict[Grouping, dict[str, str]] = {}
+    for grain in grains_for(asked.selections):
         for tally in tallies_of(grain):
-            sums[grain.grouping] |= _sums(engine, tally)
+            sums.setdefault(grain.grouping, {}).update(_sums(engine, tally))
     # Grouping by one integer is much quicker than by a setting's labels.
-    keys = {by: ["setting_hash", *(setting if by == BY_TRIAL else ()), *by] for by in sums}
+    keys = {by: ["setting_hash", *(answers.fields if by == BY_TRIAL else ()), *by] for by in sums}
     every = dict.fromkeys(name for by in sums for name in [*keys[by], *sums[by]])
     selects = []
     for number, by in enumerate(sums):
@@ -43,43 +60,80 @@ def scan_answers(
             f"""SELECT {number} AS nth, {", ".join(f"{own.get(n, 'NULL')} AS {n}" for n in every)}
             FROM (
                 SELECT {", ".join([*keys[by], *(f"{sql} AS {n}" for n, sql in sums[by].items())])}
-                FROM measured GROUP BY {", ".join(keys[by])})"""
+                FROM {"selected" if "selection" in by else "measured"}
+                GROUP BY {", ".join(keys[by])})"""
         )
     # As one query, so that the engine reads the rows once for all of them.
-    measured = _measured(engine, rows, setting, tolerance)
-    stored = engine.materialize(f"WITH measured AS ({measured}) {' UNION ALL '.join(selects)}")
+    steps_before = [f"measured AS ({measured(engine, answers, asked.tolerance)})"]
+    if asked.selections:
+        steps_before.append(f"selected AS ({_selected(engine, answers, asked.selections)})")
+    stored = engine.materialize(f"WITH {', '.join(steps_before)} {' UNION ALL '.join(selects)}")
     return {
         by: f"(SELECT {', '.join([*keys[by], *sums[by]])} FROM {stored} WHERE nth = {number})"
         for number, by in enumerate(sums)
     }
 
 
-def _measured(engine: Engine, rows: str, setting: Sequence[str], tolerance: float) -> str:
+def measured(engine: Engine, answers: Answers, tolerance: float) -> str:
+    """Each answer with all that a tally's SQL sees, and the scopes by which it is sized."""
+    quantity, is_count = answers.quantity, answers.quantity.kind == "count"
+    counts = "fault = 0" + " AND noisy_answer IS NOT NULL" * quantity.leaves_out_dropped
+    true_scope, noisy_scope = "truth", "noisy"
+    if quantity.sized_by_count:
+        true_scope, noisy_scope = "true_size", "coalesce(noisy_size, 0e0)"
+    elif not is_count:
+        true_scope, noisy_scope = "abs(true_answer)", "abs(noisy)"
     sound = f"""
-        SELECT {", ".join(setting)}, trial, source, fault, expected, key_hash,
-            noisy_answer IS NOT NULL AS released, {engine.literal(tolerance)} AS tolerance,
-            CASE WHEN fault = 0 THEN true_answer ELSE 0e0 END AS truth,
-            CASE WHEN fault = 0 THEN coalesce(noisy_answer, 0e0) ELSE 0e0 END AS noisy
-        FROM ({rows})"""
+        SELECT *, noisy_answer IS NOT NULL AS released,
+            {engine.hash(list(answers.keys)) if answers.keys else "0"} AS key_hash,
+            CASE WHEN {counts} THEN coalesce(true_answer, 0e0) ELSE 0e0 END AS truth,
+            CASE WHEN {counts} THEN coalesce(noisy_answer, 0e0) ELSE 0e0 END AS noisy
+        FROM ({answers.sql})"""
+    ratio = "greatest(least((noisy - truth) / abs(truth), 1e18), -1e18)"
     logged = f"""
-        SELECT *, abs(noisy - truth) AS miss,
+        SELECT *, abs(noisy - truth) AS miss, {"truth" if is_count else "abs(truth)"} AS magnitude,
+            {true_scope} AS true_scope, {noisy_scope} AS noisy_scope, truth <> 0 AS rated,
+            CASE WHEN truth <> 0 THEN {ratio} ELSE 0e0 END AS relative,
             ln(abs(noisy - truth) + {engine.literal(SMALLEST)}) AS log_miss
         FROM ({sound})"""
     band = f"floor(log_miss / {engine.literal(BAND_BITS * math.log(2))})"
     banded = f"SELECT *, CAST({band} AS INTEGER) AS band FROM ({logged})"
     factors = [engine.literal(2.0 ** (BITS - BAND_BITS * (band + 1))) for band in BANDS]
-    # Both are otherwise in step 0, and adding is quicker than a CASE.
-    true_step = f"{_step(engine, 'truth')} + {steps.ZERO} * CAST(truth = 0 AS INTEGER)"
-    published_step = f"{_step(engine, 'noisy')} + {steps.DROPPED} * CAST(NOT released AS INTEGER)"
+    # A true 0 is otherwise in step 0, and adding is quicker than a CASE.
+    true_step = f"{_step(engine, 'true_scope')} + {steps.ZERO} * CAST(true_scope = 0 AS INTEGER)"
+    published_step = f"""CASE WHEN released THEN {_step(engine, "noisy_scope")}
+        ELSE {steps.DROPPED} END"""
+    absolute = quantity.absolute_tolerance
+    allowance = Allowance(absolute=absolute) if absolute else Allowance(relative=tolerance)
+    log_relative = f"ln(abs(relative) + {engine.literal(SMALLEST)})"
     return f"""
         SELECT *, {engine.pick(factors, f"band + {-BANDS.start}")} AS unit,
-            {engine.hash(setting)} AS setting_hash,
+            {allowed(engine, allowance, quantity)} AS allowed,
+            {engine.hash(answers.fields)} AS setting_hash,
             {engine.hash(["key_hash", "noisy"])} AS answer_hash,
             {true_step} AS true_step,
             {published_step} AS published_step,
             {_bucket(ERROR_BUCKETS_PER_LOG)} AS error_bucket,
-            {_bucket(MARGIN_BUCKETS_PER_LOG)} AS margin_bucket
+            {_bucket(MARGIN_BUCKETS_PER_LOG)} AS margin_bucket,
+            CAST(ceil({log_relative} * {ERROR_BUCKETS_PER_LOG}) AS INTEGER) AS relative_bucket
         FROM ({banded})"""
+
+
+def _selected(engine: Engine, answers: Answers, selections: Sequence[Selection]) -> str:
+    lists = {
+        "selection": list(map(str, range(len(selections)))),
+        "chosen": [is_chosen(engine, one.groups) for one in selections],
+        "own_allowed": [own_allowed(engine, one, answers.quantity) for one in selections],
+        "missed": [is_missed(engine, one, answers.quantity) for one in selections],
+    }
+    per_decade = len(steps.MULTIPLES)
+    decade = f"CASE WHEN true_step > 0 THEN true_step - (true_step - 1) % {per_decade}"
+    return f"""
+        SELECT setting_hash, selection, trial, expected, released, rated, band, unit, truth, noisy,
+            miss, magnitude, relative, missed, key_hash, answer_hash, error_bucket, relative_bucket,
+            own_allowed AS allowed, {decade} ELSE true_step END AS true_step,
+            least(published_step, 0) AS published_step
+        FROM (SELECT *, {engine.unnest(lists)} FROM measured) WHERE chosen"""
 
 
 def _bucket(per_log: int) -> str:
@@ -119,6 +173,12 @@ def whole_part(value: str) -> str:
 
 def fraction_units(engine: Engine, value: str) -> str:
     return f"CAST(({value} - floor({value})) * {engine.literal(2.0**BITS)} AS BIGINT)"
+
+
+def exact_total(engine: Engine, value: str) -> str:
+    """The sum of values of up to 1e18."""
+    whole, fraction = whole_part(value), fraction_units(engine, value)
+    return true_total(engine, engine.exact_sum(whole), engine.exact_sum(fraction))
 
 
 def true_total(engine: Engine, whole: str, fraction: str) -> str:

@@ -6,7 +6,7 @@ from typing import Self
 
 from reporter.ingest.reading import Inference, Shape
 from reporter.ingest.table import Column, Table
-from reporter.ingest.vocabulary.roles import ERROR_FIGURES, NUMBER_FIELDS
+from reporter.ingest.vocabulary.roles import ERROR_FIGURES, NUMBER_FIELDS, ROLES
 
 NUMBER_ROLES = (*NUMBER_FIELDS, "true_answer", "noisy_answer", *ERROR_FIGURES)
 
@@ -38,14 +38,19 @@ class ColumnMap:
 
     @property
     def unassigned(self) -> list[Column]:
-        labels = (replace(c, element=None) for c in (*self.keys.values(), *self.by.values()))
-        used = {*self.roles.values(), *self.side_by_side, *labels}
+        named = (*self.roles.values(), *self.keys.values(), *self.by.values())
+        used = {*self.side_by_side, *(column.whole for column in named)}
         return [column for column in self.available if column not in used]
 
     @property
     def number_columns(self) -> list[Column]:
-        single = (self.roles[role] for role in NUMBER_ROLES if role in self.roles)
+        single = (self.roles[r] for r in (*NUMBER_ROLES, *self.measures) if r in self.roles)
         return list(dict.fromkeys([*single, *self.side_by_side]))
+
+    @property
+    def measures(self) -> list[str]:
+        """The roles of the measures other than the count."""
+        return [role for role in self.roles if role not in ROLES]
 
     @property
     def side_by_side(self) -> list[Column]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, stated_roles, subgroup_names
 from reporter.ingest.schema.column_map import ColumnMap
+from reporter.ingest.schema.measures import with_measures
 from reporter.ingest.schema.patterns import stated_patterns, with_pairs
 from reporter.ingest.table import NUMBER_KINDS, Column, Table
 from reporter.ingest.vocabulary.budgets import BUDGET
@@ -97,6 +98,7 @@ def assign(table: Table, options: InputOptions, *, is_joined: bool) -> ColumnMap
     keys = {header_key(name) or name: column for name in options.key if (column := named(name))}
     stated = ColumnMap(available, ignored, tuple(row_numbers(table)), roles=roles, keys=keys, by=by)
     stated = with_pairs(table, stated, options, is_joined=is_joined)
+    stated = with_measures(table, stated, options, is_joined=is_joined)
     return _assign_by_name(table, stated, is_joined=is_joined)
 
 

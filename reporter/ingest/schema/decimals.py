@@ -10,7 +10,7 @@ from reporter.ingest.job import Job
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
 from reporter.ingest.table import SAMPLE_ROWS, Column, CsvFile, SparkData, Table
 from reporter.ingest.vocabulary.numerals import EITHER_MARK, METRICS_TUPLE, mark_shown_by
-from reporter.ingest.wording import quoted
+from reporter.ingest.wording import listed, quoted
 
 MOST_ROWS = 20_000  # that are consulted beyond the sample
 PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?")
@@ -25,7 +25,10 @@ class _Cell:
 
 def with_number_format(table: Table, mapping: ColumnMap, job: Job) -> ColumnMap:
     columns = [c for c in mapping.number_columns if c.kind == "text" and c.index is not None]
-    if any(re.match(METRICS_TUPLE, cell) for c in columns for cell in table.sample_of(c)[:20]):
+    if metrics := [column.metric for column in columns if column.metric]:
+        mapping = replace(mapping, has_metrics_tuples=True)
+        mapping = mapping.with_inference("measures", listed(metrics), "MetricsTuple's fields")
+    elif any(re.match(METRICS_TUPLE, cell) for c in columns for cell in table.sample_of(c)[:20]):
         mapping = replace(mapping, has_metrics_tuples=True)
         mapping = mapping.with_inference("count", "MetricsTuple's count", "the file's content")
     if job.options.decimal or not columns:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.job import Job
-from reporter.ingest.options import InputOptions, named_columns, subgroup_names
+from reporter.ingest.options import InputOptions, count_measure, named_columns, subgroup_names
 from reporter.ingest.schema import constants, decimals, pairing, patterns, places, positions, totals
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable, ScanGroup
 from reporter.ingest.schema.columns import find, labels_of
+from reporter.ingest.schema.measures import has_measure, no_such_measure
 from reporter.ingest.schema.parameters import with_parameters
 from reporter.ingest.schema.shapes import map_alone
 from reporter.ingest.schema.stacks import stacked
@@ -29,6 +30,9 @@ def map_columns(
     if options.suppressed:
         tables = [_without_markers(table, options.suppressed) for table in tables]
     _check_named_columns(tables + truths, options)
+    count = count_measure(options)
+    if count and not any(has_measure(t, count, "count", is_joined=bool(truths)) for t in both):
+        raise no_such_measure(both, count)
     if truths:
         mapped, true = _map_join(tables, truths, job)
     else:
@@ -124,6 +128,11 @@ def _check_complete(
         raise InputError(
             f"{origin} does not give the scale, the number of records in the dataset. Give it with "
             f"--scale N or --column scale=NAME{'' if mapping.shape == 'errors' else offer}."
+        )
+    if options.scale == "sum" and "true_answer" not in {*mapping.roles, *truth.roles}:
+        raise InputError(
+            f"{origin} has no true counts for --scale sum to add up. Name them with "
+            "--measure COLUMN=count, or give the number of records with --scale N."
         )
     for name in subgroup_names(options):
         if name not in {*mapping.by, *truth.by}:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from reporter.errors import InputError
-from reporter.ingest.options import InputOptions, stated_roles
+from reporter.ingest.options import InputOptions, count_measure, stated_roles
 from reporter.ingest.reading import Inference
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
 from reporter.ingest.schema.columns import (
@@ -95,7 +95,10 @@ def map_side(table: Table, options: InputOptions, others: list[Column]) -> Colum
             f"Leave out --truth{aside}."
         )
     mapping = mapping.without_roles(opposite)
-    if not has_count:
+    # Beside sums and means, a count is optional, and known by its name alone.
+    is_optional = mapping.measures and not count_measure(options)
+    is_named = misnamed or any(header_key(c.name) in COUNT_NAMES for c in mapping.unassigned)
+    if not has_count and (is_named or not is_optional):
         count, reason = _find_count(table, mapping.unassigned, role, others, misnamed)
         mapping = mapping.with_inferred_role(role, count, reason)
     return for_answers(table, mapping)
@@ -127,7 +130,7 @@ def _no_count(table: Table, columns: list[Column]) -> InputError:
     return InputError(
         f"{table.origin} has no column of counts: by its name, {labels_of(columns)} holds a sum, a "
         "mean or the like, which cannot be compared with a count. Save the counts in a column "
-        'called "count".'
+        f'called "count", or say what it is, as in --measure {argument(columns[0].label + "=sum")}.'
     )
 
 

@@ -26,7 +26,7 @@ def with_place_columns(
     tables: list[Table], options: InputOptions, *, is_truth: bool
 ) -> list[Table]:
     """Those that an option names. Never as keys, since a report lists its inputs by name."""
-    names = [*options.by, *options.ignore]
+    names = [*options.by, *options.tune, *options.ignore]
     names += [name for role, name in stated_roles(options).items() if role != "query"]
     wanted = [place for place in PLACES if any(find([place], name) for name in names)]
     if is_truth:  # only where each folder has a truth of its own
@@ -62,6 +62,15 @@ def places_of(mapped: Sequence[MappedTable]) -> list[dict[Column, str]]:
         {FOLDER: "/".join(path[start : len(path) - end] or path[-1:]), FILE: _file_of(*one)}
         for path, one in zip(paths, mapped, strict=True)
     ]
+
+
+def table_name(table: Table) -> str:
+    """That of its file, or of the folder of which it is a part, without a budget or a trial."""
+    *folders, file = table.origin.name.split("/")
+    names = [name for name in folders if not partition_in(name)]
+    names += [] if file.startswith("part-") else [file]
+    bare = (TRIAL.sub("", BUDGET.sub("", _SUFFIX.sub("", name))) for name in reversed(names))
+    return next(filter(None, (name.strip("-_ .") for name in bare)), "")
 
 
 def _shared_length(paths: list[tuple[str, ...]]) -> int:

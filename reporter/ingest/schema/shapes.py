@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reporter.errors import InputError
-from reporter.ingest.options import InputOptions
+from reporter.ingest.options import InputOptions, count_measure
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import assign, is_nameless, labels_of, two_candidates
 from reporter.ingest.schema.guesses import guess_answers
@@ -35,7 +35,8 @@ def map_alone(table: Table, options: InputOptions) -> ColumnMap:
     counts = [column for column in mapping.unassigned if header_key(column.name) in COUNT_NAMES]
     if len(missing) == len(counts) == 1:
         mapping = mapping.with_inferred_role(missing[0], counts[0], "the other column of counts")
-    if all(role in mapping.roles for role in needed):
+    has_only_others = mapping.measures and not count_measure(options) and not mapping.wide
+    if has_only_others or all(role in mapping.roles for role in needed):
         return _map_answers(table, mapping, options)
     if mapping.roles.keys() & MEAN_ERRORS:
         return _map_errors(table, mapping, options)
@@ -45,6 +46,11 @@ def map_alone(table: Table, options: InputOptions) -> ColumnMap:
 def for_answers(table: Table, mapping: ColumnMap) -> ColumnMap:
     """What every shape with answers has in common."""
     roles, wide = mapping.roles, mapping.wide
+    if mapping.measures and mapping.side_by_side:
+        raise InputError(
+            f"{table.origin} has a column for each budget or variable, which only counts may have. "
+            "Leave out --measure, or save it with one row for each."
+        )
     if wide and "noisy_answer" in roles:
         raise two_candidates(table, "noisy_answer", [roles["noisy_answer"], *wide])
     if wide and (stated := [roles[role] for role in BUDGETS if role in roles]):
@@ -79,6 +85,8 @@ def _map_answers(table: Table, mapping: ColumnMap, options: InputOptions) -> Col
 
 
 def _map_errors(table: Table, mapping: ColumnMap, options: InputOptions) -> ColumnMap:
+    if options.measure:
+        raise InputError(f"{table.origin} has errors, and no columns for --measure. Leave it out.")
     if options.scale == "sum":
         raise InputError(
             f"{table.origin} has errors but no true counts for --scale sum to add up. "

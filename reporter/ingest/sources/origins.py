@@ -37,7 +37,9 @@ def find_origins(inputs: Sequence[object], truth: object) -> tuple[list[Origin],
     true_paths = {origin.path for origin in truths} - {None}
     releases = [origin for origin in releases if origin.path not in true_paths] or releases
     if not releases:
-        raise InputError("No input is given. Name a file, a folder or a frame.")
+        raise InputError(
+            "No input is given. Name a file, a folder or a frame, or give --config with [[tables]]."
+        )
     if sum(str(origin) == STANDARD_INPUT for origin in releases + truths) > 1:
         raise InputError("Standard input can hold the release or the truth, but not both.")
     return releases + truths, skipped + also_skipped

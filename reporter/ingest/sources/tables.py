@@ -14,6 +14,7 @@ from reporter.ingest.vocabulary.roles import header_key
 def open_tables(origins: list[Origin], job: Job) -> tuple[list[Table], list[Table]]:
     """The tables of the input, and those of the truth."""
     names = frozenset(header_key(name) for _, name in named_columns(job.options))
+    names |= frozenset(map(header_key, job.options.measure))
     true = _open_side(
         [o for o in origins if o.is_truth], HeaderHints(names, is_truth=True, is_joined=True), job
     )

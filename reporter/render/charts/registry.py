@@ -82,7 +82,7 @@ class ChartRegistry:
         rows = [
             Ranked(
                 name=self._label("setting", "subgroup", setting),
-                value=setting.mean_scaled_error,
+                value=setting.error,
                 note=self._say("charts", "level_note", setting),
                 style=self._focus_style,
                 interval=setting.interval or (),

@@ -22,7 +22,7 @@ def draw_sweep(chart: SweepChart, width: float) -> Axes:
     sweep, styles, names, point_names = chart.sweep, chart.styles, chart.names, chart.point_names
     points = [point for line in sweep.lines for point in line.points]
     ends = [end for p in points if p.algorithm in styles for end in p.interval or ()]
-    span = canvas.log_range([point.mean_scaled_error for point in points], ends)
+    span = canvas.log_range([point.error for point in points], ends)
     crowded = len(sweep.lines) > MOST_LABELS
     labelled = [key for key, name in names.items() if name and (key in styles or not crowded)]
     labels = dict(
@@ -53,7 +53,7 @@ def draw_sweep(chart: SweepChart, width: float) -> Axes:
     for line in sorted(sweep.lines, key=lambda line: line.algorithm in styles):
         _draw_line(axes, span, sweep, line, styles.get(line.algorithm, BACKGROUND))
     for point, name in zip(points, point_names, strict=False):
-        place = math.log10(point.scale), span.place(point.mean_scaled_error)
+        place = math.log10(point.scale), span.place(point.error)
         above = place[1] < (span.low + span.high) / 2
         axes.annotate(
             canvas.fitted(name, 80),
@@ -75,7 +75,7 @@ def _draw_line(axes: Axes, span: LogRange, sweep: Sweep, line: Line, style: Styl
         dashes = (0, (4, 2)) if style.dashed else "-"
         axes.plot(*path, color=style.colour, lw=1.5 if style.marker else 0.8, ls=dashes)
     xs = [math.log10(getattr(point, sweep.axis)) for point in line.points]
-    ys = [span.place(point.mean_scaled_error) for point in line.points]
+    ys = [span.place(point.error) for point in line.points]
     lone = sweep.across_datasets or len(line.path) == 1
     if style.marker or lone:
         axes.plot(

@@ -1,0 +1,91 @@
+"""What is to be counted, beyond the figures that every setting has."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
+
+from reporter.ingest.options import InputOptions
+from reporter.levels import DEFAULT_TOLERANCE
+
+Name = Annotated[str, Field(min_length=1)]
+KeyValue = StrictInt | StrictFloat | str
+Filter = Annotated[dict[str, KeyValue | tuple[KeyValue, ...]], Field(min_length=1)]
+Miss = Literal["far", "existing_and_far", "dropped", "invented", "negative"]
+
+SHARE_TOLERANCE = 5.0  # percentage points
+
+
+@dataclass(frozen=True)
+class TableInput:
+    name: str | None
+    inputs: Sequence[object]
+    truth: object
+    options: InputOptions
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Both ends are included."""
+
+    true_min: float | None = None
+    true_max: float | None = None
+    published_min: float | None = None
+    published_max: float | None = None
+    released: bool = False
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """How far off an answer may be. Any one of them suffices."""
+
+    relative: float | None = None
+    absolute: float | None = None
+    scaled: float | None = None
+
+
+@dataclass(frozen=True)
+class Selection:
+    groups: Groups
+    allowance: Allowance | None = None  # None: that of the setting
+    miss: Miss | None = None  # what a group must be, to count as missing a limit
+    has_percentiles: bool = False
+
+
+class Derivation(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: Name
+    table: Name | None = None
+
+
+class Total(Derivation):
+    keys: tuple[str, ...]
+    map: Any = None  # a path or a frame; a report records only its name
+
+
+class Share(Derivation):
+    keys: tuple[str, ...]
+    of: Filter | Literal["largest"]
+    absolute_tolerance: Annotated[StrictFloat, Field(gt=0, le=100)] = SHARE_TOLERANCE
+
+
+class Top(Derivation):
+    top: Annotated[StrictInt, Field(ge=1)] = 10
+    of: Filter | None = None
+
+
+@dataclass(frozen=True)
+class Asked:
+    tolerance: float = DEFAULT_TOLERANCE
+    worst_queries: int = 0
+    selections: tuple[Selection, ...] = ()
+    measure_names: Mapping[str, str] = field(default_factory=dict)  # by column
+    totals: tuple[Total, ...] = ()
+    shares: tuple[Share, ...] = ()
+    rankings: tuple[Top, ...] = ()
+
+    @property
+    def derivations(self) -> dict[str, Sequence[Derivation]]:
+        return {"totals": self.totals, "shares": self.shares, "rankings": self.rankings}
