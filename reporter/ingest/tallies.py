@@ -1,6 +1,6 @@
 """What ingest hands on: tables of sums, with no answer left in them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -39,7 +39,7 @@ class Quantity:
 
 
 @dataclass(frozen=True)
-class SettingKey(Quantity):
+class Parameters:
     algorithm: str | None
     dataset: str | None
     workload: str | None
@@ -49,7 +49,11 @@ class SettingKey(Quantity):
     rho: float | None
     delta: float | None
     by: dict[str, str]
-    tuned: tuple[str, ...] = field(default=(), kw_only=True)  # those of `by` that are alternatives
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingKey(Quantity, Parameters):
+    tuned: tuple[str, ...] = ()  # the columns of `by` whose values are alternatives
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from reporter.config.options import Audience, Config
 from reporter.errors import UnfinishedError
 from reporter.record.report import Report, compose
 from reporter.record.storage import JSON_NAME, Stored, StoredPdf
+from reporter.record.table import LAST_COLUMNS
 from reporter.record.verify import Proofs
 from reporter.render.documents import FORMATS, render, worded
 from reporter.render.errors_csv import errors_csv
@@ -46,6 +47,8 @@ def _wrong_attachments(stored: Stored, pdf: StoredPdf) -> Iterator[str]:
     # An earlier release wrote no column for a figure that it did not store.
     later = FIGURES.keys() - stored.fields["settings"][0].keys()
     expected = [column for column in _columns(errors_csv(stored.report)) if column[0] not in later]
+    if "kind" not in stored.fields["settings"][0]:
+        del expected[-len(LAST_COLUMNS) :]
     if [_columns(one) for one in pdf.attachments.get(_CSV_NAME, ())] != [expected]:
         yield _CSV_NAME
     if len(pdf.attachments[JSON_NAME]) > 1:

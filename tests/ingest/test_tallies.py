@@ -45,6 +45,9 @@ def test_every_table_of_tallies_matches_pandas():
         dropped=~released,
         empty=true == 0,
         unknown=0,
+        rated_answers=true > 0,
+        relative_error=(miss / true).where(true > 0, 0),
+        signed_relative_error=((noisy - true) / true).where(true > 0, 0),
         published_signed_error=(noisy - true) * released,
     )
     apart = {"setting", "trial", "largest_error", "largest_truth", "key_hashes", "answer_hashes"}
