@@ -41,7 +41,10 @@ def lean_of(setting: Setting, among: int) -> Lean | None:
         # One run has no trials to compare, so its answers are the sample.
         is_whole = setting.joined_to_truth and setting.answers >= ENOUGH_ANSWERS
         is_steady = is_whole or is_one_release(setting)
-        stands_out = abs(bias) > SIGMAS * (setting.rmse or 0) / math.sqrt(max(setting.answers, 1))
+        rmse, answers = setting.rmse or 0, setting.answers
+        if setting.guide:
+            rmse, answers = setting.rmse_released or 0, setting.published_answers
+        stands_out = abs(bias) > SIGMAS * rmse / math.sqrt(max(answers, 1))
     else:
         p = two_sided_p(bias, spread, setting.trials - 1)
         is_steady, stands_out = p < BIAS_ALPHA / among, p < BIAS_ALPHA

@@ -78,6 +78,11 @@ def _rmse(m: Measured) -> float | None:
     return None if squared is None else math.sqrt(squared)
 
 
+def _rmse_released(m: Measured) -> float | None:
+    squared = ratio(m.trials.total("published_squared_error"), m.trials.total("published"))
+    return None if squared is None else math.sqrt(squared)
+
+
 def _largest_error(m: Measured) -> float | None:
     return None if m.mean_abs_error is None else _largest(m, "largest_error")
 
@@ -209,6 +214,7 @@ class Setting(SettingId):
         Number, _accuracy("relative", lambda m: m.median_relative_error, "percentile")
     ] = None
     abs_standard_error: Annotated[Number, Figure("detail", lambda m: m.abs_standard_error)] = None
+    rmse_released: Annotated[Number, Figure("detail", _rmse_released)] = None
     whole: Annotated[Whole | None, _of_counts("detail", _whole)] = None
     counted: Annotated[tuple[Counted, ...], Figure("detail", None)] = ()
     # Smaller counts are left out on purpose; the share is of the groups of twice that size and up.

@@ -30,6 +30,7 @@ class Release(_Section):
     privacy_unit: Words | None = None
     unprotected: tuple[Words, ...] = ()
     reviewers: tuple[Words, ...] = ()
+    truth: Literal["public"] | None = None  # the "true" counts are public or already protected
     threshold: Annotated[StrictFloat, Field(gt=0, le=1e18)] | None = None
 
 

@@ -45,6 +45,7 @@ def test_every_table_of_tallies_matches_pandas():
         dropped=~released,
         empty=true == 0,
         unknown=0,
+        published_squared_error=miss**2 * released,
         rated_answers=true > 0,
         relative_error=(miss / true).where(true > 0, 0),
         signed_relative_error=((noisy - true) / true).where(true > 0, 0),

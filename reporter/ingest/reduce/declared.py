@@ -81,11 +81,12 @@ _ROUGH = f"miss <= allowed * {ROUGH_TOLERANCES} + {SLACK}"
 
 ANSWERS = Tally("answers", "TRUE", "count", GRAINS)
 SIGNED_ERROR = Tally("signed_error", "noisy - truth", "error", (TRIALS, *_STEPS))
+SQUARED_ERROR = Tally("squared_error", "miss", "square", (TRIALS,))
 TALLIES = (
     ANSWERS,
     SIGNED_ERROR,
     Tally("abs_error", "miss", "error", (TRIALS, *_STEPS)),
-    Tally("squared_error", "miss", "square", (TRIALS,)),
+    SQUARED_ERROR,
     Tally("largest_error", "miss", "largest", (TRIALS, ERRORS, MARGINS)),
     Tally("largest_truth", "truth", "largest", (TRIALS,)),
     Tally("true_total", "magnitude", "total", (TRIALS, *_STEPS)),
@@ -105,6 +106,7 @@ TALLIES = (
     ANSWERS.part("unknown", "released AND NOT expected", TRIALS),
     ANSWERS.part("dropped", f"NOT {_PUBLISHED}", TRUE_STEPS),
     ANSWERS.part("empty", f"true_step = {ZERO}", PUBLISHED_STEPS),
+    SQUARED_ERROR.part("published_squared_error", "released", TRIALS),
     SIGNED_ERROR.part("published_signed_error", "released", TRIALS),
 )
 
