@@ -167,12 +167,11 @@ def verify(
     """
     from reporter.api.verifying import verify_report
     from reporter.narrative.verification import verification_view
-    from reporter.render.context import template_context
-    from reporter.render.templates import Templates
+    from reporter.render.context import templates_for
 
     with progress() as on_step:
         recorded, result = verify_report(report, inputs, truth, spark, on_step, config)
-    templates = Templates(template_context(recorded, "audit"))
+    templates = templates_for(recorded, "audit")
     view = verification_view(result, has_previous=recorded.previous is not None)
     say(templates.fill("terminal/verify.text", result=result, view=view))
     return 0 if result.matches else 1

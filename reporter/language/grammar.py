@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from babel.dates import format_date
+from babel.dates import format_date, format_skeleton
 from babel.lists import format_list
 
 from reporter.language import LOCALE
@@ -47,6 +47,10 @@ def listed(items: Iterable[str], most: int = 6, last: str = "and") -> str:
 
 def long_date(date: datetime.date) -> str:
     return format_date(date, "long", LOCALE)
+
+
+def day_and_month(date: datetime.date) -> str:
+    return format_skeleton("MMMd", date, locale=LOCALE)
 
 
 def sentence_case(text: str) -> str:

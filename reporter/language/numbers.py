@@ -33,6 +33,11 @@ def amount(value: float, digits: int = PROSE) -> str:
     return number(value, PROSE if abs(value) < 99.5 else digits)
 
 
+def about(groups: float) -> str:
+    """An average number of groups: whole from 10 up, and never 0 unless it is."""
+    return exact(round(groups)) if groups >= 10 else number(groups)
+
+
 def rounded_up(value: float) -> str:
     """For a bound, which rounding down would make untrue."""
     return number(float(Context(PROSE, ROUND_CEILING).create_decimal(repr(settled(value)))))

@@ -5,7 +5,8 @@ from typing import Literal
 
 from reporter.analysis.exchangeability import ALIKE
 from reporter.levels import rounded
-from reporter.narrative.guide import FEWEST_GROUPS, GuideView, Rating, Sizes
+from reporter.narrative.guide import GuideView, Rating, Sizes
+from reporter.record.public import FEWEST_GROUPS
 from reporter.record.report import Report
 
 _SUPPOSED_ERROR = 100
@@ -40,7 +41,7 @@ class BriefView:
     example: SupposedExample | None
     has_error: bool
     is_one_of_several: bool
-    worst_of_parts: int | None
+    hides_derived: bool
 
 
 def swamps(relative_error: float) -> bool:
@@ -50,6 +51,7 @@ def swamps(relative_error: float) -> bool:
 def brief_view(report: Report, guide: GuideView | None) -> BriefView:
     focus, example = report.settings[report.focus], report.options.example
     every = _counted(guide) if focus.guide is not None else _supposed(report)
+    every = every if focus.kind == "count" else []
     usable = [one for one in every if one.rating == "dependable"]
     large = usable[-1:] or every[:1]
     smaller = [
@@ -62,14 +64,19 @@ def brief_view(report: Report, guide: GuideView | None) -> BriefView:
     if len(shown) > 1 and any(one.error for one in shown):
         is_worse = min(shown[1].relative_error, 1) > ALIKE * shown[0].relative_error
         picture = "smaller_is_worse" if is_worse else "plain"
-    share, lean, parts = example.share, report.lean, report.parts
+    share, lean, options = example.share, report.lean, report.options
+    published = [report.settings[at] for at in report.release if not report.settings[at].derived]
+    groups = sum(one.queries or 0 for one in published if one.measure == focus.measure)
+    is_asked = options.totals or options.shares or options.rankings
     small, large_count = share * _SMALL, share * _LARGE
     supposed = SupposedExample(
         share, small, _SUPPOSED_ERROR / small, large_count, _SUPPOSED_ERROR / large_count
     )
     return BriefView(
         records=rounded(focus.scale, 2),
-        is_internal=bool(focus.size_classes) and (focus.queries or 0) < FEWEST_GROUPS,
+        is_internal=bool(focus.size_classes)
+        and groups < FEWEST_GROUPS
+        and not options.release.truth,
         illustrations=shown,
         picture=picture,
         lean=(lean.bias > 0) - (lean.bias < 0) if lean and lean.strength == "biased" else 0,
@@ -77,8 +84,10 @@ def brief_view(report: Report, guide: GuideView | None) -> BriefView:
         has_error=bool(
             focus.mean_abs_error_released if focus.size_classes else focus.mean_abs_error
         ),
-        is_one_of_several=len(report.settings) > 1,
-        worst_of_parts=len(parts.settings) if parts and parts.worst == (report.focus,) else None,
+        is_one_of_several=len(report.settings) > len(report.release),
+        hides_derived=bool(is_asked)
+        and len(published) == len(report.release)
+        and not report.rankings,
     )
 
 

@@ -35,6 +35,8 @@ class ChangeView:
     rows: Cut[ChangeRow]
     renamed: ChangeRow | None
     resized: bool
+    rebudgeted: ChangeRow | None
+    only_counts: bool
     flattered: ChangeRow | None
     only_now: Cut[SettingId]
     only_before: Cut[SettingId]
@@ -52,7 +54,9 @@ def change_view(report: Report, audience: Audience) -> ChangeView | None:
         counts={direction: found[direction] for direction in _ORDER if found[direction]},
         rows=cut(rows, 30 if audience == "audit" else 6),
         renamed=next(renamed, None),
-        resized=any(row.resized for row in rows),
+        resized=any(row.resized and row.now.kind == "count" for row in rows),
+        rebudgeted=next((row for row in rows if row.change.previous_budget), None),
+        only_counts=all(row.now.kind == "count" for row in rows),
         flattered=next((row for row in rows if row.change.flattered), None),
         only_now=cut((report.settings[index] for index in report.previous.only_now), MOST_UNPAIRED),
         only_before=cut(report.previous.only_before, MOST_UNPAIRED),

@@ -6,10 +6,11 @@ from typing import Literal
 
 from reporter.analysis.setting import FIGURES
 from reporter.config.options import Audience
+from reporter.ingest.asked import Allowance
 from reporter.language.numbers import digits_to_tell
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
-from reporter.review.criteria import Bounds, Criterion
+from reporter.review.criteria import WITHIN, Bounds, Criterion
 from reporter.review.verdict import SEVERITY, Judgement, Outcome, Verdict
 
 Limit = Literal["between", "either_way", "at_most", "at_least"]
@@ -36,14 +37,25 @@ FAULTS_IN_A_REVIEW, ROWS_IN_A_REVIEW = 5, 14
 FEWEST_WORTH_A_TABLE = 3
 FAULTS_IN_A_TERMINAL = 10
 EXACT_TRIALS = 99
+MOST_SIZES = 4
 THRESHOLDS = ("dependable_from", "trusted_from")
 
 
 @dataclass(frozen=True)
 class Condition:
     field: str
-    case: Literal["values", "between", "from", "up_to"]
+    case: Literal["values", "between", "from", "up_to", "released"]
     values: tuple[str | float, ...]
+
+
+@dataclass(frozen=True)
+class MissesView:
+    """In the worst case, averaged over its trials."""
+
+    case: Literal["far", "beyond_limit", "dropped", "invented", "negative"]
+    groups: float
+    of: float
+    sizes: Cut[tuple[int, float]]  # by size class, the commonest first
 
 
 @dataclass(frozen=True)
@@ -56,6 +68,8 @@ class OutcomeView:
     trials_digits: int
     faults: Cut[Judgement] | None  # for a table
     terminal_faults: Cut[Judgement] | None
+    trials_passing: tuple[int, int] | None  # in the worst case, and its trials
+    misses: MissesView | None
 
 
 @dataclass(frozen=True)
@@ -85,7 +99,7 @@ def criteria_view(report: Report, audience: Audience) -> CriteriaView | None:
 def outcome_view(report: Report, audience: Audience, outcome: Outcome) -> OutcomeView:
     worst, several = outcome.worst, len(outcome.faults) > 1
     at_fault = len({fault.setting for fault in outcome.faults})
-    most = MOST_FAULTS
+    most, trials = MOST_FAULTS, report.settings[worst.setting].trials if worst else 0
     if audience != "audit" and report.review:  # the review stays short, so criteria share its rows
         faulty = sum(bool(one.faults) for one in report.review.criteria)
         most = min(FAULTS_IN_A_REVIEW, ROWS_IN_A_REVIEW // max(faulty, 1))
@@ -104,7 +118,45 @@ def outcome_view(report: Report, audience: Audience, outcome: Outcome) -> Outcom
         trials_digits=2 if worst and (worst.trials_needed or 0) > EXACT_TRIALS else 12,
         faults=cut(outcome.faults, most) if has_table else None,
         terminal_faults=cut(outcome.faults, FAULTS_IN_A_TERMINAL) if several else None,
+        trials_passing=(worst.trials_passing, trials)
+        if worst and worst.trials_passing is not None and trials > 1
+        else None,
+        misses=_misses(outcome, trials),
     )
+
+
+def _misses(outcome: Outcome, trials: int) -> MissesView | None:
+    worst, question = outcome.worst, outcome.rule.question
+    if not (worst and worst.misses and question and worst.verdict == "fail"):
+        return None
+    case: Literal["far", "beyond_limit", "dropped", "invented", "negative"] = "beyond_limit"
+    if outcome.rule.metric == WITHIN:
+        case = "far"
+    elif (miss := question.selection.miss) in ("dropped", "invented", "negative"):
+        case = miss
+    sizes = sorted(worst.misses, key=lambda one: -one.answers)
+    return MissesView(
+        case,
+        groups=sum(one.answers for one in sizes) / trials,
+        of=(worst.answers or 0) / trials,
+        sizes=cut(((one.size_class, one.answers / trials) for one in sizes), MOST_SIZES),
+    )
+
+
+def tolerance_of(report: Report, rule: Criterion) -> Allowance | None:
+    """None where the settings that it may select have tolerances of different kinds."""
+    if rule.own_allowance:
+        return rule.own_allowance
+    outcomes = report.review.criteria if report.review else ()
+    worst = next((one.worst for one in outcomes if one.rule == rule and one.selected == 1), None)
+    limits = {
+        s.absolute_tolerance
+        for s in ([report.settings[worst.setting]] if worst else report.settings)
+    }
+    if len(limits) > 1:
+        return None
+    limit = limits.pop()
+    return Allowance(absolute=limit) if limit else Allowance(relative=report.options.tolerance)
 
 
 def limit_of(rule: Criterion) -> Limit:
@@ -124,7 +176,9 @@ def digits_of(judged: Judgement, rule: Criterion) -> int:
 def conditions_of(rule: Criterion) -> list[Condition]:
     conditions = []
     for field, wanted in rule.where.items():
-        if not isinstance(wanted, Bounds):
+        if wanted is True:
+            conditions.append(Condition(field, "released", ("",)))
+        elif not isinstance(wanted, Bounds):
             values = wanted if isinstance(wanted, tuple) else (wanted,)
             conditions.append(Condition(field, "values", values))
         elif wanted.max is None:

@@ -8,7 +8,7 @@ from reporter.analysis.setting import Setting, grouped
 from reporter.analysis.sweeps import evenly_spaced
 from reporter.language.numbers import digits_apart
 from reporter.narrative.names import varying_fields
-from reporter.narrative.rows import sole
+from reporter.narrative.rows import Cut, cut, sole
 from reporter.record.report import Report
 
 MOST_FULL_ROWS = 40
@@ -73,8 +73,16 @@ def error_table_view(report: Report) -> ErrorTableView:
         fields=frozenset(varying_fields(shown)),
         has_no_privacy=any(setting.no_privacy for setting in shown),
         shown=len(shown),
-        left_out=len(report.settings) - len(shown),
+        left_out=sum(map(len, [own, *others])) - len(shown),
     )
+
+
+def other_measures(report: Report) -> Cut[Setting]:
+    """Sums, means and shares, which have no scaled error; those of this release first."""
+    others = (i for i, setting in enumerate(report.settings) if setting.kind != "count")
+    release = set(report.release)
+    ordered = sorted(others, key=lambda index: index not in release)
+    return cut((report.settings[index] for index in ordered), MOST_FULL_ROWS)
 
 
 def families_by_likeness(report: Report) -> list[list[Setting]]:
@@ -86,9 +94,10 @@ def families_by_likeness(report: Report) -> list[list[Setting]]:
     def case(setting: Setting) -> object:
         return setting.key_without("algorithm", *SWEPT_FIELDS)
 
-    places = {key: place for place, key in enumerate(grouped([focus, *report.settings], case))}
+    counts = [setting for setting in report.settings if setting.kind == "count"]
+    places = {key: place for place, key in enumerate(grouped([focus, *counts], case))}
     ordered = sorted(
-        report.settings,
+        counts,
         key=lambda s: (places[case(s)], rank.get(s.algorithm, 0), s.scale, s.budget or 0),
     )
     return list(grouped(ordered, lambda setting: setting.family).values())

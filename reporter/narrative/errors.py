@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD, threshold_question
 from reporter.analysis.guide import FEWEST_ANSWERS
 from reporter.analysis.lean import Lean
 from reporter.analysis.setting import Setting
 from reporter.analysis.thresholds import Missing
 from reporter.analysis.warnings import drops_groups
 from reporter.narrative.guide import (
-    FEWEST_GROUPS,
     GuideView,
     RowView,
     Sizes,
@@ -17,6 +17,7 @@ from reporter.narrative.guide import (
     steps_in,
     tested_sizes,
 )
+from reporter.record.public import drops_few
 from reporter.record.report import Report
 
 UNEVEN = 2  # times the average error, beyond which that would misstate a row's
@@ -33,10 +34,11 @@ class NoiseView:
 
 @dataclass(frozen=True)
 class MissingView:
-    case: Literal["none", "none_listed", "only_smaller", "mostly_smaller", "some"]
+    case: Literal["none", "none_listed", "only_smaller", "mostly_smaller", "some", "threshold"]
     share: float
     split: Missing | None
     is_serious: bool
+    large: tuple[float, float] | None = None  # from what size none should be, and the share that is
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class BiasView:
     relative_size: float | None
     mostly_in: tuple[Sizes, ...] | None
     includes_dropped: bool  # as in a report that an earlier release stored
+    of: Setting
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,9 @@ class ErrorsView:
 
 def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> ErrorsView:
     focus, lean = report.settings[report.focus], report.lean
-    noise = _noise(focus, lean, guide)
+    is_told = not (public and focus.guide) or is_public(focus, focus.published_answers)
+    is_told = is_told or (report.parts is None and not focus.dropped_share)  # then it is Internal
+    noise = _noise(focus, lean, guide) if is_told else None
     bias = bias_view(focus, lean) if lean and noise and noise.case != "exact" else None
     return ErrorsView(
         noise=noise,
@@ -75,7 +80,12 @@ def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> Err
 def _false_zeros(focus: Setting) -> float | None:
     """Where small counts are set to 0, the groups are as good as missing."""
     row = next((row for row in focus.guide_rows if row.high == 1), None)
-    if row is None or focus.negative_share or not is_public(focus, row.answers):
+    if (
+        row is None
+        or focus.kind != "count"
+        or focus.negative_share
+        or not is_public(focus, row.answers)
+    ):
         return None
     return 1 - row.empty_share if row.empty_share < MOSTLY else None
 
@@ -115,13 +125,21 @@ def _missing(focus: Setting, *, public: bool) -> MissingView | None:
         return None
     if share == 0:
         return MissingView("none" if focus.joined_to_truth else "none_listed", 0, None, False)
-    dropped = sum(one.answers * (one.dropped_share or 0) for one in focus.size_classes or ())
-    gives_sizes_away = public and round(dropped) < FEWEST_GROUPS * focus.trials
-    if split is None or split.smaller_share is None or gives_sizes_away:
+    if focus.threshold:
+        lost = focus.dropped_large_share
+        is_told = lost is not None and (not public or is_public(focus, _large_answers(focus)))
+        large = (CLEAR_OF_THRESHOLD * focus.threshold, lost or 0) if is_told else None
+        return MissingView("threshold", share, None, drops_groups(focus), large)
+    if split is None or split.smaller_share is None or (public and drops_few(focus)):
         return MissingView("some", share, None, drops_groups(focus))
     case: Literal["mostly_smaller", "only_smaller"]
     case = "mostly_smaller" if split.larger_share else "only_smaller"
     return MissingView(case, share, split, drops_groups(focus))
+
+
+def _large_answers(focus: Setting) -> int:
+    question = threshold_question(focus.threshold or 0)
+    return next((one.answers for one in focus.counted if one.question == question), 0)
 
 
 def bias_view(focus: Setting, lean: Lean) -> BiasView:
@@ -143,7 +161,10 @@ def bias_view(focus: Setting, lean: Lean) -> BiasView:
         direction="low" if lean.bias < 0 else "high",
         size=abs(lean.bias),
         signed_size=lean.bias,
-        relative_size=abs(lean.relative_bias or 0) if agrees else None,
+        relative_size=abs(lean.relative_bias or 0)
+        if agrees and not focus.leaves_out_dropped
+        else None,
         mostly_in=next(heavy, None),
         includes_dropped=focus.guide is None and bool(focus.dropped_share),
+        of=focus,
     )

@@ -11,12 +11,12 @@ from reporter.analysis.guide import FEWEST_ANSWERS, GuideRow, PublishedStep
 from reporter.analysis.lean import STRONG
 from reporter.analysis.setting import Setting
 from reporter.levels import Use
+from reporter.record.public import FEWEST_GROUPS
 
 Rating = Use | Literal["too_few"]
 RATINGS: tuple[Rating, ...] = (*get_args(Use), "too_few")
 
 COUNTED_SINGLY = 100  # fewer answers are given as "19 of 19"
-FEWEST_GROUPS = 10  # behind a figure that the public may see
 FEWEST_BARS = 3
 LEVEL_SLACK, CLEAR_RISE = 0.02, 0.1
 

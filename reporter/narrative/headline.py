@@ -6,10 +6,10 @@ from itertools import takewhile
 from typing import Literal
 
 from reporter.analysis.guide import FEWEST_ANSWERS, GuideRow
-from reporter.analysis.noise import exact_answers
+from reporter.analysis.noise import exact_answers, lacks_noise
 from reporter.analysis.setting import Setting
 from reporter.analysis.usability import supposed_threshold
-from reporter.analysis.warnings import drops_groups
+from reporter.analysis.warnings import drops_groups, unplanned_drops
 from reporter.narrative.guide import (
     Hits,
     Sizes,
@@ -27,7 +27,7 @@ Counted = Literal[
 ]
 Supposed = Literal["supposed_from", "supposed_all", "supposed_total", "supposed_none"]
 Alarm = Literal["no_privacy", "no_noise", "some_without_noise", "exact"]
-Caveat = Literal["dropped", "runs_low", "runs_high", "outliers"]
+Caveat = Literal["dropped", "large_dropped", "runs_low", "runs_high", "outliers"]
 
 FEW_GROUPS = 50
 
@@ -37,7 +37,7 @@ class Trusted:
     """The counts from the threshold up."""
 
     tested_from: float | None  # above the threshold, if that is an estimate; None: below 1
-    within: Hits
+    within: Hits | None  # None where so few groups would be given away
     share: float  # of the published counts
     few_groups: int | None  # about how many in a trial, if they are few
     untested: Sizes | None
@@ -54,7 +54,6 @@ class HeadlineView:
     has_ceiling: bool
     caveat: Caveat | None
     caveat_share: float
-    part: tuple[str, ...]
     trusted: Trusted | None
     unusable_below: float | None
     best: (
@@ -76,8 +75,9 @@ def headline_view(report: Report, *, public: bool) -> HeadlineView:
         threshold = trusted.tested_from if trusted and case == "all" else focus.trusted_from
     caveat, share = _caveat(report) if case != "unpublished" else (None, 0)
     unusable = list(takewhile(lambda row: rating_of(focus, row) == "unreliable", rows))
+    fewest = FEWEST_ANSWERS * (focus.trials if public else 1)
     best = max(
-        (row for row in rows if row.answers >= FEWEST_ANSWERS),
+        (row for row in rows if row.answers >= fewest),
         key=lambda row: row.within_share,
         default=None,
     )
@@ -89,9 +89,6 @@ def headline_view(report: Report, *, public: bool) -> HeadlineView:
         has_ceiling=bool(focus.ceiling),
         caveat=caveat,
         caveat_share=share,
-        part=tuple(focus.by.values())
-        if len({(*s.by.values(),) for s in report.settings}) > 1
-        else (),
         trusted=trusted,
         unusable_below=unusable[-1].high if 0 < len(unusable) < len(rows) else None,
         best=(tested_sizes(best_steps), hits_in(best_steps))
@@ -106,9 +103,9 @@ def _alarm(report: Report) -> Alarm | None:
     if focus.no_privacy:
         return "no_privacy"
     exact = exact_answers(focus)
-    if exact and any(one.code == "no_noise" and one.touches_focus for one in report.warnings):
+    if exact and not focus.derived and lacks_noise(focus, report.options.release.unprotected):
         return "some_without_noise" if exact.size_classes else "no_noise"
-    return "exact" if focus.mean_abs_error == 0 else None
+    return "exact" if focus.mean_abs_error == 0 and not focus.dropped_share else None
 
 
 def _counted(focus: Setting, rows: Sequence[GuideRow], trusted: Trusted | None) -> Counted:
@@ -148,7 +145,7 @@ def _trusted(focus: Setting, rows: Sequence[GuideRow], *, public: bool) -> Trust
     is_estimate = below and focus.trusted_basis == "estimated"
     return Trusted(
         tested_from=own[0].low,
-        within=within,
+        within=within if not public or is_public(focus, within.answers) else None,
         share=within.answers / focus.published_answers,
         few_groups=groups if groups < FEW_GROUPS else None,
         untested=sizes_of(below[-1].high, own[0].low or start) if is_estimate else None,
@@ -161,13 +158,15 @@ def _trusted(focus: Setting, rows: Sequence[GuideRow], *, public: bool) -> Trust
 def _caveat(report: Report) -> tuple[Caveat | None, float]:
     """What no threshold shows, if it is large: the larger of bias and missing groups."""
     focus, lean = report.settings[report.focus], report.lean
-    dropped = (focus.dropped_share or 0) if drops_groups(focus) else 0
+    dropped = unplanned_drops(focus) if drops_groups(focus) else 0
     bias = (lean.relative_bias or 0) if lean and lean.strength == "biased" else 0
     if focus.guide is None and dropped:  # that bias may be nothing but the missing groups
         bias = 0
     # Then any bias belongs to a few counts, or to the largest, and not to all.
     if focus.outliers:
         return "outliers", 0
+    if focus.leaves_out_dropped:  # nobody adds up means
+        bias = 0
     if abs(bias) > report.options.tolerance and abs(bias) >= dropped and not focus.ceiling:
         return "runs_low" if bias < 0 else "runs_high", abs(bias)
-    return "dropped" if dropped else None, dropped
+    return ("large_dropped" if focus.threshold else "dropped") if dropped else None, dropped

@@ -17,6 +17,7 @@ _ABOUT_THE_INPUT = (
     "no_noise",
     "repeated_trials",
     "outliers",
+    "unusual_part",
     "uneven_trials",
     "unused_columns",
 )
@@ -37,7 +38,7 @@ class InspectionView:
 
 
 def inspection_view(report: Report, grid: Grid) -> InspectionView:
-    rows = [source.rows for source in report.inputs if not source.is_truth]
+    rows = [source.rows for source in report.inputs if not (source.is_truth or source.is_map)]
     trials = [setting.trials for setting in report.settings]
     values = grouped((cell[0] for axis in grid.axes for cell in axis if cell), lambda pair: pair[0])
     return InspectionView(

@@ -42,6 +42,8 @@ class Topics:
     rho: bool
     delta: bool
     workloads: bool
+    measures: bool
+    derived: bool
     baselines: tuple[str | None, ...]
 
 
@@ -80,6 +82,8 @@ def topics_of(report: Report) -> Topics:
         rho=any(setting.rho for setting in settings),
         delta=any(setting.delta for setting in settings),
         workloads=any(setting.workload for setting in settings),
+        measures=any(setting.kind in ("sum", "mean") for setting in settings),
+        derived=any(setting.derived for setting in settings) or bool(report.rankings),
         baselines=tuple(one.algorithm for one in algorithms if one.baseline),
     )
 
@@ -87,11 +91,14 @@ def topics_of(report: Report) -> Topics:
 def _options_in_force(report: Report) -> tuple[tuple[str, str], ...]:
     """Those that bear on a figure or a page. Criteria and declarations have their own sections."""
     options = report.options
+    measures = {one.column: one.kind for one in options.measures} | options.input.measure
     chosen = {
         "tolerance": options.tolerance,
         "target": report.advice and report.advice.target,
         "baselines": options.baselines,
-        **options.input.model_dump(exclude_defaults=True, exclude={"column"}),
+        **options.input.model_dump(exclude_defaults=True, exclude={"column", "measure"}),
+        **{f"measure {column}": kind for column, kind in measures.items()},
+        "threshold": options.release.threshold,
         **{f"column {role}": name for role, name in options.input.column.items()},
         **{f"focus {field}": value for field, value in options.focus.items()},
         "font": report.look.font,

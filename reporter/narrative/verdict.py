@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from reporter.analysis.setting import Setting, grouped
 from reporter.record.report import Report
 from reporter.review.verdict import Verdict
+
+_ORDER: tuple[Verdict | Literal["unchecked"], ...] = ("fail", "inconclusive", "pass", "unchecked")
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,8 @@ class VerdictView:
     names: tuple[str, ...]  # of the checks that gave the focus its own verdict
     others: Verdict | None  # the review's verdict, where it is not the focus's
     some_sizes_only: bool
+    parts: dict[Verdict | Literal["unchecked"], tuple[Setting, ...]]  # of its release, worst first
+    part_checks: tuple[str, ...]  # the names of those that gave the review's verdict there
 
 
 def verdict_view(report: Report) -> VerdictView | None:
@@ -21,8 +26,15 @@ def verdict_view(report: Report) -> VerdictView | None:
         return None
     own, overall = report.focus_verdict, report.review.verdict
     on_accuracy = [check for check in report.focus_checks if check.judges_accuracy]
+    verdicts = {one.setting: one.verdict for one in report.part_checks}
+    parts = grouped(report.release, lambda index: verdicts.get(index) or "unchecked")
+    deciding = (c for one in report.part_checks for c in one.checks if c.verdict == overall)
     return VerdictView(
-        badge="unchecked" if own is None and overall == "pass" else overall,
+        parts={
+            key: tuple(report.settings[i] for i in parts[key]) for key in _ORDER if key in parts
+        },
+        part_checks=tuple(dict.fromkeys(check.name for check in deciding)),
+        badge="unchecked" if not any(verdicts.values()) and overall == "pass" else overall,
         own=own or "unchecked",
         names=tuple(
             check.name for check in report.focus_checks if check.verdict == (own or "pass")

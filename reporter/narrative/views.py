@@ -10,8 +10,10 @@ from reporter.analysis.grid import Grid
 from reporter.analysis.identity import SettingId
 from reporter.analysis.setting import Setting
 from reporter.analysis.sweeps import LevelMap, Sweep, find_sweeps, level_map
+from reporter.analysis.usability import CountRow
 from reporter.analysis.warnings import Caveat
 from reporter.config.options import Audience
+from reporter.ingest.asked import Allowance
 from reporter.levels import ROUGH_TOLERANCES, settled
 from reporter.narrative.advice import AdviceView, RouteView, advice_view, route_view
 from reporter.narrative.algorithms import AlgorithmsView, algorithms_view
@@ -26,20 +28,21 @@ from reporter.narrative.criteria import (
     is_share,
     limit_of,
     outcome_view,
+    tolerance_of,
 )
-from reporter.narrative.error_table import ErrorTableView, error_table_view
+from reporter.narrative.derived import DerivedView, derived_view
+from reporter.narrative.error_table import ErrorTableView, error_table_view, other_measures
 from reporter.narrative.errors import ErrorsView, errors_view
 from reporter.narrative.exchangeability import ExchangeView, exchange_view
 from reporter.narrative.guide import GuideView, guide_view, size_class_of
 from reporter.narrative.headline import HeadlineView, headline_view
 from reporter.narrative.inspection import InspectionView, inspection_view
+from reporter.narrative.labels import Labels
 from reporter.narrative.names import NAME_PARTS, NamePart, extent, name_parts, varying_fields
 from reporter.narrative.overview import (
     NeighboursView,
-    PartsView,
     map_view,
     neighbours_view,
-    parts_view,
 )
 from reporter.narrative.plateaus import PlateausView, plateaus_view
 from reporter.narrative.provenance import (
@@ -49,19 +52,25 @@ from reporter.narrative.provenance import (
     provenance_view,
     topics_of,
 )
+from reporter.narrative.release import PartsView, ReleaseView, parts_view, release_view
+from reporter.narrative.rows import Cut
 from reporter.narrative.scaled_error import ExampleView, RulerView, example_view, ruler_view
+from reporter.narrative.scorecard import sized_by
 from reporter.narrative.sizes import SizesView, sizes_view
 from reporter.narrative.sweeps import SweepView, sweep_view
+from reporter.narrative.tuning import TuningView, tuning_view
 from reporter.narrative.verdict import VerdictView, verdict_view
 from reporter.narrative.warnings import WarningView, gate_warnings, page_one_warnings, warning_view
-from reporter.record.report import Report
+from reporter.record.report import Report, refocused
+from reporter.review.criteria import Criterion
 from reporter.review.verdict import Outcome
 
 
 @dataclass(frozen=True)
 class Views:
-    report: Report
+    whole: Report  # for the brief, as the public may see it
     audience: Audience
+    part: int | None = None  # the setting that "the focus" stands for, if not the usual one
 
     conditions = staticmethod(conditions_of)
     digits = staticmethod(digits_of)
@@ -70,8 +79,17 @@ class Views:
     layout = staticmethod(layout_view)
     limit = staticmethod(limit_of)
     map = staticmethod(map_view)
+    sized_by = staticmethod(sized_by)
     swamps = staticmethod(swamps)
     size_class = staticmethod(size_class_of)
+
+    @cached_property
+    def report(self) -> Report:
+        """The usual focus is that of the sections on scaled error: counts, if there are any."""
+        whole = self.whole
+        return refocused(
+            whole, next(i for i in (self.part, whole.counts_focus, whole.focus) if i is not None)
+        )
 
     @property
     def focus(self) -> Setting:
@@ -82,8 +100,26 @@ class Views:
         return self.audience == "plain"
 
     @property
+    def guards(self) -> bool:
+        """Whether figures of few groups are held back."""
+        return self.is_public and not self.whole.options.release.truth
+
+    @property
+    def has_counts(self) -> bool:
+        return self.whole.counts_focus is not None
+
+    @property
     def rough_tolerance(self) -> float:
-        return settled(self.report.options.tolerance * ROUGH_TOLERANCES)
+        own = self.focus.absolute_tolerance or self.report.options.tolerance
+        return settled(own * ROUGH_TOLERANCES)
+
+    @property
+    def rough_share(self) -> float:
+        return settled(self.whole.options.tolerance * ROUGH_TOLERANCES)
+
+    @cached_property
+    def labels(self) -> Labels:
+        return Labels(self.whole.options, self.whole.settings)
 
     @cached_property
     def has_huge_numbers(self) -> bool:
@@ -104,15 +140,15 @@ class Views:
 
     @cached_property
     def headline(self) -> HeadlineView:
-        return headline_view(self.report, public=self.is_public)
+        return headline_view(self.report, public=self.guards)
 
     @cached_property
     def verdict(self) -> VerdictView | None:
-        return verdict_view(self.report)
+        return verdict_view(self.whole)
 
     @cached_property
     def page_one_warnings(self) -> tuple[Caveat, ...]:
-        return page_one_warnings(self.report)
+        return page_one_warnings(self.whole)
 
     @cached_property
     def guide(self) -> GuideView | None:
@@ -120,7 +156,7 @@ class Views:
 
     @cached_property
     def errors(self) -> ErrorsView:
-        return errors_view(self.report, self.guide, public=self.is_public)
+        return errors_view(self.report, self.guide, public=self.guards)
 
     @cached_property
     def ruler(self) -> RulerView:
@@ -128,16 +164,39 @@ class Views:
 
     @cached_property
     def level_map(self) -> LevelMap | None:
-        return level_map(self.report.settings, self.focus)
+        return level_map(self.report.settings, self.focus) if self.has_counts else None
 
     @cached_property
     def parts(self) -> PartsView | None:
-        return parts_view(self.report)
+        return parts_view(self.whole)
+
+    @cached_property
+    def release(self) -> ReleaseView | None:
+        return release_view(self.whole, is_brief=self.is_public, public=self.guards)
+
+    @cached_property
+    def tuning(self) -> TuningView | None:
+        return None if self.is_public else tuning_view(self.whole)
+
+    @cached_property
+    def derived(self) -> DerivedView | None:
+        return derived_view(self.whole, public=self.guards)
+
+    @property
+    def illustrative_counts(self) -> tuple[CountRow, ...]:
+        return self.report.analysts_table
+
+    @cached_property
+    def other_measures(self) -> Cut[Setting]:
+        return other_measures(self.whole)
+
+    def tolerance(self, rule: Criterion) -> Allowance | None:
+        return tolerance_of(self.whole, rule)
 
     @cached_property
     def neighbours(self) -> NeighboursView | None:
         """Page one has room for other settings only where it has no guide."""
-        is_wanted = self.focus.guide is None and len(self.report.settings) > 1
+        is_wanted = self.focus.guide is None and len(self.report.settings) > 1 and not self.release
         return neighbours_view(self.report) if is_wanted else None
 
     @cached_property
@@ -155,10 +214,10 @@ class Views:
 
     @property
     def gate_warnings(self) -> tuple[Caveat, ...]:
-        return gate_warnings(self.report)
+        return gate_warnings(self.whole)
 
     def warning(self, warning: Caveat, of_focus: bool = False) -> WarningView:
-        return warning_view(self.report, warning, of_focus=of_focus)
+        return warning_view(self.whole, warning, of_focus=of_focus)
 
     @cached_property
     def change(self) -> ChangeView | None:
@@ -189,7 +248,7 @@ class Views:
 
     @cached_property
     def sizes(self) -> SizesView | None:
-        return sizes_view(self.focus, self.report.size_burden)
+        return sizes_view(self.focus, self.whole.size_burden)
 
     @cached_property
     def advice(self) -> AdviceView | None:

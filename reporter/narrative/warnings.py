@@ -6,10 +6,12 @@ from typing import Literal, get_args
 
 from reporter.analysis.algorithms import Algorithm
 from reporter.analysis.comparison import BaselineLoss
+from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD
 from reporter.analysis.lean import is_one_release, lean_of
 from reporter.analysis.noise import ExactAnswers, NoiseFault, exact_answers
+from reporter.analysis.series import dated_series
 from reporter.analysis.setting import Setting
-from reporter.analysis.warnings import Caveat
+from reporter.analysis.warnings import Caveat, unplanned_drops
 from reporter.narrative.errors import BiasView, bias_view
 from reporter.record.report import Report
 
@@ -31,6 +33,8 @@ class WarningView:
     bias: BiasView | None
     exact: ExactAnswers | None
     mixed_by: tuple[str, ...]  # what divides the quoted setting's trials
+    usual: float | None  # the median relative error of its dates
+    large_from: float  # twice the declared threshold
 
 
 def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> WarningView:
@@ -41,15 +45,16 @@ def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> 
     losses = [
         x for x in (algorithm.baseline_losses if algorithm else ()) if x.worst == warning.worst
     ]
-    shares = {"dropped_groups": focus.dropped_share, "invented_groups": focus.invented_share}
+    shares = {"dropped_groups": unplanned_drops(focus), "invented_groups": focus.invented_share}
     lean = lean_of(setting, 1)
     reach = None if is_own else _reach(warning, len(report.settings))
+    reach = None if warning.code == "unusual_part" and warning.settings == 1 else reach
     is_uniform = warning.code == "few_trials" and len({s.trials for s in report.settings}) == 1
     return WarningView(
         setting=setting,
         reach=reach,
         names_worst=reach in ("with_focus", "without_focus", "all")
-        and warning.code not in ("plateau", "not_exchangeable")
+        and warning.code not in ("plateau", "not_exchangeable", "unusual_part")
         and not is_uniform,
         own_share=shares.get(warning.code)
         if warning.touches_focus and setting is not focus
@@ -59,10 +64,18 @@ def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> 
         loss=max(losses, key=lambda loss: loss.worst_ratio or math.inf, default=None),
         bias=bias_view(setting, lean) if lean else None,
         exact=exact_answers(setting),
+        usual=_usual(report, setting) if warning.code == "unusual_part" else None,
+        large_from=CLEAR_OF_THRESHOLD * (setting.threshold or 0),
         mixed_by=next(
             (m.names for m in report.reading.mixtures if report.settings[m.setting] is setting), ()
         ),
     )
+
+
+def _usual(report: Report, setting: Setting) -> float | None:
+    every = dated_series(report.settings)
+    own = (one for one in every if any(report.settings[i] is setting for i in one.unusual))
+    return next((one.median_relative_error for one in own), None)
 
 
 def page_one_warnings(report: Report) -> tuple[Caveat, ...]:

@@ -2,6 +2,7 @@
 
 import datetime
 import platform
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import metadata
 from typing import Annotated, Literal
@@ -47,6 +48,13 @@ class Branding:
 
 
 @dataclass(frozen=True)
+class PartChecks:
+    setting: int
+    verdict: Verdict | None  # None where no criterion judges its accuracy, or faults it
+    checks: tuple[Check, ...]
+
+
+@dataclass(frozen=True)
 class Report:
     format: Literal[1, 2]
     date: datetime.date
@@ -78,6 +86,12 @@ class Report:
     series: Series | None = None
     tuning: Tuning | None = None
     rankings: tuple[tallies.Ranking, ...] = ()
+    part_checks: tuple[PartChecks, ...] = ()  # of each part of the release that is judged
+
+    @property
+    def release(self) -> tuple[int, ...]:
+        """The focus and the other parts of its release, the worst served first."""
+        return self.parts.settings if self.parts else (self.focus,)
 
     @property
     def evaluation(self) -> Evaluation:
@@ -151,6 +165,28 @@ def compose(
         series=find_series(settings, focus, release),
         tuning=tune(settings, tuned, unmet, faults),
         rankings=evaluation.rankings,
+        part_checks=checks_on(release, checks),
+    )
+
+
+def checks_on(parts: Sequence[int], checks: Mapping[int, list[Check]]) -> tuple[PartChecks, ...]:
+    judged = (index for index in parts if index in checks)
+    return tuple(PartChecks(at, verdict_on(checks[at]), tuple(checks[at])) for at in judged)
+
+
+def refocused(report: Report, part: int) -> Report:
+    """The report as it stands for another part of its release."""
+    if part == report.focus:
+        return report
+    setting = report.settings[part]
+    own = next((one for one in report.part_checks if one.setting == part), None)
+    return replace(
+        report,
+        focus=part,
+        focus_verdict=own.verdict if own else None,
+        focus_checks=own.checks if own else (),
+        lean=lean_of(setting, max(len(private_indices(report.settings)), 1)),
+        analysts_table=analysts_table(setting, report.options.tolerance),
     )
 
 

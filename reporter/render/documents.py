@@ -10,7 +10,7 @@ from reporter.errors import UnfinishedError
 from reporter.record.report import Report
 from reporter.record.storage import JSON_NAME, to_json
 from reporter.render.charts.registry import ChartRegistry
-from reporter.render.context import template_context
+from reporter.render.context import templates_for
 from reporter.render.errors_csv import errors_csv
 from reporter.render.markdown import to_markdown
 from reporter.render.pdf.process import PdfProcess
@@ -90,10 +90,10 @@ def formats_of(audience: Audience) -> tuple[str, ...]:
 
 def worded(report: Report, audience: Audience, config: Config) -> Edition:
     """With the report's warnings put into words."""
-    templates = Templates(template_context(report, audience), config.templates)
+    templates = templates_for(report, audience, config.templates)
     texts = (replace(w, text=templates.say("warnings", "text", w)) for w in report.warnings)
     report = replace(report, warnings=tuple(texts))
-    templates = Templates(template_context(report, audience), config.templates)
+    templates = templates_for(report, audience, config.templates)
     return Edition(report, audience, config, templates)
 
 

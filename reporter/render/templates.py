@@ -41,6 +41,7 @@ _FILTERS: tuple[Callable[..., str], ...] = (
     numbers.span,
     numbers.percent,
     numbers.times,
+    numbers.about,
     grammar.counted,
     grammar.listed,
     grammar.label,
@@ -50,15 +51,16 @@ _FILTERS: tuple[Callable[..., str], ...] = (
 )
 # A copy of release 0.1's words has no sentence for these, so the built-in one is used.
 _LATER_CASES = {
-    "warnings": ("repeated_trials", "outliers", "mixed_settings"),
-    "review": ("no_noise", "repeated_trials", "not_dependable"),
+    "warnings": ("repeated_trials", "outliers", "mixed_settings", "unusual_part"),
+    "review": ("no_noise", "repeated_trials", "not_dependable", "no_groups", "not_counted"),
 }
 
 
 class Templates:
     def __init__(self, context: Mapping[str, Any], overrides: Path | None = None) -> None:
         self._overrides = overrides
-        self._context = {**context, "words": _Words(self._macro)}
+        self.words: Any = _Words(self._macro)
+        self._context = {**context, "words": self.words}
         self._modules: dict[str, Any] = {}
 
     def fill(self, name: str, **more: Any) -> str:
@@ -68,7 +70,7 @@ class Templates:
     def say(self, group: str, macro: str, *arguments: Any) -> str:
         """One phrase from `words/`."""
         with self._faults_named():
-            return str(getattr(getattr(self._context["words"], group), macro)(*arguments))
+            return str(getattr(getattr(self.words, group), macro)(*arguments))
 
     def _template(self, name: str) -> jinja2.Template:
         make = _environment if self._overrides else _built_in_environment

@@ -208,7 +208,7 @@ def _(page, share):
     assert_rounds_to(share, (page.all.true[page.all.noisy > 0] == 0).mean())
 
 
-@claim("The worst 1% of the published counts hold over half of the error, and one is off by <N>")
+@claim("The worst 1% of the published answers hold over half of the error, and one is off by <N>")
 def _(page, largest):
     errors = np.sort(np.abs(page.all.published().errors))
     assert errors[-math.ceil(len(errors) / 100) :].sum() > errors.sum() / 2

@@ -14,6 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 
 from reporter.render.charts import canvas, specs
+from reporter.render.charts.curves import draw_curves
 from reporter.render.charts.guide import draw_guide
 from reporter.render.charts.noise import draw_noise
 from reporter.render.charts.ranking import draw_ranking
@@ -22,6 +23,7 @@ from reporter.render.charts.sweep import draw_sweep
 from reporter.render.fonts import BOLD, HOUSE_FAMILY, Fonts
 
 _DRAW: dict[type, Callable[[Any, float], Axes]] = {
+    specs.CurvesChart: draw_curves,
     specs.GuideChart: draw_guide,
     specs.SweepChart: draw_sweep,
     specs.RankingChart: draw_ranking,

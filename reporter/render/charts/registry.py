@@ -5,14 +5,19 @@ from itertools import cycle
 
 from reporter.analysis.algorithms import Algorithm
 from reporter.analysis.measured import SizeClass
+from reporter.analysis.series import position
 from reporter.analysis.setting import Setting
 from reporter.analysis.sweeps import Sweep
 from reporter.language import numbers
 from reporter.narrative.guide import GuideView
+from reporter.narrative.release import SeriesView
 from reporter.narrative.sweeps import MOST_HIGHLIGHTED
+from reporter.narrative.tuning import TuningView
 from reporter.record.report import Report
 from reporter.render.charts.specs import (
     Chart,
+    Curve,
+    CurvesChart,
     GuideChart,
     NoiseChart,
     Ranked,
@@ -28,6 +33,11 @@ MOST_NAMED_POINTS = 5
 _COLOURS = ("#0072b2", "#00805e", "#c85200", "#a8508c", "#946800", "#5a3fa0", "#1f8a99", "#7a3b2e")
 _MARKERS = "os^vP<>ph*"
 _BASELINE_STYLES = (Style("#3d444b", "D", dashed=True), Style("#6e767e", "X", dashed=True))
+_CAUSE_STYLES = (
+    Style(_COLOURS[0], "o"),
+    Style(_COLOURS[3], "s", True),
+    Style(_COLOURS[1], "^", True),
+)
 
 
 class ChartRegistry:
@@ -81,7 +91,7 @@ class ChartRegistry:
     def subgroups(self, settings: Sequence[Setting]) -> str:
         rows = [
             Ranked(
-                name=self._label("setting", "subgroup", setting),
+                name=self._label("setting", "part", setting),
                 value=setting.error,
                 note=self._say("charts", "level_note", setting),
                 style=self._focus_style,
@@ -91,6 +101,50 @@ class ChartRegistry:
         ]
         title = self._say("charts", "scaled_error")
         return self._add(RankingChart(rows, title, numbers.number))
+
+    def series(self, series: SeriesView) -> str:
+        points, column = series.points, series.column
+        values = [(p.abs_error if series.usual is None else p.relative_error or 0) for p in points]
+        names = [self._label("charts", "place", point, column) for point in points]
+        marked = [at for at, point in enumerate(points) if point in series.unusual]
+        usual = series.usual if series.heading != "plain" else None
+        chart = CurvesChart(
+            places=[position(point.by[column], series.order) or 0 for point in points],
+            names=names,
+            curves=[Curve("", values, self._focus_style)],
+            marks=[(at, names[at] * (points[at] is series.unusual[0])) for at in marked],
+            rule=None if usual is None else (usual, self._say("charts", "median")),
+            titles=(self._label("charts", "column", column), self._say("charts", "error", series)),
+            word=numbers.number if series.usual is None else numbers.percent,
+            height=104,
+        )
+        return self._add(chart)
+
+    def tuning(self, tuning: TuningView) -> str:
+        line, column = tuning.line, tuning.best.tuned[0]
+        errors: dict[str, list[float | None]] = {
+            "total": [one.mean_abs_error for one in line],
+            "bias": [one.bias for one in line],
+            "noise": [one.spread for one in line],
+        }
+        curves = [
+            Curve(self._say("charts", "cause", name), [abs(v or 0) for v in values], style)
+            for (name, values), style in zip(errors.items(), _CAUSE_STYLES, strict=True)
+            if None not in values
+        ]
+        chart = CurvesChart(
+            places=range(len(line)),
+            names=[self._label("charts", "place", one, column) for one in line],
+            curves=curves,
+            marks=[
+                (at, self._say("charts", "best")) for at, s in enumerate(line) if s is tuning.best
+            ],
+            rule=None,
+            titles=(self._label("charts", "column", column), self._say("charts", "error")),
+            word=numbers.number,
+            height=170,
+        )
+        return self._add(chart)
 
     def sizes(self, classes: Sequence[SizeClass]) -> str:
         shares = [

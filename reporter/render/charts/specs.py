@@ -76,4 +76,25 @@ class GuideChart:
     height: int = 98
 
 
-Chart = GuideChart | SweepChart | RankingChart | SizesChart | NoiseChart
+@dataclass(frozen=True)
+class Curve:
+    name: str
+    values: Sequence[float]
+    style: Style
+
+
+@dataclass(frozen=True)
+class CurvesChart:
+    """Errors along dates, or along the values that were tried."""
+
+    places: Sequence[float]
+    names: Sequence[str]  # of the places
+    curves: Sequence[Curve]
+    marks: Sequence[tuple[int, str]]  # points of the first curve, and what is written there
+    rule: tuple[float, str] | None  # a level line
+    titles: tuple[str, str]
+    word: Callable[[float], str]
+    height: int
+
+
+Chart = CurvesChart | GuideChart | SweepChart | RankingChart | SizesChart | NoiseChart

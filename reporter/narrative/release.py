@@ -1,0 +1,157 @@
+"""A release of several parts: its first page, and the pages that follow on each part."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.analysis.noise import lacks_noise
+from reporter.analysis.series import FEWEST_DATES
+from reporter.analysis.setting import Setting
+from reporter.narrative.rows import Cut, cut, sole
+from reporter.narrative.scorecard import PartRow, Scorecard, part_row, scorecard, worst_and_spread
+from reporter.record.report import Report
+
+MOST_PARTS, BESIDE_A_CHART, IN_THE_BRIEF = 12, 7, 8
+FEW_GUIDES, MOST_CHARTED = 4, 20
+FEWEST_FOR_A_LINE = 3
+
+
+@dataclass(frozen=True)
+class SeriesView:
+    column: str
+    order: Literal["dates", "numbers"]
+    points: tuple[Setting, ...]
+    unusual: tuple[Setting, ...]  # the worst first
+    usual: float | None  # the median relative error; None where the chart shows absolute errors
+    heading: Literal["unusual", "none_unusual", "plain"]
+
+
+@dataclass(frozen=True)
+class ReleaseView:
+    heading: Literal["unusual", "all_dependable", "two", "one"]
+    first: PartRow  # the part that the headline is about
+    second: PartRow | None
+    why_first: Literal["worst", "criteria", "asked", "alarm", "alike"]
+    parts: int
+    tables: int | None  # published, if several
+    records: int | None  # if all parts have the same
+    trials: int | None
+    only_counts: bool
+    scorecard: Scorecard
+    published: tuple[Setting, ...]  # one part for each budget that was declared apart
+    series: SeriesView | None
+    guides: Cut[int]
+    other_settings: int
+
+
+@dataclass(frozen=True)
+class PartsView:
+    heading: Literal["alike", "worst", "worst_by_chance"]
+    worst: tuple[Setting, ...]
+    best: Setting
+    by_share: bool  # ranked by the share within the tolerance, and not by error
+    hardest: Setting | None  # of highest relative error
+    charted: Cut[Setting] | None
+
+
+def release_view(report: Report, *, is_brief: bool, public: bool) -> ReleaseView | None:
+    if report.parts is None:
+        return None
+    order, settings = report.parts.settings, report.settings
+    published = [index for index in order if not settings[index].derived]
+    series = None if is_brief else _series(report)
+    most = IN_THE_BRIEF if is_brief else BESIDE_A_CHART if series else MOST_PARTS
+    card = scorecard(report, most, public=public)
+    first, why = _first(report, published, public=public)
+    others = [index for index in published if index != first.index]
+    is_plain = not (first.headline.alarm or first.headline.caveat)
+    heading: Literal["unusual", "all_dependable", "two", "one"] = "one"
+    if report.series and first.index in report.series.unusual and not first.headline.alarm:
+        heading = "unusual"
+    elif not card.rows.more and all(_is_flawless(row) for row in card.rows.shown):
+        heading = "all_dependable"
+    elif len(others) == 1 and is_plain and not report.tuning:
+        heading = "two"
+    guides = (
+        order if len(order) <= MOST_PARTS else worst_and_spread(order, FEW_GUIDES, report.focus)
+    )
+    tables = len({settings[index].table for index in published})
+    budgets = {
+        (s.table, s.budget_kind, s.budget, s.delta): s
+        for s in (settings[i] for i in sorted(published, reverse=True))
+    }
+    return ReleaseView(
+        heading=heading,
+        first=first,
+        second=part_row(report, others[0], public=public) if heading == "two" else None,
+        why_first=why,
+        parts=len(order),
+        tables=tables if tables > 1 else None,
+        records=sole(settings[index].scale for index in published),
+        trials=sole(settings[index].trials for index in published),
+        only_counts=all(settings[index].kind == "count" for index in order),
+        scorecard=card,
+        published=tuple(reversed(budgets.values())),
+        series=series,
+        guides=Cut(tuple(guides), len(order) - len(guides)),
+        other_settings=len(settings) - len(order),
+    )
+
+
+def _is_flawless(row: PartRow) -> bool:
+    return row.headline.case == "all" and not (row.headline.alarm or row.headline.caveat)
+
+
+def _first(
+    report: Report, published: list[int], *, public: bool
+) -> tuple[PartRow, Literal["worst", "criteria", "asked", "alarm", "alike"]]:
+    """A part without noise is the best served of all, and yet the first thing to say."""
+    unprotected = report.options.release.unprotected
+    broken = [index for index in published if lacks_noise(report.settings[index], unprotected)]
+    if broken and report.focus not in broken:
+        return part_row(report, broken[0], public=public), "alarm"
+    row, worst = (
+        part_row(report, report.focus, public=public),
+        report.parts.worst if report.parts else (),
+    )
+    if report.focus in worst:
+        return row, "worst" if len(worst) == 1 else "alike"
+    return row, "asked" if report.focus_reason == "asked" or not report.review else "criteria"
+
+
+def _series(report: Report) -> SeriesView | None:
+    series = report.series
+    if series is None or len(series.settings) < FEWEST_FOR_A_LINE:
+        return None
+    points = tuple(report.settings[index] for index in series.settings)
+    unusual = [report.settings[index] for index in series.unusual]
+    is_relative = all(point.relative_error is not None for point in points)
+    is_tested = series.order == "dates" and is_relative and len(points) >= FEWEST_DATES
+    return SeriesView(
+        series.column,
+        series.order,
+        points,
+        unusual=tuple(sorted(unusual, key=lambda one: -(one.relative_error or 0))),
+        usual=series.median_relative_error if is_relative else None,
+        heading="unusual" if unusual else "none_unusual" if is_tested else "plain",
+    )
+
+
+def parts_view(report: Report) -> PartsView | None:
+    if report.parts is None:
+        return None
+    parts = [report.settings[index] for index in report.parts.settings]
+    heading: Literal["alike", "worst", "worst_by_chance"] = "alike"
+    if len(report.parts.worst) < len(parts):
+        heading = "worst_by_chance" if report.parts.could_be_chance else "worst"
+    relative = [part for part in parts if part.relative_error and part.kind != "share"]
+    counts = sorted((p for p in parts if p.kind == "count"), key=lambda part: -part.error)
+    is_charted = len(counts) >= FEWEST_FOR_A_LINE and not _series(report)
+    return PartsView(
+        heading=heading,
+        worst=tuple(parts[: len(report.parts.worst)]),
+        best=parts[-1],
+        by_share=parts[0].within_tolerance_share != parts[-1].within_tolerance_share
+        and None not in (parts[0].within_tolerance_share, parts[-1].within_tolerance_share),
+        hardest=max(relative, key=lambda part: part.relative_error or 0, default=None),
+        charted=cut(counts, MOST_CHARTED) if is_charted else None,
+    )
