@@ -248,6 +248,11 @@ class Setting(SettingId):
         return math.sqrt(max(0.0, rounded(self.rmse**2, 12) - rounded(self.bias**2, 12)))
 
     @property
+    def noise(self) -> float | None:
+        """The part of the mean absolute error that is not bias."""
+        return None if self.bias is None else rounded(self.abs_error, 12) - rounded(abs(self.bias), 12)
+
+    @property
     def published_answers(self) -> int:
         return sum(row.answers for row in self.guide or ())
 

@@ -44,6 +44,7 @@ class Layout:
     shape: Shape
     columns: tuple[ColumnUse, ...]
     inferences: tuple[Inference, ...]
+    table: str | None = None
 
 
 @dataclass(frozen=True)

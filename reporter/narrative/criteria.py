@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
+from reporter.analysis.counted import Misses
 from reporter.analysis.setting import FIGURES
 from reporter.config.options import Audience
 from reporter.ingest.asked import Allowance
@@ -50,12 +51,13 @@ class Condition:
 
 @dataclass(frozen=True)
 class MissesView:
-    """In the worst case, averaged over its trials."""
+    """In the worst case, over all its trials."""
 
     case: Literal["far", "beyond_limit", "dropped", "invented", "negative"]
-    groups: float
-    of: float
-    sizes: Cut[tuple[int, float]]  # by size class, the commonest first
+    answers: int
+    of: int
+    groups: float | None  # in an average trial, if there are several
+    sizes: Cut[Misses]  # the commonest first
 
 
 @dataclass(frozen=True)
@@ -135,12 +137,9 @@ def _misses(outcome: Outcome, trials: int) -> MissesView | None:
     elif (miss := question.selection.miss) in ("dropped", "invented", "negative"):
         case = miss
     sizes = sorted(worst.misses, key=lambda one: -one.answers)
-    return MissesView(
-        case,
-        groups=sum(one.answers for one in sizes) / trials,
-        of=(worst.answers or 0) / trials,
-        sizes=cut(((one.size_class, one.answers / trials) for one in sizes), MOST_SIZES),
-    )
+    answers = sum(one.answers for one in sizes)
+    groups = answers / trials if trials > 1 else None
+    return MissesView(case, answers, worst.answers or 0, groups, cut(sizes, MOST_SIZES))
 
 
 def tolerance_of(report: Report, rule: Criterion) -> Allowance | None:

@@ -1,11 +1,13 @@
 """What analysts can work out from the counts: one finding for each total, share and ranking."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 from reporter.analysis.exchangeability import ALIKE
 from reporter.analysis.guide import FEWEST_ANSWERS
-from reporter.analysis.lean import STRONG, lean_of
+from reporter.analysis.lean import STRONG
+from reporter.analysis.t_tests import two_sided_p
 from reporter.analysis.setting import Setting, Whole, grouped
 from reporter.ingest.tallies import Ranking
 from reporter.narrative.guide import Rating, is_public, leaning
@@ -13,6 +15,8 @@ from reporter.narrative.scorecard import PartRow, part_row
 from reporter.record.report import Report
 
 MOST_WHOLES = 3
+NOTABLE = 0.25  # a bias of this share of the average error
+ALPHA = 0.05
 
 
 @dataclass(frozen=True)
@@ -98,12 +102,12 @@ def _total(report: Report, row: PartRow, public: bool) -> TotalView:
         for one in settings
         if (one.table, one.kind, one.derived, one.key_without("table", "measure")) == origin
     )
-    lean, bias = lean_of(total, 1), total.bias or 0
+    bias = total.bias or 0
     case: Literal["exact", "cancels", "piles_up", "unproven", "no_gain"] = "no_gain"
     if not total.abs_error:
         case = "exact"
-    elif lean and lean.strength != "none":
-        case = "unproven" if lean.strength == "unproven" else "piles_up"
+    elif abs(bias) >= NOTABLE * total.abs_error:
+        case = "piles_up" if _is_beyond_chance(total) else "unproven"
     elif ALIKE * (total.relative_error or 0) < (source.relative_error or 0):
         case = "cancels"
     cause: Literal["no_negatives", "missing"] | None = None
@@ -121,6 +125,15 @@ def _total(report: Report, row: PartRow, public: bool) -> TotalView:
         cause=cause if case == "piles_up" else None,
         worst_class=_worst_class(total, report.options.tolerance, public=public),
     )
+
+
+def _is_beyond_chance(total: Setting) -> bool:
+    """Over the trials; with one trial, over its totals."""
+    spread, sample = total.bias_standard_error, total.trials
+    if spread is None:
+        sample = total.answers
+        spread = (total.spread or 0) / math.sqrt(max(sample - 1, 1))
+    return sample > 1 and two_sided_p(total.bias or 0, spread, sample - 1) < ALPHA
 
 
 def _worst_class(total: Setting, tolerance: float, *, public: bool) -> ClassBias | None:

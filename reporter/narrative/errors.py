@@ -61,6 +61,13 @@ class ErrorsView:
     negative_share: float | None
     false_zeros: float | None  # of the counts published under 1, those of groups that exist
 
+    @property
+    def is_notable(self) -> bool:
+        """Whether there is more to say than the average error."""
+        leans = self.bias and self.bias.case in ("biased", "slight")
+        drops = self.missing and self.missing.share
+        return bool(leans or drops or self.negative_share or self.false_zeros)
+
 
 def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> ErrorsView:
     focus, lean = report.settings[report.focus], report.lean

@@ -10,7 +10,7 @@ from reporter.analysis.identity import SettingId
 from reporter.analysis.series import order_of
 from reporter.analysis.setting import Setting, grouped
 from reporter.config.options import Options
-from reporter.language.grammar import day_and_month, long_date, singular_of
+from reporter.language.grammar import day_and_month, long_date, sentence_case, singular_of
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,10 @@ class Labels:
         has_measures = len(self._measures.get(setting.table, ())) > 1 or setting.kind != "count"
         measure = setting.measure if has_measures else None
         if len(self._measures) > 1 and (setting.table or not measure):
-            names.append(setting.table and self.name(setting.table, "table"))
+            names.append(setting.table and sentence_case(self.name(setting.table, "table")))
         if measure:
-            names.append(self.name(measure, "measure"))
+            text = self.name(measure, "measure")
+            names.append(text if names else sentence_case(text))
         for column, value in setting.subgroup.items():
             text = self.value(value, column)
             # A bare number says nothing, so it follows its column's display name, if it has one.

@@ -74,7 +74,7 @@ def scorecard(report: Report, most: int, *, public: bool) -> Scorecard:
         rows=Cut(rows, len(parts) - len(rows)),
         is_in_order=is_in_order,
         has_budgets=is_split and any(one.budget or one.no_privacy for one in published),
-        has_missing=any(row.setting.dropped_share for row in rows),
+        has_missing=any(row.setting.dropped_share for row in rows if not row.setting.derived),
         has_guides=any(row.shares for row in rows),
         has_checks=report.review is not None,
         ratings=tuple(r for r in RATINGS if any(r in dict(row.shares) for row in rows)),

@@ -105,6 +105,11 @@ class Views:
         return self.is_public and not self.whole.options.release.truth
 
     @property
+    def is_counts(self) -> bool:
+        """Whether the focus is of published counts, and not of totals, shares, sums or means."""
+        return self.focus.kind == "count" and not self.focus.derived
+
+    @property
     def has_counts(self) -> bool:
         return self.whole.counts_focus is not None
 

@@ -125,7 +125,7 @@ class ChartRegistry:
         errors: dict[str, list[float | None]] = {
             "total": [one.mean_abs_error for one in line],
             "bias": [one.bias for one in line],
-            "noise": [one.spread for one in line],
+            "noise": [one.noise for one in line],
         }
         curves = [
             Curve(self._say("charts", "cause", name), [abs(v or 0) for v in values], style)
