@@ -12,6 +12,10 @@ SAMPLES = ROOT / "sample_inputs"
 DATE = "2026-12-25"  # fixed, so that the files change only when the product does
 
 
+def first_page(pdf: Path, picture: Path) -> None:
+    subprocess.run(["pdftoppm", "-png", "-r", "90", "-singlefile", pdf, picture], check=True)
+
+
 def main() -> None:
     analysis = reporter.analyze(SAMPLES / "adult_evaluation.csv.gz", config=SAMPLES / "report.toml")
     pictures = ROOT / "docs" / "pictures"
@@ -19,8 +23,11 @@ def main() -> None:
     for edition in ("audit", "review", "plain"):
         folder = ROOT / "output" / "example" / edition
         pdf = reporter.write(analysis, folder, audience=edition, date=DATE).paths["pdf"]
-        command = ["pdftoppm", "-png", "-r", "90", "-singlefile", str(pdf), str(pictures / edition)]
-        subprocess.run(command, check=True)
+        first_page(pdf, pictures / edition)
+    release = reporter.analyze(config=SAMPLES / "release" / "report.toml")
+    folder = ROOT / "output" / "example" / "release"
+    written = reporter.write(release, folder, audience="review", formats="pdf,md", date=DATE)
+    first_page(written.paths["pdf"], pictures / "release")
     schema = json.dumps(json_schema(), indent=1, ensure_ascii=False)
     (ROOT / "docs" / "report.schema.json").write_text(schema + "\n", "utf-8")
 

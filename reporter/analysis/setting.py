@@ -250,7 +250,9 @@ class Setting(SettingId):
     @property
     def noise(self) -> float | None:
         """The part of the mean absolute error that is not bias."""
-        return None if self.bias is None else rounded(self.abs_error, 12) - rounded(abs(self.bias), 12)
+        return (
+            None if self.bias is None else rounded(self.abs_error, 12) - rounded(abs(self.bias), 12)
+        )
 
     @property
     def published_answers(self) -> int:

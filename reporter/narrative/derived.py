@@ -7,8 +7,8 @@ from typing import Literal
 from reporter.analysis.exchangeability import ALIKE
 from reporter.analysis.guide import FEWEST_ANSWERS
 from reporter.analysis.lean import STRONG
-from reporter.analysis.t_tests import two_sided_p
 from reporter.analysis.setting import Setting, Whole, grouped
+from reporter.analysis.t_tests import two_sided_p
 from reporter.ingest.tallies import Ranking
 from reporter.narrative.guide import Rating, is_public, leaning
 from reporter.narrative.scorecard import PartRow, part_row

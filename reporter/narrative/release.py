@@ -10,7 +10,7 @@ from reporter.narrative.rows import Cut, cut, sole
 from reporter.narrative.scorecard import PartRow, Scorecard, part_row, scorecard, worst_and_spread
 from reporter.record.report import Report
 
-MOST_PARTS, BESIDE_A_CHART, IN_THE_BRIEF = 12, 7, 8
+MOST_PARTS, BESIDE_A_CHART = 12, 7
 FEW_GUIDES, MOST_CHARTED = 4, 20
 FEWEST_FOR_A_LINE = 3
 
@@ -59,8 +59,7 @@ def release_view(report: Report, *, is_brief: bool, public: bool) -> ReleaseView
     order, settings = report.parts.settings, report.settings
     published = [index for index in order if not settings[index].derived]
     series = None if is_brief else _series(report)
-    most = IN_THE_BRIEF if is_brief else BESIDE_A_CHART if series else MOST_PARTS
-    card = scorecard(report, most, public=public)
+    card = scorecard(report, BESIDE_A_CHART if series else MOST_PARTS, public=public)
     first, why = _first(report, published, public=public)
     others = [index for index in published if index != first.index]
     is_plain = not (first.headline.alarm or first.headline.caveat)

@@ -20,6 +20,7 @@ from reporter.narrative.guide import (
 )
 from reporter.narrative.headline import HeadlineView, headline_view
 from reporter.narrative.rows import Cut
+from reporter.narrative.verdict import passes_some_sizes
 from reporter.record.report import Report, refocused
 from reporter.review.verdict import Verdict
 
@@ -35,6 +36,7 @@ class PartRow:
     shares: tuple[tuple[Rating, float], ...]
     sizes: dict[Use, tuple[Sizes, ...]]  # its guide in one line
     verdict: Verdict | None
+    some_sizes_only: bool
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Scorecard:
     has_missing: bool
     has_guides: bool
     has_checks: bool
+    has_partial_passes: bool
     ratings: tuple[Rating, ...]  # for the legend
     share_limits: tuple[float, ...]
     sized_by: frozenset[Literal["count", "total", "magnitude"]]  # where not by itself
@@ -77,6 +80,7 @@ def scorecard(report: Report, most: int, *, public: bool) -> Scorecard:
         has_missing=any(row.setting.dropped_share for row in rows if not row.setting.derived),
         has_guides=any(row.shares for row in rows),
         has_checks=report.review is not None,
+        has_partial_passes=any(row.some_sizes_only for row in rows),
         ratings=tuple(r for r in RATINGS if any(r in dict(row.shares) for row in rows)),
         share_limits=tuple(sorted({t for one in others if (t := one.absolute_tolerance)})),
         sized_by=frozenset(map(sized_by, others)),
@@ -105,4 +109,5 @@ def part_row(report: Report, part: int, *, public: bool) -> PartRow:
         shares=guide.shares if guide else (),
         sizes=sizes,
         verdict=own.focus_verdict,
+        some_sizes_only=passes_some_sizes(own.focus_verdict, own.focus_checks),
     )

@@ -1,11 +1,12 @@
 """What the verdict covers, and above all whether it covers the counts on page one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from reporter.analysis.setting import Setting, grouped
 from reporter.record.report import Report
-from reporter.review.verdict import Verdict
+from reporter.review.verdict import Check, Verdict
 
 _ORDER: tuple[Verdict | Literal["unchecked"], ...] = ("fail", "inconclusive", "pass", "unchecked")
 
@@ -25,7 +26,6 @@ def verdict_view(report: Report) -> VerdictView | None:
     if report.review is None:
         return None
     own, overall = report.focus_verdict, report.review.verdict
-    on_accuracy = [check for check in report.focus_checks if check.judges_accuracy]
     verdicts = {one.setting: one.verdict for one in report.part_checks}
     parts = grouped(report.release, lambda index: verdicts.get(index) or "unchecked")
     deciding = (c for one in report.part_checks for c in one.checks if c.verdict == overall)
@@ -40,5 +40,11 @@ def verdict_view(report: Report) -> VerdictView | None:
             check.name for check in report.focus_checks if check.verdict == (own or "pass")
         ),
         others=None if own == overall else overall,
-        some_sizes_only=own == "pass" and all(check.some_sizes_only for check in on_accuracy),
+        some_sizes_only=any(
+            passes_some_sizes(one.verdict, one.checks) for one in report.part_checks
+        ),
     )
+
+
+def passes_some_sizes(verdict: Verdict | None, checks: Sequence[Check]) -> bool:
+    return verdict == "pass" and all(one.some_sizes_only for one in checks if one.judges_accuracy)

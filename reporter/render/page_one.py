@@ -29,6 +29,7 @@ def type_size(page: str, paper: str, look: "Branding") -> float:
     room = _ROOM[paper] - _LOGO * bool(look.logo) - _CHART * ("<figure" in page)
     width = 0.8 if look.font else 1  # few faces are as narrow as ours
     page = re.sub(r'<div class="steps.*?</div>', "<tr>", page, flags=re.S)
+    page = re.sub(r'<td class="with-bar">.*?</td>', "", page, flags=re.S).replace("<br>", "<tr>")
     pieces = _BLOCK.split(page)[1:]
     blocks = [
         (name if name in _TEXT or name in _FIXED else tag, _length(markup))

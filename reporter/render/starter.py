@@ -35,7 +35,9 @@ def starter_config(config: Config, report: Report | None, folder: Path) -> str:
         "given": given,
         "focus": focus,
         "selection": _selection(report) if report else {},
-        "tables": list(dict.fromkeys(s.table for s in report.settings if s.table)) if report else [],
+        "tables": list(dict.fromkeys(s.table for s in report.settings if s.table))
+        if report
+        else [],
         "proposal": _proposal(report) if report else None,
         "has_counts": not report or report.counts_focus is not None,
         "is_single_trial": bool(focus and focus.trials == 1),

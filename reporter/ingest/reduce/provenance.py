@@ -71,12 +71,15 @@ def _describe(
         maps, key=lambda t: (t.origin.is_truth, sources[t].name, sources[t].sha256 or "")
     )
     joining = tuple(found for partial in partials for found in partial.inferences)
+    name = partials[0].partials[0].settings[0].table
     alike: dict[tuple[Layout, tuple[Column, ...]], list[Table]] = {}
     for table in tables:
         mapping = maps[table][0]
         inferences = table.inferences + mapping.inferences
         inferences += joining if mapping.shape == "truth" else ()
-        layout = Layout((), table.format, mapping.shape, _uses(table, mapping, job), inferences)
+        layout = Layout(
+            (), table.format, mapping.shape, _uses(table, mapping, job), inferences, name
+        )
         alike.setdefault((layout, tuple(table.constants)), []).append(table)
     layouts = tuple(
         replace(

@@ -48,7 +48,9 @@ def draw_curves(chart: CurvesChart, width: float) -> Axes:
         share = (point[0] - places[0]) / (places[-1] - places[0] or 1)
         side = "left" if share < 0.15 else "right" if share > 0.85 else "center"
         is_dip = chart.curves[0].values[at] < max(chart.curves[0].values)
-        axes.annotate(text, point, (0, -14 if is_dip else 7), textcoords="offset points", ha=side, color=ALERT)
+        axes.annotate(
+            text, point, (0, -14 if is_dip else 7), textcoords="offset points", ha=side, color=ALERT
+        )
     # The names stand beside the ends of their lines, pushed apart where those meet.
     step, free_from = (
         LINE_HEIGHT * (span.limits[1] - span.limits[0]) / axes.bbox.height,
