@@ -54,7 +54,8 @@ def day_and_month(date: datetime.date) -> str:
 
 
 def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A name such as iOS keeps its own case."""
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
 
 
 def is_right_to_left(text: str) -> bool:

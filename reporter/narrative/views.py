@@ -68,7 +68,8 @@ from reporter.review.verdict import Outcome
 
 @dataclass(frozen=True)
 class Views:
-    whole: Report  # for the brief, as the public may see it
+    full: Report
+    whole: Report  # the same, or for the brief, as the public may see it
     audience: Audience
     part: int | None = None  # the setting that "the focus" stands for, if not the usual one
 
@@ -222,7 +223,8 @@ class Views:
         return gate_warnings(self.whole)
 
     def warning(self, warning: Caveat, of_focus: bool = False) -> WarningView:
-        return warning_view(self.whole, warning, of_focus=of_focus)
+        is_shown = any(warning is one for one in self.whole.warnings)
+        return warning_view(self.whole if is_shown else self.full, warning, of_focus=of_focus)
 
     @cached_property
     def change(self) -> ChangeView | None:

@@ -32,7 +32,7 @@ class About:
 
 
 def templates_for(report: Report, audience: Audience, overrides: Path | None = None) -> Templates:
-    views = Views(public_report(report) if audience == "plain" else report, audience)
+    views = Views(report, public_report(report) if audience == "plain" else report, audience)
     options = report.options
 
     def focused(own: Views) -> Templates:

@@ -1,29 +1,17 @@
 """Inputs that lead to each choice of sentence: what must be said of them, and what must not."""
 
 import math
-from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from tests.makers import ROOT, SAMPLES, WOBBLE, answers, one_setting, sweep, together
+from tests.render.cases import case, counts, rule
+from tests.render.release_scenarios import RELEASES
 
 RELEASED = ROOT / "tests" / "released" / "0.1.0"
 TRUE = [5, 50, 500, 5000] * 6
 WIDE = (0.2, 0.5, 1, 1.5, 1.8)
-
-
-@dataclass
-class Scenario:
-    inputs: object
-    said: list
-    unsaid: list = field(default_factory=list)
-    options: dict = field(default_factory=dict)
-    previous: object = None
-
-
-def case(inputs, *said, unsaid=(), previous=None, **options):
-    return Scenario(inputs, list(said), list(unsaid), options, previous)
 
 
 def rho(frame):
@@ -43,28 +31,6 @@ def datasets(*errors_by_algorithm):
             for n, error in enumerate(errors)
         )
     )
-
-
-def counts(*groups, trials=1, **labels):
-    """Each group is (how many, true count, error). Errors alternate in sign unless given as text;
-    None drops the group. Trials differ a little."""
-    true = [count for many, count, _ in groups for _ in range(many)]
-
-    def published(trial):
-        return [
-            None
-            if error is None
-            else count + float(error) * (1 + trial / 1000) * (isinstance(error, str) or (-1) ** at)
-            for many, count, error in groups
-            for at in range(many)
-        ]
-
-    frame = answers(true, *map(published, range(trials)), **{"scale": 10**6} | labels)
-    return frame.astype({"noisy_answer": float})
-
-
-def rule(metric="mean_abs_error", name="Close", **limits):
-    return {"name": name, "metric": metric, **limits}
 
 
 def noise(n, e):
@@ -116,7 +82,7 @@ PAGE_ONE = {
         "estimated to be dependable from about 150 up",
         "Counts of 70 to 19,999 were not tested, so the headline is an estimate",
         "That rests on about 20 groups only",
-        "The last row comes from the guide on page one, for published counts of 20,000 to 29,999",
+        "The last row comes from the guide, for published counts of 20,000 to 29,999",
     ),
     "clipped": case(
         counts(
@@ -327,25 +293,27 @@ PARTS = {
             counts((20, 9000, 50), region="Plain"),
         ),
         "Hills: published counts are a rough guide at best",
-        "region Hills · part of a dataset of 1,000,000 people",
-        "In region Hills, 0% of the groups that exist were published within 10% of the truth",
-        "Vale 40 5.5 From 100 up 50%",
+        "1,000,000 people · 6 parts · privacy budget ε = 1 · drawn once",
+        "For Hills, 0% of the groups are within 10% of the truth; for Plain, 100% are within 10%",
+        "Vale 40 5.5 From 100 up",
         "From about 50 (estimate)",
         "Peaks 420 340 100 to 149",
-        "errors.csv has the one other part",
-        "It is about one part of the data",
-        "The data has 6 parts. This brief is about the one whose counts came out worst",
+        "Of the 6 parts, the worst served is Hills",
+        "Vale: published counts of 100 or more are dependable",
+        unsaid=["more than one way"],
         by="region",
     ),
     "by error": case(
-        together(*(one_setting(np.multiply(WIDE, 10 + n), ward=n) for n in range(22))),
-        "The worst served is 21, by a gap that could be chance",
-        "Counts are off by 31 people on average for ward 21, against 10 for ward 0",
+        together(*(one_setting(np.multiply(WIDE, 10 + n), ward=f"w{n}") for n in range(22))),
+        "The worst served is w21, by a gap that could be chance",
+        "Counts are off by 31 people on average for w21, against 10 for w0",
         "The 20 highest of 22 parts",
+        "The table shows 12 of the 22 parts",
+        "The guides to 4 of the 22 parts follow",
         by="ward",
     ),
     "alike": case(
-        together(sweep(ward="a"), sweep(ward="b")),
+        together(sweep(ward="a"), sweep(ward="b"), sweep(ward="c")),
         "Every part is served alike",
         "Held fixed",
         by="ward",
@@ -783,6 +751,7 @@ SCENARIOS = {
         "algorithms": ALGORITHMS,
         "review": REVIEWS,
         "change": CHANGES,
+        "release": RELEASES,
     }.items()
     for name, scenario in scenarios.items()
 }

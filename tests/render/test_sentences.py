@@ -52,7 +52,7 @@ def told(tmp_path_factory):
             previous = reporter.build(scenario.previous, folder / "old", formats="json").paths[
                 "json"
             ]
-        options = {"formats": "html", "previous": previous}
+        options = {"formats": "html", "previous": previous, **scenario.later}
         assert not list(impossibilities(analysis.report))
         written = (reporter.write(analysis, folder, audience=one, **options) for one in EDITIONS)
         return " ".join([*(text_of(one.paths["html"]) for one in written), repr(analysis)])
