@@ -38,9 +38,16 @@ _NUMBERS: tuple[Field, ...] = (
 )
 
 
-def parts_beside(settings: Sequence[Setting], own: int) -> list[int]:
-    """The parts of the same release as `own`, which is among them."""
-    parts = grouped(range(len(settings)), lambda index: settings[index].part)
+def parts_beside(settings: Sequence[Setting], own: int, best: int | None = None) -> list[int]:
+    """The parts of the same release as `own`, which is among them.
+
+    `best` is the candidate to take of another table that is tuned.
+    """
+    among: Iterable[int] = range(len(settings))
+    if best is not None and settings[best].tuned != settings[own].tuned:
+        tuned, values = settings[best].tuned, settings[best].candidate
+        among = (i for i in among if settings[i].tuned != tuned or settings[i].candidate == values)
+    parts = grouped(among, lambda index: settings[index].part)
     return _counterparts(settings, own, parts.values(), (*_LABELS, _candidate))
 
 
@@ -65,9 +72,11 @@ def _counterparts(
         is_other_table = settings[members[0]].published_table != focus.published_table
         for field, ours in choices:
             theirs, wanted = sorted({field(settings[index]) for index in members}), field(focus)
+            # Within a table, a value that a part lacks is a hole in a sweep, unless it has its own.
+            has_its_own = field in _NUMBERS and theirs and set(theirs).isdisjoint(ours)
             if field in _NUMBERS and len(theirs) == len(ours):
                 wanted = theirs[ours.index(wanted)]
-            elif is_other_table and wanted not in theirs:
+            elif (is_other_table or has_its_own) and wanted not in theirs:
                 wanted = theirs[(len(theirs) - 1) // 2]
             members = [index for index in members if field(settings[index]) == wanted]
         found += members
@@ -82,15 +91,15 @@ def service(setting: Setting) -> tuple[float, float]:
     return 1 if share is None else share, -(setting.mean_scaled_error or 0)
 
 
-def compare_parts(settings: Sequence[Setting], focus: int) -> Parts | None:
-    parts = sorted(parts_beside(settings, focus), key=lambda index: service(settings[index]))
+def compare_parts(settings: Sequence[Setting], focus: int, best: int | None) -> Parts | None:
+    parts = sorted(parts_beside(settings, focus, best), key=lambda index: service(settings[index]))
     if len(parts) < 2:
         return None
-    worst, best = settings[parts[0]], settings[parts[-1]]
+    worst, top = settings[parts[0]], settings[parts[-1]]
     tied = tuple(index for index in parts if service(settings[index]) == service(worst))
-    if worst.within_tolerance_share != best.within_tolerance_share:
+    if worst.within_tolerance_share != top.within_tolerance_share:
         return Parts(tuple(parts), tied, could_be_chance=False)  # counted, not estimated
-    overlap = not worst.interval or not best.interval or worst.interval[0] <= best.interval[1]
+    overlap = not worst.interval or not top.interval or worst.interval[0] <= top.interval[1]
     return Parts(tuple(parts), tied, overlap and not is_one_release(worst))
 
 

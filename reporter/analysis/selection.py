@@ -31,8 +31,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 def has_value(setting: Setting, field: str, wanted: str | float) -> bool:
     """A measure is known by its name, and by its column's."""
-    by_column = field == "measure" and equals(setting.measure_column, wanted)
-    return by_column or equals(setting.value_of(field), wanted)
+    column = setting.measure_column if field == "measure" and field not in setting.by else None
+    return equals(column, wanted) or equals(setting.value_of(field), wanted)
 
 
 def check_named(settings: Sequence[Setting], field: str, wanted: str | float, place: str) -> None:

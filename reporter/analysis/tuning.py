@@ -28,6 +28,16 @@ class Tuning:
     other_parts: int  # that the choice weighs too
 
 
+def tuning_beside(
+    settings: Sequence[Setting], focus: int, unmet: Unmet, broken: Collection[int]
+) -> Tuning | None:
+    """That of the focus, or else of the first part of its release that is tuned."""
+    if not any(setting.tuned for setting in settings):
+        return None
+    tuned = (index for index in (focus, *parts_beside(settings, focus)) if settings[index].tuned)
+    return tune(settings, next(tuned, focus), unmet, broken)
+
+
 def tune(
     settings: Sequence[Setting], own: int, unmet: Unmet, broken: Collection[int]
 ) -> Tuning | None:
@@ -70,5 +80,7 @@ def tune(
 
 
 def in_order(values: Collection[str]) -> list[str]:
-    order = order_of(values)
-    return sorted(values, key=lambda value: (position(value, order) if order else 0, value))
+    """What is no number, such as a clamp of "none", comes last."""
+    order = order_of(values) or "numbers"
+    places = {value: position(value, order) for value in values}
+    return sorted(values, key=lambda value: (places[value] is None, places[value] or 0, value))

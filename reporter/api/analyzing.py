@@ -3,7 +3,7 @@
 import datetime
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -117,6 +117,7 @@ class Request:
     config_path: PathName | None
     show_queries: bool
     stored: Report | None
+    every_group_at_every_budget: bool = False
 
     def paths(self) -> tuple[Path, ...]:
         from reporter.ingest.read import input_files
@@ -138,6 +139,7 @@ class Request:
             config = self.config
             questions = questions_of(config) if questions is None else questions
             asked = asked_of(config, questions, show_queries=self.show_queries)
+            asked = replace(asked, every_group_at_every_budget=self.every_group_at_every_budget)
             tallies = read_tallies(tables_of(self.inputs, self.truth, config), asked, on_step)
             on_step("Computing the figures")
             evaluation = evaluate(

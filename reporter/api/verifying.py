@@ -5,11 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from reporter.analysis.evaluation import Evaluation
 from reporter.api.analyzing import OnStep, Request, config_of
 from reporter.config.load import load_config
 from reporter.config.options import Config
 from reporter.errors import InputError
 from reporter.ingest.read import input_files
+from reporter.record import corrections
 from reporter.record.report import Report, compose
 from reporter.record.storage import load_stored
 from reporter.record.verify import Verification, verify
@@ -27,7 +29,8 @@ def verify_report(
     stored = load_stored(path)
     recorded = stored.report
     # The recorded cluster is not contacted unasked, and both engines give the same figures.
-    read = recorded.options.input.model_copy(update={"spark": spark})
+    update = {"spark": spark, "column": corrections.stated_columns(recorded)}
+    read = recorded.options.input.model_copy(update=update)
     config = load_config(None, {}, config_of(recorded.options.model_copy(update={"input": read})))
     given = load_config(config_path, {})
     config = _with_paths(config, given, path)
@@ -38,14 +41,19 @@ def verify_report(
     # Criteria may have changed since the inputs were read, and what was counted then is compared.
     questions = dict.fromkeys(one.question for s in recorded.settings for one in s.counted)
     evaluation = request.read(on_step, list(questions)).evaluation
+    was_corrected = False
+    if corrections.has_first_figures(recorded) and not _has_settings_of(recorded, evaluation):
+        first = replace(request, every_group_at_every_budget=True).read(on_step, []).evaluation
+        was_corrected = _has_settings_of(recorded, first)
+        evaluation = first if was_corrected else evaluation
     options = recorded.options
-    if {s.key_without() for s in evaluation.settings} != {
-        s.key_without() for s in recorded.settings
-    }:
+    if not _has_settings_of(recorded, evaluation):
         # Other settings are a difference to report, though the focus may no longer find its own.
         options = options.model_copy(update={"focus": {}, "criteria": ()})
     fresh = compose(evaluation, options, recorded.date, show_queries=recorded.confidential)
     result = verify(stored.fields, recorded, worded(fresh, "audit", config).report)
+    if was_corrected:
+        result = replace(result, corrected=("settings", *result.corrected))
     if stored.pdf:
         from reporter.render.proofreading import proofread  # pypdf is slow to import
 
@@ -54,13 +62,19 @@ def verify_report(
     return recorded, result
 
 
+def _has_settings_of(report: Report, evaluation: Evaluation) -> bool:
+    ours, theirs = ({one.key_without() for one in side.settings} for side in (report, evaluation))
+    return ours == theirs
+
+
 def _with_paths(recorded: Config, given: Config, report: Path) -> Config:
     """A report records its options, but not where its tables and maps lie."""
 
     def located(entries: Sequence[Any], among: Sequence[Any], *keys: str) -> tuple[Any, ...]:
         paths = {one.name: {key: getattr(one, key) for key in keys} for one in among}
-        needed = (one for one in entries if "input" in keys or one.map is not None)
-        if lost := next((one.name for one in needed if one.name not in paths), None):
+        needed = [one.name for one in entries if "input" in keys or one.map is not None]
+        paths = {name: paths.get(name, {}) for name in needed}
+        if lost := next((name for name in needed if paths[name].get(keys[0]) is None), None):
             raise InputError(
                 f"{report} does not record where the files of {lost!r} lie. Give --config the "
                 "file that it was built with."

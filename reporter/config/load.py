@@ -134,7 +134,8 @@ def _message(fault: ErrorDetails, file: str | None) -> str:
             for section, home in _SECTIONS.items()
             if key in home.model_fields
         ]
-        remedy = f"It belongs {homes[0]}." if homes else suggestion(key, known)
+        is_misplaced = homes and not {f"{key}s", key.removesuffix("s")} & set(model.model_fields)
+        remedy = f"It belongs {homes[0]}." if is_misplaced else suggestion(key, known)
         return f"{place if key.isidentifier() else f'{place} {key!r}'} is not a known key. {remedy}"
     if fault["type"] == "missing":
         return f"{place} is missing. Add it."
@@ -144,6 +145,9 @@ def _message(fault: ErrorDetails, file: str | None) -> str:
     if fault["type"] == "tuple_type":
         form = f"[[{name}]], with double brackets" if name in _LISTS else '["a list"]'
         return f"{place} must be a list. Write it as {form}."
+    if "of" in keys[2:3]:
+        largest = ', or as "largest"' * (keys[0] == "shares")
+        return f'{place} is {fault["input"]!r}. Write it as in of = {{ age = "65+" }}{largest}.'
     if name == "date":
         return f"{place} is {fault['input']!r}. Write it as YYYY-MM-DD."
     wanted = fault["msg"].replace("Input should", "it should").replace(" or instance of", ", as in")

@@ -85,6 +85,7 @@ class Asked:
     totals: tuple[Total, ...] = ()
     shares: tuple[Share, ...] = ()
     rankings: tuple[Top, ...] = ()
+    every_group_at_every_budget: bool = False  # as release 0.1 read them, for `verify`
 
     @property
     def derivations(self) -> dict[str, Sequence[Derivation]]:

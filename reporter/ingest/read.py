@@ -38,9 +38,7 @@ def read_tallies(
     tables: Sequence[TableInput], asked: Asked, on_step: Callable[[str], None] = lambda step: None
 ) -> Tallies:
     """Reads files and frames as one evaluation. Raises InputError or UnfinishedError."""
-    if any(one.options.epsilon and one.options.rho for one in tables):
-        raise InputError("--epsilon and --rho are both given. A release has one budget: keep one.")
-    found = [find_origins(one.inputs, one.truth) for one in tables]
+    found = list(map(_origins_of, tables))
     skipped = [name for _, names in found for name in names]
     master = next((one.options.spark for one in tables if one.options.spark), None)
     with _machine_faults(), workspace() as space, ExitStack() as stack:
@@ -59,8 +57,11 @@ def read_tallies(
         for mode in get_args(CsvParseMode):
             job = Job(tables[0].options, engine, local, space, asked, on_step, mode)
             with suppress(MalformedTextError):
-                opened = _open(tables, sides, job)
-                tallies = assemble([_reduce(one, maps, job) for one in opened], hashes.result())
+                read = []
+                for one in _open(tables, sides, job):
+                    with _naming(one.name):
+                        read.append(_reduce(one, maps, job))
+                tallies = assemble(read, hashes.result())
                 return replace(tallies, hints=(*hints, *tallies.hints))
     raise InputError(f"{_one_of(origins)} cannot be read as a table. Save it again as plain CSV.")
 
@@ -71,17 +72,40 @@ def input_files(inputs: Sequence[object]) -> list[Path]:
     return [origin.path for origin in origins if origin.path]
 
 
+def _origins_of(table: TableInput) -> tuple[list[Origin], list[str]]:
+    with _naming(table.name):
+        if table.options.epsilon and table.options.rho:
+            raise InputError(
+                "--epsilon and --rho are both given. A release has one budget: keep one."
+            )
+        return find_origins(table.inputs, table.truth)
+
+
 def _map_of(total: Total) -> Origin:
+    place = f"totals {quoted(total.name)}"
     origins, _ = expand([total.map])
-    if len(origins) > 1 or origins[0].url:
-        raise InputError(f"totals {quoted(total.name)}: its map must be one file. Name that.")
-    return origins[0]
+    if len(origins) > 1 or origins[0].url or isinstance(total.map, int | float | dict | list):
+        raise InputError(f"{place}: its map must be one file or frame. Name that.")
+    is_frame = origins[0].frame is not None
+    return replace(origins[0], display_path=f"the map of {place}") if is_frame else origins[0]
+
+
+@contextmanager
+def _naming(table: str | None) -> Iterator[None]:
+    """Frames have no names, and the options that a message suggests belong to one table."""
+    try:
+        yield
+    except InputError as error:
+        if table:
+            error.args, error.suggested = (f"table {quoted(table)}: {error}",), ()
+        raise
 
 
 def _open(tables: Sequence[TableInput], sides: list[list[Origin]], job: Job) -> list[OpenTable]:
     opened = []
     for one, origins in zip(tables, sides, strict=True):
-        inputs, truths = open_tables(origins, replace(job, options=one.options))
+        with _naming(one.name):
+            inputs, truths = open_tables(origins, replace(job, options=one.options))
         opened += split_by_name(OpenTable(one.name, inputs, truths, one.options))
     check_sources(job.asked, [one.name for one in opened])
     return with_own_measures(opened)

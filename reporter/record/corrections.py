@@ -7,6 +7,7 @@ from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.identity import KEY_FIELDS
 from reporter.analysis.lean import is_one_release
 from reporter.analysis.setting import FIGURES, Setting
+from reporter.ingest.vocabulary.roles import ANSWERS, is_statistic
 from reporter.levels import settled, use_of
 from reporter.record.report import Report, compose
 from reporter.review.verdict import SEVERITY, review
@@ -21,6 +22,18 @@ LATER_FIGURES = {
 def has_first_figures(report: Report) -> bool:
     """Also true of such a report once it is built again, without its inputs, in a later format."""
     return report.versions.get("reporter", "").startswith("0.1.")
+
+
+def stated_columns(report: Report) -> dict[str, str]:
+    """Its --column, with a column named like a sum that release 0.1 took for the count unasked."""
+    stated = report.options.input.column
+    taken = {
+        found.subject: found.value
+        for layout in (report.reading.layouts if has_first_figures(report) else ())
+        for found in layout.inferences
+        if found.subject in ANSWERS and is_statistic(found.value)
+    }
+    return taken | stated
 
 
 def as_first_computed(fresh: Report, recorded: Report) -> Report:

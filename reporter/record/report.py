@@ -22,7 +22,7 @@ from reporter.analysis.series import Series, find_series
 from reporter.analysis.setting import Setting, private_indices
 from reporter.analysis.sizes import SizeBurden, size_burden
 from reporter.analysis.sweeps import Trends, find_trends
-from reporter.analysis.tuning import Tuning, tune
+from reporter.analysis.tuning import Tuning, tuning_beside
 from reporter.analysis.usability import CountRow, analysts_table
 from reporter.analysis.warnings import Caveat, find_caveats
 from reporter.config.options import Options
@@ -124,10 +124,10 @@ def compose(
     }
     focus, reason = choose_focus(settings, algorithms, options.focus, unmet, faults)
     broken = {one.algorithm for one in algorithms if one.exchangeability == "breaks"}
-    parts = compare_parts(settings, focus)
+    tuning = tuning_beside(settings, focus, unmet, faults)
+    parts = compare_parts(settings, focus, tuning.best if tuning else None)
     release = parts.settings if parts else (focus,)
     counts = counts_beside(settings, focus, parts)
-    tuned = next((index for index in (focus, *release) if settings[index].tuned), focus)
     table: tuple[CountRow, ...] = ()
     advice = trends = burden = None
     if counts is not None:
@@ -163,7 +163,7 @@ def compose(
         parts=parts,
         counts_focus=counts,
         series=find_series(settings, focus, release),
-        tuning=tune(settings, tuned, unmet, faults),
+        tuning=tuning,
         rankings=evaluation.rankings,
         part_checks=checks_on(release, checks),
     )

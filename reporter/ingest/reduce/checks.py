@@ -57,6 +57,8 @@ def checks_of(
         meaning = "noisy_answer" if role.startswith("noisy_") else role.rstrip(digits)
         if meaning == "noisy_answer" and markers:
             empty = f"({empty}) OR {is_suppressed(engine, cell(column), column, markers)}"
+        if role.startswith(("true_mean", "noisy_mean")):
+            empty = f"({empty}) OR lower(CAST({cell(column)} AS STRING)) IN ('nan', '-nan')"
         if meaning in VALID:
             required = meaning in _REQUIRED and role not in flags
             invalid = f"NOT coalesce({VALID[meaning][0].format(f'read_{role}')}, FALSE)"

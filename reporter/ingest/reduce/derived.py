@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from reporter.errors import InputError
-from reporter.ingest.asked import Asked, Derivation, Filter, Share, Total
+from reporter.ingest.asked import Asked, Derivation, Filter, KeyValue, Share, Total
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.job import Job
 from reporter.ingest.options import subgroup_names
-from reporter.ingest.reduce import sums
+from reporter.ingest.reduce import cells, sums
 from reporter.ingest.reduce.maps import with_map
 from reporter.ingest.reduce.relation import Answers
-from reporter.ingest.table import Origin, Table
+from reporter.ingest.table import Column, Origin, Table
 from reporter.ingest.tallies import Quantity
 from reporter.ingest.vocabulary.roles import header_key
 from reporter.ingest.wording import nearest, quoted
@@ -29,16 +29,14 @@ def is_source(asked: Asked, table: str | None) -> bool:
 
 
 def derive(
-    job: Job, counts: Answers, maps: Mapping[str, Origin], *, has_count: bool, is_reported: bool
+    job: Job, counts: Answers, maps: Mapping[str, Origin]
 ) -> tuple[list[Answers], dict[Table, int]]:
     """All that comes from this table, and the rows of each map that was read for it."""
-    if is_source(job.asked, counts.quantity.table) and not (has_count and is_reported):
-        raise no_counts(counts.quantity.table)
     tables, map_rows = [counts], {}
     for total in job.asked.totals:
         for source in [one for one in tables if is_of(total, one.quantity)]:
             if total.name in maps:
-                source, table, rows = with_map(job, source, maps[total.name])
+                source, table, rows = with_map(job, source, total, maps[total.name])
                 map_rows[table] = rows
             tables.append(_total(job, source, total))
     shares = [
@@ -76,7 +74,7 @@ def _share(job: Job, source: Answers, share: Share) -> Answers:
         )
     if isinstance(share.of, str):
         whole = ", ".join([*source.fields, "trial", *keys])
-        order = f"true_answer DESC, {key_order(others)}"
+        order = f"true_answer DESC, {key_order(engine, others)}"
         is_part = f"row_number() OVER (PARTITION BY {whole} ORDER BY {order}) = 1"
     else:
         if twice := keys.keys() & keys_named(job, source, list(share.of), f"{place}, of"):
@@ -152,21 +150,11 @@ def filter_of(job: Job, source: Answers, wanted: Filter, place: str) -> str:
     engine, tests = job.engine, []
     for name, given in wanted.items():
         [key] = keys_named(job, source, [name], place)
-        label = f"CAST({key} AS STRING)"
-        values = [
-            v if isinstance(v, str) else f"{v:.15g}"
-            for v in (given if isinstance(given, tuple) else [given])
-        ]
-        test = f"{label} IN ({', '.join(map(engine.string_literal, values)) or 'NULL'})"
-        labels = f"SELECT DISTINCT {label} AS label FROM ({source.sql})"
-        found = {label for (label,) in engine.rows(f"{labels} WHERE {test}")}
-        if absent := [value for value in values if value not in found]:
-            known = engine.rows(f"{labels} ORDER BY label LIMIT {MOST_CONSULTED}")
-            raise InputError(
-                f"{place}: no group has {quoted(name)} = {quoted(absent[0])}, so it selects "
-                f"nothing. {nearest(absent[0], (label or '' for (label,) in known))}"
-            )
-        tests.append(test)
+        label = f"coalesce(CAST({key} AS STRING), '')"
+        labels = engine.materialize(f"SELECT DISTINCT {label} AS label FROM ({source.sql})")
+        values = given if isinstance(given, tuple) else [given]
+        found = [_written(engine, labels, value, name, place) for value in values]
+        tests.append(f"{label} IN ({', '.join(map(engine.string_literal, found)) or 'NULL'})")
     together = f"coalesce({' AND '.join(tests)}, FALSE)"
     if not engine.rows(f"SELECT 1 FROM ({source.sql}) WHERE {together} LIMIT 1"):
         raise InputError(
@@ -175,8 +163,23 @@ def filter_of(job: Job, source: Answers, wanted: Filter, place: str) -> str:
     return together
 
 
-def key_order(keys: Mapping[str, str]) -> str:
-    """Numbers sort as numbers, whether or not a file holds them as text."""
-    return ", ".join(
-        f"TRY_CAST({key} AS DOUBLE) NULLS LAST, CAST({key} AS STRING) NULLS LAST" for key in keys
+def _written(engine: Engine, labels: str, value: KeyValue, name: str, place: str) -> str:
+    """The value as the table writes it. A number is also found as 7.0 or 07."""
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    meant = cells.label(engine, "label", Column(name), "number")
+    for label in ["label"] if isinstance(value, str) else ["label", meant]:
+        test = f"{label} = {engine.string_literal(text)}"
+        if len(found := engine.rows(f"SELECT label FROM {labels} WHERE {test} LIMIT 2")) == 1:
+            return str(found[0][0])
+    known = engine.rows(f"SELECT label FROM {labels} ORDER BY label LIMIT {MOST_CONSULTED}")
+    raise InputError(
+        f"{place}: no group has {quoted(name)} = {quoted(text)}, so it selects nothing. "
+        f"{nearest(text, (label for (label,) in known))}"
     )
+
+
+def key_order(engine: Engine, keys: Mapping[str, str]) -> str:
+    """Alike for any order of the columns, and for numbers whether or not they are held as text."""
+    by_name = sorted(keys, key=lambda key: header_key(keys[key]))
+    texts = (f"coalesce(CAST({key} AS STRING), '')" for key in by_name)
+    return ", ".join(f"{engine.plain_number(text)} NULLS LAST, {text}" for text in texts)

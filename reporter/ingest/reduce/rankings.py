@@ -28,7 +28,7 @@ def _rank(job: Job, answers: Answers, settings: str, entry: Top) -> list[Ranking
     if not answers.keys:
         raise InputError(f"{place}: the table has no keys to tell its rows apart. Leave it out.")
     chosen = filter_of(job, answers, entry.of, f"{place}, of") if entry.of else "TRUE"
-    ties = key_order(answers.keys)
+    ties = key_order(job.engine, answers.keys)
 
     def is_top(value: str) -> str:
         order = f"PARTITION BY setting, trial ORDER BY {value} DESC, {ties}"

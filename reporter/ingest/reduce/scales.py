@@ -1,7 +1,7 @@
 """The scale of each setting: added up for --scale sum, and held against the true counts."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 
 from reporter.errors import InputError
@@ -52,8 +52,10 @@ def summed_scales(truth: NormalizedScan, counts: Tallied) -> list[int]:
         releases[without(values, *dividing, *budget)].append(index)
     for members in releases.values():
         sizes = {parts[index]: own[index] for index in members}
-        if len(members) < len(sizes) * len({wholes[index] for index in members}):
-            are_levels = len(set(sizes.values())) == 1  # each counts the same records again
+        held = Counter(wholes[index] for index in members).values()
+        if min(held) < len(sizes):
+            # Parts of one size that never all share a budget count the same records again.
+            are_levels = len(set(sizes.values())) == 1 and max(held) < len(sizes)
             total = own[members[0]] if are_levels else math.fsum(sizes.values())
             totals |= {wholes[index]: [total] for index in members}
     pairs = zip(counts.settings, wholes, strict=True)

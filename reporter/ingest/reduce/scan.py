@@ -162,6 +162,8 @@ class NormalizedScan:
             elif compared_as is None:
                 is_answer = name.startswith(("true_", "noisy_"))
                 value = cells.number(engine, cell, column, group.mapping, is_answer=is_answer)
+                if name.startswith(("true_mean", "noisy_mean")):  # 0 ÷ 0, of an empty group
+                    value = f"CASE WHEN NOT isnan({value}) THEN {value} END"
                 if name.startswith("noisy_") and (markers := self.job.options.suppressed):
                     is_marked = cells.is_suppressed(engine, cell, column, markers)
                     value = f"CASE WHEN NOT {is_marked} THEN {value} END"

@@ -24,10 +24,10 @@ def worst_queries(job: Job, answers: Answers, settings: str) -> WorstQueries:
     worst: WorstQueries = defaultdict(dict)
     for selection, test in among.items():
         own = f"SELECT * FROM ({rows}) WHERE {test}"
-        for setting, found in _worst(
-            job, own, answers.fields, list(answers.keys), settings
-        ).items():
-            worst[setting][selection] = found
+        found = _worst(job, own, answers.fields, list(answers.keys), settings)
+        # A report is known to name queries by its settings' own lists.
+        for setting in found.keys() if selection is None else found.keys() & worst.keys():
+            worst[setting][selection] = found[setting]
     return dict(worst)
 
 

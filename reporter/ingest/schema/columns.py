@@ -80,7 +80,7 @@ def assign(table: Table, options: InputOptions, *, is_joined: bool) -> ColumnMap
     unwanted = {header_key(name) or name.strip() for name in options.ignore}
     ignored = tuple(c for c in usable if (header_key(c.label) or c.label) in unwanted)
     available = tuple(column for column in usable if column not in ignored)
-    _refuse_twins(table, available)
+    refuse_twins(table, available)
 
     def named(name: str) -> Column | None:
         column = find(table.all_columns, name)
@@ -141,7 +141,7 @@ def two_candidates(table: Table, role: str, columns: list[Column]) -> InputError
     )
 
 
-def _refuse_twins(table: Table, columns: Sequence[Column]) -> None:
+def refuse_twins(table: Table, columns: Sequence[Column]) -> None:
     seen: dict[str, Column] = {}
     for column in columns:
         twin = seen.setdefault(column.name, column)

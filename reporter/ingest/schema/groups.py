@@ -10,7 +10,7 @@ from reporter.ingest.options import InputOptions, count_measure, named_columns, 
 from reporter.ingest.schema import constants, decimals, pairing, patterns, places, positions, totals
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable, ScanGroup
 from reporter.ingest.schema.columns import find, labels_of
-from reporter.ingest.schema.measures import has_measure, no_such_measure
+from reporter.ingest.schema.measures import check_measures, has_measure, no_such_measure
 from reporter.ingest.schema.parameters import with_parameters
 from reporter.ingest.schema.shapes import map_alone
 from reporter.ingest.schema.stacks import stacked
@@ -30,8 +30,10 @@ def map_columns(
     if options.suppressed:
         tables = [_without_markers(table, options.suppressed) for table in tables]
     _check_named_columns(tables + truths, options)
+    check_measures(options)
     count = count_measure(options)
-    if count and not any(has_measure(t, count, "count", is_joined=bool(truths)) for t in both):
+    named = (has_measure(t, count or "", "count", is_joined=bool(truths)) for t in both)
+    if count and not any(named) and not all(map(positions.is_unnamed, both)):
         raise no_such_measure(both, count)
     if truths:
         mapped, true = _map_join(tables, truths, job)

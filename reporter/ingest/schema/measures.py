@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reporter.errors import InputError
-from reporter.ingest.options import InputOptions, count_measure, other_measures
+from reporter.ingest.options import InputOptions, count_measure, named_columns, other_measures
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.roles import ANSWERS, header_key, role_of, words_of
-from reporter.ingest.wording import nearest, quoted
+from reporter.ingest.wording import listed, nearest, quoted
 
 
 def with_measures(
@@ -17,6 +17,7 @@ def with_measures(
 ) -> ColumnMap:
     count, own = count_measure(options), ANSWERS[not table.origin.is_truth]
     endings = ({"answer": count} if count else {}) | other_measures(options)
+    taken: dict[tuple[str, Column], str] = {}
     for ending, name in endings.items():
         if is_joined:
             found = {own: _on_one_side(table, mapping.available, name, options.measure[name])}
@@ -27,6 +28,8 @@ def with_measures(
             if column is None and name != count:
                 raise no_such_measure([table], name)
             if column and role not in mapping.roles:
+                if taken.setdefault((side, column), name) != name:
+                    raise _one_column_for_two(table, column, taken[side, column], name)
                 if name != count and mapping.roles.get(side) == column:
                     mapping = mapping.without_roles(side)
                 mapping = mapping.with_role(role, column)
@@ -34,6 +37,22 @@ def with_measures(
     if tuples and own not in mapping.roles and (metric := _count_among(table, tuples[0])):
         mapping = mapping.with_role(own, replace(tuples[0], metric=metric))
     return mapping
+
+
+def check_measures(options: InputOptions) -> None:
+    measures = set(map(header_key, options.measure))
+    for option, name in named_columns(options):
+        if option != "--column" and header_key(name) in measures - {""}:
+            raise InputError(f"{quoted(name)} is both a measure and given to {option}. Choose one.")
+
+
+def _one_column_for_two(table: Table, column: Column, one: str, other: str) -> InputError:
+    fields = listed(_metrics_in(table, column))
+    return InputError(
+        f"{table.origin}: the measures {quoted(one)} and {quoted(other)} are both "
+        f"{quoted(column.metric or column.label)}. "
+        + (f"Name the truth's columns as in the tuples: {fields}." if fields else "Keep one.")
+    )
 
 
 def has_measure(table: Table, name: str, kind: str, *, is_joined: bool) -> bool:
@@ -54,12 +73,17 @@ def no_such_measure(tables: Sequence[Table], name: str) -> InputError:
 
 def _on_one_side(table: Table, columns: Sequence[Column], name: str, kind: str) -> Column | None:
     own = [column for column in columns if column.index is not None]
-    named = next((c for c in own if header_key(c.label) == header_key(name)), None)
+    named = _named(own, name)
     for column in [named] if named else own:
         if metrics := _metrics_in(table, column):
             metric = next((one for one in (name, kind) if one in metrics), None)
             return replace(column, metric=metric) if metric else None
     return named
+
+
+def _named(columns: Sequence[Column], name: str) -> Column | None:
+    alike = (c for c in columns if header_key(c.label) == header_key(name) != "")
+    return next((c for c in columns if c.label == name), None) or next(alike, None)
 
 
 def _metrics_in(table: Table, column: Column) -> list[str]:
@@ -74,7 +98,7 @@ def _count_among(table: Table, column: Column) -> str | None:
 def _side_by_side(mapping: ColumnMap, name: str) -> dict[str, Column | None]:
     """true_cost and noisy_cost, cost and cost_dp, or the table's one pair by either name."""
     own = [column for column in mapping.available if column.index is not None]
-    plain = next((c for c in own if header_key(c.label) == header_key(name)), None)
+    plain = _named(own, name)
     pair = {role_of(column.name) or "": column for column in own} | dict(mapping.roles)
     if plain and any(pair.get(side) == plain for side in ANSWERS):
         return {side: pair.get(side) for side in ANSWERS}

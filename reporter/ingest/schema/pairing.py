@@ -129,19 +129,19 @@ def _find_count(
 def _no_count(table: Table, columns: list[Column]) -> InputError:
     return InputError(
         f"{table.origin} has no column of counts: by its name, {labels_of(columns)} holds a sum, a "
-        "mean or the like, which cannot be compared with a count. Save the counts in a column "
-        f'called "count", or say what it is, as in --measure {argument(columns[0].label + "=sum")}.'
+        'mean or the like. Save the counts in a column called "count", or say what it is, as in '
+        f"--measure {argument(columns[0].label + '=sum')}, =mean or =count."
     )
 
 
 def _refuse_unlike(ours: MappedTable, theirs: MappedTable, role: str) -> None:
-    """A column that was taken only for being the last one left must measure what the other does."""
+    """A column that was taken only for being the last one left must be of counts."""
     (table, mapping), (other, other_map) = ours, theirs
     if not any(one.subject == role and one.origin == LAST_LEFT for one in mapping.inferences):
         return
     [opposite] = set(ANSWERS) - {role}
-    count, counterpart = mapping.roles[role], other_map.roles.get(opposite)
-    if is_statistic(count.name) and counterpart and not is_statistic(counterpart.name):
+    count = mapping.roles[role]
+    if is_statistic(count.name):
         raise _no_count(table, [count])
     if find(other_map.unassigned, count.name):
         raise InputError(

@@ -8,7 +8,7 @@ import numpy as np
 
 from reporter.errors import InputError
 from reporter.ingest.job import Job
-from reporter.ingest.options import InputOptions, stated_roles
+from reporter.ingest.options import InputOptions, other_measures, stated_roles
 from reporter.ingest.reading import Inference
 from reporter.ingest.schema.columns import find, is_nameless, is_numeric, value_columns
 from reporter.ingest.schema.pairing import fits, is_keyed_by_index, map_side
@@ -35,6 +35,10 @@ def is_array(table: Table) -> bool:
     return bool(columns) and is_bare and all(is_numeric(table, column) for column in columns)
 
 
+def is_unnamed(table: Table) -> bool:
+    return table.array_shape is not None or is_nameless(table)
+
+
 def match_by_position(release: Table, truth: Table, options: InputOptions) -> bool:
     counts = [name for role, name in stated_roles(options).items() if role in ANSWERS]
     # Once one of several columns is named as the count, the others are keys.
@@ -43,7 +47,7 @@ def match_by_position(release: Table, truth: Table, options: InputOptions) -> bo
         if is_bare and any(find(table.columns, name) for name in counts):
             return False
     are_statistics = {all(is_statistic(c.name) for c in value_columns(t)) for t in (release, truth)}
-    if len(are_statistics) > 1 and not counts:
+    if any(are_statistics) and not (counts or options.measure):
         return False  # and so refused for having no counts
     if not is_array(release) or is_keyed_by_index(release, truth):
         return False
@@ -86,7 +90,8 @@ def _array(table: Table, job: Job) -> _Array:
         raise InputError(f"{origin} has no keys, and Spark's rows have no order. Add a key column.")
     columns = value_columns(table)
     if not is_array(table):
-        columns = [map_side(table, job.options, []).roles["true_answer"]]
+        mapping = map_side(table, job.options, [])
+        columns = [mapping.roles[next(iter(mapping.measures), "true_answer")]]
     kinds = {column.kind for column in columns}
     kind = kinds.pop() if len(kinds) == 1 else "text"
     cells = ", ".join(f"c{c.index}" + ("::VARCHAR" if kind == "text" else "") for c in columns)
@@ -103,6 +108,9 @@ def _array(table: Table, job: Job) -> _Array:
         )
     name = "true_answer" if table.origin.is_truth else "noisy_answer"
     name = job.options.column.get(name, name)
+    for measure in other_measures(job.options).values():
+        is_lone = is_unnamed(table) and len(job.options.measure) == 1
+        name = measure if is_lone or find(columns, measure) else name
     squeezed = tuple(length for length in shape if length != 1)
     return _Array(table, values, squeezed, Column(name, kind, 0), len(columns))
 

@@ -23,6 +23,7 @@ def refuse_totals(table: Table, mapping: ColumnMap) -> None:
     if label is None:
         return
     roles = mapping.roles.keys() & {"true_answer", "noisy_answer", "mean_abs_error"}
+    roles |= {role for role in mapping.measures if "_mean" not in role}
     thousands = "," if mapping.decimal == "." else "."
     for column in [*(mapping.roles[role] for role in roles), *mapping.side_by_side]:
         cells = [row[column.index or 0].replace(thousands, "") for row in table.sample]
