@@ -221,7 +221,7 @@ def _(page, trials):
     assert value(trials) == page.trials
 
 
-@claim("Scaled error is <N>, which is <WORD>")
+@claim("(?:\\w+: )?Scaled error is <N>, which is <WORD>")
 def _(page, error, level):
     scaled = np.abs(page.all.errors).mean() / page.scale
     assert_rounds_to(error, scaled)
@@ -280,16 +280,30 @@ def _(page, share):
     assert_rounds_to(share, (page.all.published(high=1).true > 0).mean())
 
 
-@claim("The data has <N> parts")
-def _(page, parts):
-    assert value(parts) == 2
+@claim("(?:About )?<N> people · 2 parts(?: · privacy budget ε = 0.1 · drawn (?:once|.* times))?")
+def _(page, scale):
+    assert value(scale) in (page.scale, float(f"{page.scale:.1e}"))
+
+
+@claim("Of the 2 parts, the worst served is <WORD>")
+def _(page, part):
+    assert set(page.frame["region"]) == {part}
+
+
+@claim("ε = 0.1 · <N> counts")
+def _(page, counts):
+    assert value(counts) == page.frame["query"].nunique()
+
+
+@claim("<WORD>: dependable from <N> up")
+def _(page, part, size):
+    assert_dependable(page, value(size))
 
 
 @claim("Dependable: at least 95 in 100 are within 10% of the truth")
 @claim("Rough guide: within 30%")
 @claim("We call a size of count dependable when at least 95 in 100 are within 10% of the truth")
 @claim("It takes at least 10 published counts to say how often they are close to the truth")
-@claim("This page describes one of 2 settings, chosen as the worst served part")
 def _(page):
     """These state the rules. That the rows of the guide keep to them is checked apart."""
 
@@ -299,7 +313,7 @@ class Page:
         self.frame, self.all = frame, answers_in(frame)
         self.errors = frame["noisy_answer"] - frame["true_answer"]
         self.trials, self.scale = frame["trial"].nunique(), frame["scale"].iloc[0]
-        self.ratings, self.last = {}, None
+        self.ratings, self.last, self.beside = {}, None, {}
 
     def check_row(self, sizes, share, error, *cells):
         *margin, hits, rating = cells
@@ -359,7 +373,10 @@ def page_one(tmp_path_factory):
     (folder / "own/editions").mkdir(parents=True)
     (folder / "own/sections").mkdir()
     for name in ("audit", "review"):
-        (folder / f"own/editions/{name}.html").write_text('{% include "sections/summary.html" %}')
+        (folder / f"own/editions/{name}.html").write_text(
+            '{% include "sections/summary.html" %}{% for part in report.release '
+            'if views.release %}<hr>{{ about(part).section("part") }}{% endfor %}'
+        )
     (folder / "own/editions/plain.html").write_text(
         '{% include "sections/plain_summary.html" %}'
         "<p>{{ words.plain.example_here() }} {{ words.plain.dos() }} {{ words.plain.donts() }}</p>"
@@ -386,20 +403,38 @@ def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
         return existing.within() / len(existing)
 
     for edition in ("audit", "review", "plain"):
-        page, markup = Page(parts[min(parts, key=served)]), page_one(analysis, edition)
-        guide, *scorecard = re.findall(r"<table.*?</table>", markup, re.S)
-        for row in cells_of(guide):
-            page.check_row(*row)
-        for name, counts, error, _, share, _ in cells_of("".join(scorecard)):
-            own = answers_in(parts[name])
-            assert value(counts) == parts[name]["query"].nunique()
-            assert_rounds_to(error, np.abs(own.errors).mean())
-            assert value(share) <= own.within() / 0.95 / len(own) + 0.005
-        for kind_of_block, block in re.findall(
-            r"<(?:p|h\d)\b([^>]*)>(.*?)</(?:p|h\d)>", markup, re.S
-        ):
-            if "legend" in kind_of_block:
-                page.check_legend(text(block))
-                continue
-            for sentence in re.split(r"\.(?: \| | |$)", text(block)):
-                page.check_sentence(sentence)
+        first, *guides = page_one(analysis, edition).split("<hr>")
+        order = sorted(parts, key=served)
+        assert len(guides) == len(parts) * (len(parts) > 1 and edition != "plain")
+        for name, markup in zip([order[0], *order], [first, *guides], strict=False):
+            page = Page(parts[name])
+            page.beside = {other: Page(rows) for other, rows in parts.items()}
+            check_markup(page, markup, is_scorecard=markup is first and len(parts) > 1)
+
+
+def check_markup(page, markup, is_scorecard):
+    [table] = re.findall(r"<table.*?</table>", markup, re.S)
+    for row in cells_of(table):
+        check_part(page.beside[row[0]], *row[1:]) if is_scorecard else page.check_row(*row)
+    for kind_of_block, block in re.findall(r"<(?:p|h\d)\b([^>]*)>(.*?)</(?:p|h\d)>", markup, re.S):
+        if "legend" in kind_of_block:
+            page.check_legend(text(block))
+            continue
+        for sentence in re.split(r"\.(?: \| | |$)", text(block)):
+            name, _, _ = sentence.partition(": ")
+            page.beside.get(name, page).check_sentence(sentence)
+
+
+def check_part(part, *cells):
+    """The scorecard's row, which in the brief has the sizes of each rating instead."""
+    if re.search(RANGE, "".join(cells[1:])) and cells[-1]:
+        error, dependable, rough, _ = cells
+        assert all(part.all.published(*sizes).meets() for sizes in ranges(dependable))
+        assert all(part.all.published(*sizes).meets(0.3) for sizes in ranges(rough))
+    else:
+        counts, error, dependable, _ = cells
+        assert value(counts) == part.frame["query"].nunique()
+        if size := re.fullmatch(f"From ({NUMBER}) up", dependable):
+            assert_dependable(part, value(size[1]))
+        assert part.all.meets() or dependable != "Every size tested"
+    assert_rounds_to(error.split()[0], np.abs(part.all.errors).mean())
