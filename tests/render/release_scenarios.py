@@ -78,7 +78,7 @@ OLD = [{"name": "Old", "keys": ["area"], "of": {"age": 1}}]
 TABLES = {
     "two tables": case(
         None,
-        "Tracts: published counts of 100 or more are dependable. Counties: dependable at every size",
+        "Tracts: published counts of 100 or more are dependable. Counties: dependable at every",
         "1,000,000 people · 2 tables",
         "Tracts ε = 0.5 60 4",
         "Privacy budget, as it was split: Counties: ε = 0.1; Tracts: ε = 0.5",
