@@ -1,15 +1,23 @@
 """A release of several parts: its first page, and the pages that follow on each part."""
 
 from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
 from typing import Literal
 
+from reporter.analysis.guide import FEWEST_ANSWERS
 from reporter.analysis.noise import lacks_noise
 from reporter.analysis.series import FEWEST_DATES
 from reporter.analysis.setting import Setting
+from reporter.analysis.thresholds import share_surplus
+from reporter.analysis.warnings import drops_groups
 from reporter.narrative.rows import Cut, cut, sole
 from reporter.narrative.scorecard import PartRow, Scorecard, part_row, scorecard, worst_and_spread
 from reporter.record.report import Report
 
+Heading = Literal["unusual", "all_dependable", "one_threshold", "two", "one"]
+
+BESIDE_A_GUIDE = 6
 MOST_PARTS, BESIDE_A_CHART = 12, 7
 FEW_GUIDES, MOST_CHARTED = 4, 20
 FEWEST_FOR_A_LINE = 3
@@ -27,7 +35,7 @@ class SeriesView:
 
 @dataclass(frozen=True)
 class ReleaseView:
-    heading: Literal["unusual", "all_dependable", "two", "one"]
+    heading: Heading
     first: PartRow  # the part that the headline is about
     second: PartRow | None
     why_first: Literal["worst", "criteria", "asked", "alarm", "alike"]
@@ -39,6 +47,7 @@ class ReleaseView:
     scorecard: Scorecard
     published: tuple[Setting, ...]  # one part for each budget that was declared apart
     series: SeriesView | None
+    has_room: bool  # on page one, for the first part's guide
     guides: Cut[int]
     other_settings: int
 
@@ -63,11 +72,13 @@ def release_view(report: Report, *, is_brief: bool, public: bool) -> ReleaseView
     first, why = _first(report, published, public=public)
     others = [index for index in published if index != first.index]
     is_plain = not (first.headline.alarm or first.headline.caveat)
-    heading: Literal["unusual", "all_dependable", "two", "one"] = "one"
+    heading: Heading = "one"
     if report.series and first.index in report.series.unusual and not first.headline.alarm:
         heading = "unusual"
     elif not card.rows.more and all(_is_flawless(row) for row in card.rows.shown):
         heading = "all_dependable"
+    elif is_plain and first.headline.case == "from" and _holds_for_all(report, first.setting):
+        heading = "one_threshold"
     elif len(others) == 1 and is_plain and not report.tuning:
         heading = "two"
     guides = (
@@ -91,6 +102,7 @@ def release_view(report: Report, *, is_brief: bool, public: bool) -> ReleaseView
         scorecard=card,
         published=tuple(reversed(budgets.values())),
         series=series,
+        has_room=len(order) <= BESIDE_A_GUIDE and not series and len(order) == len(settings),
         guides=Cut(tuple(guides), len(order) - len(guides)),
         other_settings=len(settings) - len(order),
     )
@@ -98,6 +110,27 @@ def release_view(report: Report, *, is_brief: bool, public: bool) -> ReleaseView
 
 def _is_flawless(row: PartRow) -> bool:
     return row.headline.case == "all" and not (row.headline.alarm or row.headline.caveat)
+
+
+def _holds_for_all(report: Report, first: Setting) -> bool:
+    """Whether its threshold is one for every subgroup of a table, and nothing else is amiss."""
+    coverage, start = Fraction(repr(report.options.coverage)), first.trusted_from or 0
+
+    def holds(part: Setting) -> bool:
+        above = [step for step in part.published_steps or () if (step.low or 0) >= start]
+        surplus = share_surplus([s.within for s in above], [s.answers for s in above], coverage)
+        is_alike = (part.table, part.measure) == (first.table, first.measure)
+        is_sound = not (part.outliers or drops_groups(part)) and part.kind == "count"
+        is_enough = sum(step.answers for step in above) >= FEWEST_ANSWERS
+        return (
+            is_alike
+            and is_sound
+            and is_enough
+            and min(accumulate(surplus)) >= 0
+            and not part.ceiling
+        )
+
+    return len(report.release) > 2 and all(holds(report.settings[at]) for at in report.release)
 
 
 def _first(

@@ -85,7 +85,7 @@ TABLES = {
         "The release meets its one criterion: “Close”. The checks pass for “Counties”. Not every "
         "size is checked. No check covers the accuracy of “Tracts”",
         "Pass*",
-        "share of groups within 5% or ± 3 at least 90% for table = Counties, groups with true "
+        "share of groups within 5% or ± 3, at least 90% for table = Counties, groups with true "
         "counts from 2,000, the groups that were published",
         unsaid=["more than one way", "ε = 0.6"],
         tables=tables(Counties=counts(*FINE, epsilon=0.1), Tracts=counts(*MIXED, epsilon=0.5)),
@@ -117,6 +117,11 @@ TABLES = {
             rule("max_abs_error", max=5),
             rule(WITHIN, min=0.5, where={"level": "e", "true_count": {"max": 5}}),
         ],
+    ),
+    "one threshold": case(
+        together(*(counts(*MIXED, level=name) for name in "ab"), counts(*FINE, level="c")),
+        "In each of the 3 parts, published counts of 100 or more are dependable",
+        by="level",
     ),
     "odd parts": case(
         together(

@@ -413,9 +413,11 @@ def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
 
 
 def check_markup(page, markup, is_scorecard):
-    [table] = re.findall(r"<table.*?</table>", markup, re.S)
-    for row in cells_of(table):
-        check_part(page.beside[row[0]], *row[1:]) if is_scorecard else page.check_row(*row)
+    tables = re.findall(r"<table.*?</table>", markup, re.S)
+    for name, *cells in cells_of(tables.pop(0)) if is_scorecard else ():
+        check_part(page.beside[name], *cells)
+    for row in cells_of("".join(tables)):
+        page.check_row(*row)
     for kind_of_block, block in re.findall(r"<(?:p|h\d)\b([^>]*)>(.*?)</(?:p|h\d)>", markup, re.S):
         if "legend" in kind_of_block:
             page.check_legend(text(block))
