@@ -13,17 +13,20 @@ from reporter.version import __version__
 
 if TYPE_CHECKING:
     from reporter.api.analyzing import Analysis, analyze
+    from reporter.api.annotating import Annotated, annotate
     from reporter.api.arithmetic import scaled_error
     from reporter.api.writing import Written, build, write
 
 __all__ = [
     "Analysis",
+    "Annotated",
     "InputError",
     "ReporterError",
     "UnfinishedError",
     "Written",
     "__version__",
     "analyze",
+    "annotate",
     "build",
     "scaled_error",
     "write",
@@ -33,6 +36,8 @@ __all__ = [
 _HOMES = {
     "Analysis": "analyzing",
     "analyze": "analyzing",
+    "Annotated": "annotating",
+    "annotate": "annotating",
     "scaled_error": "arithmetic",
     "Written": "writing",
     "build": "writing",

@@ -21,7 +21,7 @@ def choose_focus(
     broken: Collection[int],
 ) -> tuple[int, FocusReason]:
     """`unmet` has each judged setting, the worst first: its failed and its open criteria."""
-    candidates = _select(settings, asked)
+    candidates = select_settings(settings, asked)
     if len(candidates) == 1:
         return candidates[0], "only" if len(settings) == 1 else "asked"
     open_to_choice = set(candidates)
@@ -70,7 +70,7 @@ def _middle(values: list[float]) -> float:
     return distinct[(len(distinct) - 1) // 2]
 
 
-def _select(settings: Sequence[Setting], asked: Mapping[str, str | float]) -> list[int]:
+def select_settings(settings: Sequence[Setting], asked: Mapping[str, str | float]) -> list[int]:
     candidates = list(range(len(settings)))
     for name, wanted in asked.items():
         field = field_named(name, settings, "focus")

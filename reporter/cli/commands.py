@@ -178,11 +178,72 @@ def verify(
 
 
 @app.command()
-@click.option("--error", metavar="X", required=True, help="The absolute error of a count.")
-@click.option("--scale", metavar="N", required=True, help="Records in the dataset.")
+@click.argument("release", nargs=-1, required=True)
+@click.option("--report", metavar="REPORT", required=True, help="Its report.json or PDF.")
+@click.option("--out", "-o", metavar="FILE", required=True, help="A .csv or .parquet file.")
+@click.option("--table", metavar="NAME", help="Which of the report's tables it is.")
+@repeated_flag("focus", "FIELD=VALUE", "What its rows do not say, as in epsilon=0.5.")
+@repeated_flag("ignore", "NAME", "A column that the report does not know, to be copied unread.")
+@input_flag("suppressed")
+@input_flag("sheet")
+@input_flag("decimal")
+@input_flag("delimiter")
+@input_flag("encoding")
+@quiet_flag
+def annotate(release: tuple[str, ...], quiet: bool, **options: Any) -> None:
+    """Copy a release with a margin and a use beside each count.
+
+    RELEASE is one table: a file, a folder of its parts, a glob, or - for standard input. Its true
+    counts are not needed.
+    """
+    from reporter.api import annotating
+
+    with progress(quiet) as on_step:
+        annotated = annotating.annotate(release, on_step=on_step, **options)
+    if not quiet:
+        say(annotated.summary)
+    for notice in annotated.notices:
+        complain(notice)
+
+
+@app.command()
+@click.option("--error", metavar="X", help="The absolute error of a count.")
+@click.option("--scale", metavar="N", help="Records in the dataset.")
 @click.option("--answer", metavar="X", help="A count to judge.")
-def explain(error: str, scale: str, answer: str | None) -> None:
-    """Say in plain words what one error means."""
+@click.option("--report", metavar="REPORT", help="A report.json or PDF to look the count up in.")
+@click.option("--table", metavar="NAME", help="The table of the report that it stands in.")
+@repeated_flag("focus", "FIELD=VALUE", "Its setting in the report, as in epsilon=0.5.")
+def explain(
+    error: str | None,
+    scale: str | None,
+    answer: str | None,
+    report: str | None,
+    table: str | None,
+    focus: dict[str, str] | None,
+) -> None:
+    """Say in plain words what one error, or one published count, means.
+
+    \b
+    reporter explain --error 100 --scale 1000
+    reporter explain --report report.json --answer 420
+    """
+    if report is not None and error is None and scale is None:
+        from reporter.api.explaining import explain_count
+
+        count = typed_number(answer)
+        if count is None or not math.isfinite(count):
+            raise InputError("--report needs a published count to look up, as in --answer 420.")
+        say(explain_count(report, count, table, focus or {}))
+    elif error is None or scale is None or report is not None or table or focus:
+        raise InputError(
+            "Give --error and --scale, or else --report and --answer. "
+            "--table and --focus go with --report."
+        )
+    else:
+        _explain_error(error, scale, answer)
+
+
+def _explain_error(error: str, scale: str, answer: str | None) -> None:
     from reporter.narrative.explain import explain_view
     from reporter.render.templates import Templates
 

@@ -41,7 +41,7 @@ def read_tallies(
     found = list(map(_origins_of, tables))
     skipped = [name for _, names in found for name in names]
     master = next((one.options.spark for one in tables if one.options.spark), None)
-    with _machine_faults(), workspace() as space, ExitStack() as stack:
+    with machine_faults(), workspace() as space, ExitStack() as stack:
         sides = [[rereadable(origin, space) for origin in own] for own, _ in found]
         maps = {t.name: rereadable(_map_of(t), space) for t in asked.totals if t.map is not None}
         origins = [*(origin for own in sides for origin in own), *maps.values()]
@@ -138,7 +138,7 @@ def _one_of(origins: list[Origin]) -> str:
 
 
 @contextmanager
-def _machine_faults() -> Iterator[None]:
+def machine_faults() -> Iterator[None]:
     try:
         yield
     except MemoryError:

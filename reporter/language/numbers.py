@@ -40,7 +40,11 @@ def about(groups: float) -> str:
 
 def rounded_up(value: float) -> str:
     """For a bound, which rounding down would make untrue."""
-    return number(float(Context(PROSE, ROUND_CEILING).create_decimal(repr(settled(value)))))
+    return number(two_digits_up(value))
+
+
+def two_digits_up(value: float) -> float:
+    return float(Context(PROSE, ROUND_CEILING).create_decimal(repr(settled(value))))
 
 
 def exact(value: float) -> str:

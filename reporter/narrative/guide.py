@@ -134,7 +134,7 @@ def tested_sizes(own: Sequence[PublishedStep]) -> tuple[Sizes, ...]:
 def guide_view(setting: Setting, *, public: bool) -> GuideView | None:
     if not setting.guide:
         return None
-    groups = _joined_if_small(setting) if public else [[row] for row in setting.guide_rows]
+    groups = joined_if_small(setting) if public else [[row] for row in setting.guide_rows]
     rows = [_row_view(setting, group, public=public) for group in groups]
     shares = [
         (rating, sum(row.share for row in rows if row.rating == rating)) for rating in RATINGS
@@ -164,7 +164,7 @@ def is_public(setting: Setting, answers: int) -> bool:
     return answers >= FEWEST_GROUPS * setting.trials
 
 
-def _joined_if_small(setting: Setting) -> list[list[GuideRow]]:
+def joined_if_small(setting: Setting) -> list[list[GuideRow]]:
     """Rows of too few groups for the public join a neighbour that is rated alike."""
     groups: list[list[GuideRow]] = []
     for row in setting.guide_rows:

@@ -1,7 +1,9 @@
 """Puts the outputs in place so that a failure leaves the earlier report as it was."""
 
 import contextlib
+import io
 import os
+import shutil
 import signal
 import stat
 import threading
@@ -36,7 +38,9 @@ def check_destination(folder: Path, names: Iterable[str], inputs: Iterable[Path]
                 )
 
 
-def write_files(folder: Path, contents: Mapping[str, bytes], *, private: bool = False) -> None:
+def write_files(
+    folder: Path, contents: Mapping[str, bytes | Path], *, private: bool = False
+) -> None:
     """Every file is on disk under a hidden name before any earlier one is replaced."""
     hidden = {name: folder / f".{name}.{uuid.uuid4().hex}{_PARTIAL}" for name in contents}
     try:
@@ -58,12 +62,13 @@ def write_files(folder: Path, contents: Mapping[str, bytes], *, private: bool = 
                 path.unlink()
 
 
-def _write_like(target: Path, path: Path, content: bytes, *, private: bool) -> None:
+def _write_like(target: Path, path: Path, content: bytes | Path, *, private: bool) -> None:
     """With the permissions of the file that it will replace, and never with wider ones."""
     earlier = target.stat() if target.exists() else None
     opener = partial(os.open, mode=0o600 if private or earlier else 0o666)
-    with open(path, "xb", opener=opener) as file:
-        file.write(content)
+    source = content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
+    with source, open(path, "xb", opener=opener) as file:
+        shutil.copyfileobj(source, file)
         file.flush()
         os.fsync(file.fileno())
     if earlier:

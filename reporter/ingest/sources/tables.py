@@ -15,17 +15,17 @@ def open_tables(origins: list[Origin], job: Job) -> tuple[list[Table], list[Tabl
     """The tables of the input, and those of the truth."""
     names = frozenset(header_key(name) for _, name in named_columns(job.options))
     names |= frozenset(map(header_key, job.options.measure))
-    true = _open_side(
+    true = open_side(
         [o for o in origins if o.is_truth], HeaderHints(names, is_truth=True, is_joined=True), job
     )
     names |= {header_key(column.name) for table in true for column in table.columns if column.name}
     texts = [column for table in true[:1] for column in table.columns if column.kind == "text"]
     labels = frozenset(cell for column in texts for cell in true[0].sample_of(column))
     hints = HeaderHints(names, labels, is_joined=bool(true))
-    return _open_side([o for o in origins if not o.is_truth], hints, job), true
+    return open_side([o for o in origins if not o.is_truth], hints, job), true
 
 
-def _open_side(origins: list[Origin], hints: HeaderHints, job: Job) -> list[Table]:
+def open_side(origins: list[Origin], hints: HeaderHints, job: Job) -> list[Table]:
     opened = {o: _open(ReaderContext(o, hints, job)) for o in origins if not _is_empty_part(o)}
     if origins and not opened:
         raise no_rows(origins[0])

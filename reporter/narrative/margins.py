@@ -1,0 +1,88 @@
+"""The margin and the use of a published count, as far as the public may see them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.analysis.guide import GuideRow
+from reporter.analysis.setting import Setting
+from reporter.config.options import Options
+from reporter.language.numbers import two_digits_up
+from reporter.levels import settled
+from reporter.narrative import guide
+from reporter.narrative.guide import Hits, Rating, Sizes
+
+# A row of few groups shares a margin unless its own is wider by more than this.
+CLEARLY_WIDER = 1.5
+
+Ground = Literal["public_truth", "unprotected", "internal"]
+
+
+@dataclass(frozen=True)
+class Margin:
+    value: float
+    sizes: tuple[Sizes, ...]  # that it was counted from
+    covered: Hits  # at the least
+    leans: Literal["low", "high"] | None
+
+
+@dataclass(frozen=True)
+class Band:
+    """Published counts that were tested, and share a rating."""
+
+    sizes: Sizes
+    rating: Rating
+    margin: Margin | None  # None where so few groups would be given away
+
+    def holds(self, count: float) -> bool:
+        return (self.sizes.case == "under" or self.sizes.low <= count) and count < self.sizes.high
+
+
+def bands_of(setting: Setting, options: Options) -> tuple[Band, ...]:
+    return tuple(
+        Band(sizes, guide.rating_of(setting, row), margin)
+        for row, margin in _margins(setting, options)
+        for sizes in guide.tested_sizes(guide.steps_in(setting, [row]))
+    )
+
+
+def band_of(bands: Sequence[Band], count: float) -> Band | None:
+    return next((band for band in bands if band.holds(count)), None)
+
+
+def ground_of(settings: Sequence[Setting], options: Options) -> Ground:
+    """With too few groups in all, even a rating could give one away."""
+    if options.release.truth == "public":
+        return "public_truth"
+    is_small = any(s.guide and not guide.is_public(s, s.published_answers) for s in settings)
+    return "internal" if is_small else "unprotected"
+
+
+def _margins(setting: Setting, options: Options) -> Iterator[tuple[GuideRow, Margin | None]]:
+    if options.release.truth == "public":
+        yield from ((row, _margin(setting, [row], options)) for row in setting.guide_rows)
+        return
+    for rows in guide.joined_if_small(setting):
+        # The widest margin of them all could be one group's error, so a large row speaks alone.
+        basis = [row for row in rows if guide.is_public(setting, row.answers)] or rows
+        widest = max(row.margin for row in basis)
+        is_shown = guide.is_public(setting, sum(row.answers for row in basis))
+        for row in rows:
+            fits = is_shown and row.margin <= CLEARLY_WIDER * widest
+            yield row, _margin(setting, basis, options) if fits else None
+
+
+def _margin(setting: Setting, rows: Sequence[GuideRow], options: Options) -> Margin:
+    answers = sum(row.answers for row in rows)
+    bias = sum(row.bias * row.answers for row in rows)
+    error = sum(row.mean_abs_error * row.answers for row in rows)
+    covered = math.ceil(settled(options.coverage * answers))
+    return Margin(
+        value=two_digits_up(max(row.margin for row in rows)),
+        sizes=guide.tested_sizes(guide.steps_in(setting, rows)),
+        covered=Hits(
+            "counted" if answers < guide.COUNTED_SINGLY else "per_hundred", covered, answers
+        ),
+        leans=guide.leaning(bias, error),
+    )
