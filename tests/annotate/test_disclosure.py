@@ -1,0 +1,80 @@
+"""An annotated release is for the public, and agrees with the pages."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import reporter
+from reporter.narrative.guide import rating_of
+from tests import releases
+
+
+def copy_of(noisy, true, path, **options):
+    analysis = reporter.analyze(noisy, true, scale=10**8, **options)
+    return reporter.annotate(noisy, analysis, path / "out.csv")
+
+
+def margins(groups, path, trials=1, **options):
+    """`groups` has a published count and its error for each group."""
+    counts, errors = np.array(groups).T
+    noisy = pd.DataFrame({"place": range(len(groups)), "count": counts})
+    true = noisy.assign(count=counts + errors)
+    every = pd.concat([noisy.assign(trial=trial) for trial in range(trials)], ignore_index=True)
+    frame = pd.read_csv(copy_of(every, true, path, **options).path).fillna({"margin": -1})
+    return dict(zip(frame["count"], frame["margin"], strict=True))
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 10**6), st.integers(1, 99), st.integers(100, 10**7), st.booleans())
+def test_the_size_of_a_lone_dropped_group_changes_no_byte(
+    tmp_path_factory, seed, one, other, blank
+):
+    random, folder = np.random.default_rng(seed), tmp_path_factory.mktemp("copy")
+    counts = np.floor(10 ** random.uniform(0, 4, random.integers(3, 200)))
+    true = pd.DataFrame({"place": range(len(counts)), "count": counts, "cost": 40 * counts})
+    noise = {name: random.laplace(0, 9, len(counts)).round() for name in ("count", "cost")}
+    noisy = true.assign(**{name: true[name] + noise[name] for name in noise})
+    noisy.loc[0, ["count", "cost"]] = np.nan
+    copies = []
+    for size in (one, other):
+        true.loc[0, ["count", "cost"]] = size, 40 * size
+        measure = {"count": "count", "cost": "sum"}
+        done = copy_of(noisy if blank else noisy[1:], true, folder, measure=measure)
+        copies.append((done.path.read_bytes(), done.summary, done.notices))
+    assert copies[0] == copies[1]
+
+
+def test_a_margin_rests_on_ten_groups_however_many_trials(tmp_path):
+    assert margins([(5000, 123)] * 9, tmp_path, trials=20) == {5000: -1}
+    assert margins([(5000, 123)] * 10, tmp_path, trials=20) == {5000: 130}
+    assert margins([(5000, 123)] * 9, tmp_path, release={"truth": "public"}) == {5000: 130}
+
+
+def test_a_row_of_few_groups_shares_a_margin_that_fits_and_never_shows_its_own(tmp_path):
+    many = [(500, 20)] * 30
+    assert margins([*many, (1000, 23), (1000, 23)], tmp_path, trials=10) == {500: 20, 1000: 20}
+    assert margins([*many, (1000, 77), (1000, 77)], tmp_path, trials=10) == {500: 20, 1000: -1}
+    together = [(500, 20)] * 5 + [(1000, 30)] * 5
+    assert margins(together, tmp_path, trials=10) == {500: 30, 1000: 30}
+
+
+def test_too_few_groups_in_all_are_called_internal(tmp_path):
+    noisy = pd.DataFrame({"place": range(4), "count": 500})
+    assert "Internal" in copy_of(noisy, noisy.assign(count=503), tmp_path).notices[0]
+
+
+@pytest.mark.parametrize("kind", releases.KINDS)
+def test_ratings_are_those_of_the_pages_and_margins_cover_their_rows(tmp_path, kind):
+    frame = releases.release(kind, 1).drop(columns="region", errors="ignore")
+    analysis = reporter.analyze(frame, release={"truth": "public"})
+    copy = pd.read_csv(reporter.annotate(frame, analysis, tmp_path / "out.csv").path)
+    [setting] = analysis.report.settings
+    assert list(copy["use"].isna()) == list(frame["noisy_answer"].isna())
+    for row in setting.guide_rows:
+        own = copy[copy["noisy_answer"].map(row.holds)]
+        assert set(own["use"]) == {rating_of(setting, row)}
+        errors = (own["noisy_answer"] - own["true_answer"]).abs()
+        assert (errors <= own["margin"] + 1e-9).mean() >= 0.95
+        assert all(margin == float(f"{margin:.1e}") for margin in own["margin"])
