@@ -59,10 +59,16 @@ def only_setting(found: Sequence[Setting]) -> Setting:
     names = dict.fromkeys(["table", "measure", *SETTING_FIELDS, *first.by])
     values = {n: list(dict.fromkeys(filter(None, (_text(s, n) for s in found)))) for n in names}
     varying = [name for name in names if len({_text(one, name) for one in found}) > 1]
-    # A report may hold both ε and ρ, and a setting has only one of them.
-    example = [name for name in varying if _text(first, name)] or varying
+    # The example chooses the first, by as few of the fields that it has as will do.
+    example, left = [], list(found)
+    for name in (name for name in varying if _text(first, name)):
+        alike = [one for one in left if _text(one, name) == _text(first, name)]
+        example += [name] if len(alike) < len(left) else []
+        left = alike
     choices = "; ".join(f"{name} ({listed(values[name], 6)})" for name in varying)
-    flags = " ".join(f"--focus {argument(f'{name}={values[name][0]}')}" for name in example)
+    flags = " ".join(
+        f"--focus {argument(f'{name}={values[name][0]}')}" for name in example or varying
+    )
     raise InputError(
         f"{len(found):,} settings of the report fit, which differ in {choices}. "
         f"Choose one, as with {flags}."

@@ -223,6 +223,7 @@ def test_columns_side_by_side_each_get_their_own():
     [
         ("place,total\na,1\n", 'no column "count"'),
         ("place,count\n", "no rows"),
+        ("place,count\na,60\nb,60\nTotal,120\n", "adds up the rows"),
         ("count\n1\n", 'no column "place"'),
         ("place,age,count\na,old,1\n", "--ignore age"),
         ("place,count,Margin\na,1,2\n", 'already has a column "Margin"'),

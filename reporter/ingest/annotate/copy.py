@@ -26,6 +26,7 @@ from reporter.ingest.schema.columns import find
 from reporter.ingest.schema.decimals import with_number_format
 from reporter.ingest.schema.patterns import matching
 from reporter.ingest.schema.stacks import stacked
+from reporter.ingest.schema.totals import refuse_totals
 from reporter.ingest.sources.frames import library_of
 from reporter.ingest.sources.origins import expand, rereadable
 from reporter.ingest.table import ArrowData, CsvFile, Origin, Table
@@ -82,7 +83,10 @@ def _copy(described: Described, mapped: list[MappedTable], noting: Noting, job: 
     # The recorded budget and labels are those of the report, which the rows are matched against.
     kept = described.options.model_dump(include={"by", "tune", "suppressed", "decimal"})
     job, engine = replace(job, options=InputOptions(**kept)), job.local
-    groups = _groups([(table, with_number_format(table, its, job)) for table, its in mapped])
+    mapped = [(table, with_number_format(table, mapping, job)) for table, mapping in mapped]
+    for one in mapped:
+        refuse_totals(*one)
+    groups = _groups(mapped)
     job.on_step("Checking the rows")
     rows = _count_sound_rows(groups, job)
 
