@@ -22,9 +22,8 @@ from reporter.narrative.margins import Band, band_of, bands_of, ground_of
 from reporter.record.published import guided_settings, layouts_of, options_of
 from reporter.record.report import Report
 from reporter.record.storage import load_report
-from reporter.render.context import template_context
+from reporter.render.context import templates_for
 from reporter.render.files import write_files
-from reporter.render.templates import Templates
 
 UNTESTED = "untested"
 _ADDING = ("ignore", "suppressed")
@@ -74,7 +73,7 @@ def annotate(
     with noted_copy(inputs, choices, Noting(notes.edges, notes.of, kind), on_step) as copy:
         write_files(path.parent, {path.name: copy.path})
     uses = {use: copy.uses[use] for use in (*RATINGS, UNTESTED) if use in copy.uses}
-    templates = Templates(template_context(stored, "plain"))
+    templates = templates_for(stored, "audit")
     ground = ground_of(notes.used, stored.options)
     summary = templates.fill("terminal/annotate.text", path=str(path), rows=copy.rows, uses=uses)
     notices = templates.fill("terminal/disclosure.text", ground=ground, has_truth=copy.has_truth)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from reporter.analysis.matching import only_setting
 from reporter.errors import InputError
+from reporter.levels import ROUGH_TOLERANCES, settled
 from reporter.narrative.margins import band_of, bands_of, ground_of
 from reporter.record.published import guided_settings
 from reporter.record.storage import load_report
-from reporter.render.context import template_context
-from reporter.render.templates import Templates
+from reporter.render.context import templates_for
 
 
 def explain_count(path: str, answer: float, table: str | None, focus: Mapping[str, str]) -> str:
@@ -21,7 +21,7 @@ def explain_count(path: str, answer: float, table: str | None, focus: Mapping[st
         raise InputError(f"{path}: {error}") from None
     subject = "count" if setting.kind == "count" else "group" if setting.sized_by_count else "value"
     size = abs(answer) if subject == "value" else answer
-    return Templates(template_context(report, "plain")).fill(
+    return templates_for(report, "audit").fill(
         "terminal/explain_count.text",
         answer=answer,
         subject=subject,
@@ -29,4 +29,5 @@ def explain_count(path: str, answer: float, table: str | None, focus: Mapping[st
         band=band_of(bands_of(setting, report.options), size),
         is_negative=subject == "count" and answer < 0,
         ground=ground_of([setting], report.options),
+        rough_tolerance=settled(ROUGH_TOLERANCES * report.options.tolerance),
     )
