@@ -3,7 +3,7 @@
 import itertools
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -26,6 +26,7 @@ MEGABYTES = 512
 MEGABYTES_FOR_JOIN = 1100
 MEGABYTES_PER_CSV_COLUMN = 0.2  # buffers that each thread sets aside, and that cannot be spilled
 CSV_TYPES = {"integer": "BIGINT", "float": "DOUBLE", "boolean": "BOOLEAN"}
+INSERTS_IN_WITH = int(duckdb.__version__.partition(".")[0]) >= 2
 DISK_FULL = "(?i)could not write|no space left|quota"
 
 
@@ -127,6 +128,19 @@ class Duck(Engine):
         name = next(self._names)
         self.rows(f"CREATE TEMPORARY TABLE {name} AS {query}")
         return name
+
+    def materialize_each(self, shared: str, queries: Mapping[str, Sequence[str]]) -> list[str]:
+        """Into a table each, since the nulls that pad a union take more room than its values."""
+        if not INSERTS_IN_WITH:
+            return super().materialize_each(shared, queries)
+        empty = super().materialize_each(shared, {f"{q} LIMIT 0": c for q, c in queries.items()})
+        tables = [self.materialize(f"SELECT * FROM {one}") for one in empty]
+        inserts = (
+            f"fill_{table} AS (INSERT INTO {table} {query})"
+            for table, query in zip(tables, queries, strict=True)
+        )
+        self.rows(f"WITH {shared}, {', '.join(inserts)} SELECT 1")
+        return tables
 
     def _run(self, work: Callable[[], Result]) -> Result:
         # On a thread of its own, so that a signal's exception reaches the caller as it is.

@@ -37,6 +37,23 @@ class Engine(ABC):
     def materialize(self, query: str) -> str:
         """Stores the result inside the engine, and returns its name."""
 
+    def materialize_each(self, shared: str, queries: Mapping[str, Sequence[str]]) -> list[str]:
+        """A table for each query, given with its columns. All read the WITH clauses in `shared`.
+
+        They run as one, so that the engine can read the rows once for all of them.
+        """
+        every = dict.fromkeys(name for columns in queries.values() for name in columns)
+        padded = (
+            f"""SELECT {nth} AS nth, {", ".join(n if n in own else f"NULL AS {n}" for n in every)}
+            FROM ({query})"""
+            for nth, (query, own) in enumerate(queries.items())
+        )
+        stored = self.materialize(f"WITH {shared} {' UNION ALL '.join(padded)}")
+        return [
+            f"(SELECT {', '.join(own)} FROM {stored} WHERE nth = {nth})"
+            for nth, own in enumerate(queries.values())
+        ]
+
     def string_literal(self, value: str) -> str:
         escaped = value.encode(errors="replace").decode().replace("'", "''")
         return "('" + escaped.replace("\0", "' || chr(0) || '") + "')"

@@ -31,6 +31,7 @@ SMALLEST = 1e-100  # stands in for 0 under the logarithm
 BANDS = range(-37, 37)  # from there to the largest error allowed, 1e100
 # The width of a bucket is the most by which a percentile is rounded up: 0.995% and 6.5%.
 ERROR_BUCKETS_PER_LOG, MARGIN_BUCKETS_PER_LOG = 101, 16
+USUAL_STEPS = 48
 
 
 def grains_for(selections: Sequence[Selection]) -> tuple[Grain, ...]:
@@ -50,28 +51,24 @@ def scan_answers(
     for grain in grains_for(asked.selections):
         for tally in tallies_of(grain):
             sums.setdefault(grain.grouping, {}).update(_sums(engine, tally))
-    # Grouping by one integer is much quicker than by a setting's labels.
-    keys = {by: ["setting_hash", *(answers.fields if by == BY_TRIAL else ()), *by] for by in sums}
-    every = dict.fromkeys(name for by in sums for name in [*keys[by], *sums[by]])
-    selects = []
-    for number, by in enumerate(sums):
-        own = {name: tidied.get(name, name) for name in [*keys[by], *sums[by]]}
-        selects.append(
-            f"""SELECT {number} AS nth, {", ".join(f"{own.get(n, 'NULL')} AS {n}" for n in every)}
-            FROM (
-                SELECT {", ".join([*keys[by], *(f"{sql} AS {n}" for n, sql in sums[by].items())])}
-                FROM {"selected" if "selection" in by else "measured"}
-                GROUP BY {", ".join(keys[by])})"""
-        )
-    # As one query, so that the engine reads the rows once for all of them.
-    steps_before = [f"measured AS ({measured(engine, answers, asked.tolerance)})"]
+    queries = {}
+    for by, totals in sums.items():
+        # Grouping by one integer is much quicker than by a setting's labels.
+        keys = [*(answers.fields if by == BY_TRIAL else ["setting_hash"]), *by]
+        setting = engine.hash(answers.fields) if by == BY_TRIAL else "setting_hash"
+        shown = {"setting_hash": setting} | {n: tidied.get(n, n) for n in [*keys, *totals]}
+        query = f"""SELECT {_named(shown)} FROM (
+            SELECT {", ".join(keys)}, {_named(totals)}
+            FROM {"selected" if "selection" in by else "measured"} GROUP BY {", ".join(keys)})"""
+        queries[query] = list(shown)
+    shared = f"measured AS ({measured(engine, answers, asked.tolerance)})"
     if asked.selections:
-        steps_before.append(f"selected AS ({_selected(engine, answers, asked.selections)})")
-    stored = engine.materialize(f"WITH {', '.join(steps_before)} {' UNION ALL '.join(selects)}")
-    return {
-        by: f"(SELECT {', '.join([*keys[by], *sums[by]])} FROM {stored} WHERE nth = {number})"
-        for number, by in enumerate(sums)
-    }
+        shared += f", selected AS ({_selected(engine, answers, asked.selections)})"
+    return dict(zip(sums, engine.materialize_each(shared, queries), strict=True))
+
+
+def _named(columns: Mapping[str, str]) -> str:
+    return ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
 
 
 def measured(engine: Engine, answers: Answers, tolerance: float) -> str:
@@ -89,23 +86,28 @@ def measured(engine: Engine, answers: Answers, tolerance: float) -> str:
             CASE WHEN {counts} THEN coalesce(true_answer, 0e0) ELSE 0e0 END AS truth,
             CASE WHEN {counts} THEN coalesce(noisy_answer, 0e0) ELSE 0e0 END AS noisy
         FROM ({answers.sql})"""
-    ratio = "greatest(least((noisy - truth) / abs(truth), 1e18), -1e18)"
-    logged = f"""
+    # In layers, so that nothing is worked out twice. CASE is quicker than `least` and `greatest`.
+    tiny = engine.literal(SMALLEST)
+    errors = f"""
         SELECT *, abs(noisy - truth) AS miss, {"truth" if is_count else "abs(truth)"} AS magnitude,
             {true_scope} AS true_scope, {noisy_scope} AS noisy_scope, truth <> 0 AS rated,
-            CASE WHEN truth <> 0 THEN {ratio} ELSE 0e0 END AS relative,
-            ln(abs(noisy - truth) + {engine.literal(SMALLEST)}) AS log_miss
+            CASE WHEN truth <> 0 THEN (noisy - truth) / abs(truth) ELSE 0e0 END AS ratio
         FROM ({sound})"""
+    logged = f"""
+        SELECT *, ln(miss + {tiny}) AS log_miss,
+            CASE WHEN abs(ratio) <= 1e18 THEN ratio ELSE sign(ratio) * 1e18 END AS relative,
+            {_nearest_edge(engine, "true_scope")} AS true_edge,
+            {_nearest_edge(engine, "noisy_scope")} AS noisy_edge
+        FROM ({errors})"""
     band = f"floor(log_miss / {engine.literal(BAND_BITS * math.log(2))})"
     banded = f"SELECT *, CAST({band} AS INTEGER) AS band FROM ({logged})"
     factors = [engine.literal(2.0 ** (BITS - BAND_BITS * (band + 1))) for band in BANDS]
     # A true 0 is otherwise in step 0, and adding is quicker than a CASE.
-    true_step = f"{_step(engine, 'true_scope')} + {steps.ZERO} * CAST(true_scope = 0 AS INTEGER)"
-    published_step = f"""CASE WHEN released THEN {_step(engine, "noisy_scope")}
-        ELSE {steps.DROPPED} END"""
+    true_step = f"{_step(engine, 'true')} + {steps.ZERO} * CAST(true_scope = 0 AS INTEGER)"
+    published_step = f"CASE WHEN released THEN {_step(engine, 'noisy')} ELSE {steps.DROPPED} END"
     absolute = quantity.absolute_tolerance
     allowance = Allowance(absolute=absolute) if absolute else Allowance(relative=tolerance)
-    log_relative = f"ln(abs(relative) + {engine.literal(SMALLEST)})"
+    log_relative = f"ln(abs(relative) + {tiny})"
     return f"""
         SELECT *, {engine.pick(factors, f"band + {-BANDS.start}")} AS unit,
             {allowed(engine, allowance, quantity)} AS allowed,
@@ -138,15 +140,23 @@ def _selected(engine: Engine, answers: Answers, selections: Sequence[Selection])
 
 def _bucket(per_log: int) -> str:
     """The second term ends a bucket at each small whole error, so that those come out exact."""
-    return f"CAST(ceil(log_miss * {per_log}) + ceil(least(miss, {per_log - 1}e0)) AS INTEGER)"
+    whole = f"CASE WHEN miss < {per_log - 1} THEN miss ELSE {per_log - 1}e0 END"
+    return f"CAST(ceil(log_miss * {per_log}) + ceil({whole}) AS INTEGER)"
 
 
-def _step(engine: Engine, count: str) -> str:
-    """Edges are so evenly spaced that a logarithm finds the nearest. A comparison does the rest."""
+def _nearest_edge(engine: Engine, count: str) -> str:
+    """Edges are so evenly spaced that a logarithm finds the nearest."""
     per_log = engine.literal(len(steps.MULTIPLES) / math.log(10))
-    nearest = f"CAST(floor(ln(greatest({count}, 1e0)) * {per_log} + 5e-1) AS INTEGER)"
-    edge = engine.pick([engine.literal(edge) for edge in steps.EDGES], nearest)
-    return f"({nearest} + CAST({count} >= {edge} AS INTEGER))"
+    log = f"ln(CASE WHEN {count} > 1 THEN {count} ELSE 1e0 END)"
+    return f"CAST(floor({log} * {per_log} + 5e-1) AS INTEGER)"
+
+
+def _step(engine: Engine, side: str) -> str:
+    # DuckDB copies a list for each block of rows, so usual counts get a short one.
+    nearest, edges = f"{side}_edge", [engine.literal(edge) for edge in steps.EDGES]
+    edge = f"""CASE WHEN {nearest} < {USUAL_STEPS} THEN {engine.pick(edges[:USUAL_STEPS], nearest)}
+        ELSE {engine.pick(edges, nearest)} END"""
+    return f"({nearest} + CAST({side}_scope >= {edge} AS INTEGER))"
 
 
 def _sums(engine: Engine, tally: Tally) -> dict[str, str]:
@@ -158,7 +168,7 @@ def _sums(engine: Engine, tally: Tally) -> dict[str, str]:
         }
     units = f"({value} * unit)"
     total = {
-        "count": "count(*)" if tally.sql == "TRUE" else f"sum(CAST({value} AS INTEGER))",
+        "count": "count(*)" if tally.sql == "TRUE" else f"count_if({value})",
         "error": exact(f"CAST({units} AS BIGINT)"),
         "square": exact(f"CAST({units} * {units} / {engine.literal(2.0**BITS)} AS BIGINT)"),
         "hash": exact(value),

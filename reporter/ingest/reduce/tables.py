@@ -20,26 +20,35 @@ def fetch_table(engine: Engine, grain: Grain, sums: str) -> Columns:
     tallies = tallies_of(grain)
     groups = ["setting", *grain.keys, *(["band"] if "band" in grain.grouping else [])]
     keys = [TRIAL_RANK if name == "trial" else f"CAST({name} AS INTEGER)" for name in groups]
+    # Only exact sums need the engine to merge them. numpy is quicker at the rest, and at sorting.
+    is_exact = any(tally.merge not in ("count", "largest") for tally in tallies)
+    values = (f"{_merged(engine, one, is_exact)} AS all_{one.name}" for one in tallies)
     found = engine.arrays(
         f"""SELECT {", ".join(f"{key} AS key{at}" for at, key in enumerate(keys))},
-            {", ".join(f"{_merged(engine, tally)} AS all_{tally.name}" for tally in tallies)}
-        FROM {sums} WHERE {grain.only} GROUP BY {", ".join(groups)}
-        ORDER BY {", ".join(f"key{at}" for at in range(len(keys)))}"""
+            {", ".join(values)}
+        FROM {sums} WHERE {grain.only} {f"GROUP BY {', '.join(groups)}" * is_exact}"""
     )
     table = {name: found[f"key{at}"] for at, name in enumerate(groups)}
-    band = table.pop("band", None)
-    if band is None or not len(band):
+    band = table.pop("band", 0)
+    if not len(table["setting"]):
         return table | {tally.name: found[f"all_{tally.name}"] for tally in tallies}
+    order = _order(*(found[f"key{at}"] for at in range(len(groups))))
+    table = {name: key[order] for name, key in table.items()}
     starts = group_starts(*table.values())
-    table = {name: values[starts] for name, values in table.items()}
+    table = {name: key[starts] for name, key in table.items()}
     for tally in tallies:
-        values = found[f"all_{tally.name}"]
+        column = found[f"all_{tally.name}"]
         if power := {"error": 1, "square": 2}.get(tally.merge):
-            values = np.ldexp(values, power * BAND_BITS * (band + 1) - BITS)
-        table[tally.name] = (np.maximum if tally.merge == "largest" else np.add).reduceat(
-            values, starts
-        )
+            column = np.ldexp(column, power * BAND_BITS * (band + 1) - BITS)
+        merge = np.maximum if tally.merge == "largest" else np.add
+        table[tally.name] = merge.reduceat(column[order], starts)
     return table
+
+
+def _order(*keys: NDArray[Any]) -> NDArray[np.intp]:
+    """As one integer, which sorts several times faster than its parts."""
+    digits = [key - key.min() for key in keys]
+    return np.argsort(np.ravel_multi_index(digits, [digit.max() + 1 for digit in digits]))
 
 
 def blank_table(grain: Grain, rows: int = 0) -> Columns:
@@ -47,9 +56,9 @@ def blank_table(grain: Grain, rows: int = 0) -> Columns:
     return dict.fromkeys(names, np.zeros(rows, np.int32))
 
 
-def _merged(engine: Engine, tally: Tally) -> str:
-    def total(column: str) -> str:
-        return f"sum(CASE WHEN {tally.only} THEN {column} ELSE 0 END)"
+def _merged(engine: Engine, tally: Tally, is_grouped: bool) -> str:
+    def total(column: str, merge: str = "sum") -> str:
+        return f"{merge * is_grouped}(CASE WHEN {tally.only} THEN {column} ELSE 0 END)"
 
     column = column_of(tally)
     return {
@@ -58,7 +67,7 @@ def _merged(engine: Engine, tally: Tally) -> str:
         "square": f"CAST({total(column)} AS DOUBLE)",
         "total": true_total(engine, total(f"{column}_whole"), total(f"{column}_fraction")),
         "hash": f"CAST({total(column)} % {_HASH_MODULUS} AS BIGINT)",
-        "largest": f"max(CASE WHEN {tally.only} THEN {column} ELSE 0e0 END)",
+        "largest": total(column, "max"),
     }[tally.merge]
 
 
