@@ -17,6 +17,7 @@ from reporter.record.report import FORMAT, Report
 from reporter.version import __version__
 
 JSON_NAME = "report.json"
+_MOST_INDENTED = 500  # settings; nobody reads more by eye, and spaces are a quarter of the file
 _LARGEST_UNNAMED = 500_000_000  # so that long JSON Lines are not read whole to find out
 
 
@@ -26,7 +27,8 @@ def _adapter() -> TypeAdapter[Report]:
 
 
 def to_json(report: Report) -> bytes:
-    return _adapter().dump_json(report, indent=1) + b"\n"
+    indent = 1 if len(report.settings) <= _MOST_INDENTED else None
+    return _adapter().dump_json(report, indent=indent) + b"\n"
 
 
 def json_schema() -> dict[str, Any]:

@@ -40,10 +40,10 @@ class Pages:
     def drawings(self) -> "Drawings":
         return self._draw(WIDTH)
 
-    def pdf_job(self, attachments: dict[str, bytes], date: datetime.date) -> PdfJob:
+    def pdf_job(self, date: datetime.date) -> PdfJob:
         fonts = {face.asset: face.path.read_bytes() for face in self.fonts.faces}
         sizes = {name: (WIDTH, chart.height) for name, chart in self.charts.items()}
-        return PdfJob(self.fonts.drawable(self.source), fonts, sizes, attachments, date)
+        return PdfJob(self.fonts.drawable(self.source), fonts, sizes, date)
 
     def as_html(self) -> bytes:
         charts = self.drawings.svgs(for_pdf=False)

@@ -1,11 +1,13 @@
 """Draws charts as SVG or PNG, in our own theme."""
 
 import io
+import re
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+from xml.etree import ElementTree
 
 import matplotlib
 from matplotlib import font_manager
@@ -57,7 +59,8 @@ class Drawings:
         # An <img> cannot use the page's fonts, and WeasyPrint does not shape other scripts in SVG.
         as_text = for_pdf and self._fonts.families == [HOUSE_FAMILY]
         with _MATPLOTLIB, _theme(self._fonts, as_text=as_text):
-            return {name: _svg(axes) for name, axes in self._axes.items()}
+            drawn = {name: _svg(axes) for name, axes in self._axes.items()}
+        return {name: _plain(svg) for name, svg in drawn.items()} if for_pdf else drawn
 
     def pngs(self) -> dict[str, bytes]:
         with _MATPLOTLIB, _theme(self._fonts, as_text=False):
@@ -75,6 +78,25 @@ def _svg(axes: Axes) -> bytes:
     svg = io.BytesIO()
     FigureCanvasSVG(axes.get_figure(root=True)).print_svg(svg, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
     return svg.getvalue()
+
+
+def _plain(svg: bytes) -> bytes:
+    """Without CSS and idle groups, on which WeasyPrint would spend a third of a chart's time."""
+    root = ElementTree.fromstring(svg)
+    for parent in reversed(list(root.iter())):
+        children: list[ElementTree.Element] = []
+        for child in parent:
+            if child.tag.endswith("}style"):  # its one rule is for everything
+                root.set("style", (child.text or "").strip("*{}"))
+            elif child.tag.endswith("}g") and child.attrib.keys() <= {"id"}:
+                children += child
+            else:
+                children.append(child)
+        parent[:] = children
+    for element in root.iter():
+        element.attrib |= re.findall(r"([\w-]+): ([^;]+)", element.attrib.pop("style", ""))
+    plain: bytes = ElementTree.tostring(root)
+    return plain
 
 
 @contextmanager

@@ -3,7 +3,8 @@
 import datetime
 import io
 import os
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -42,9 +43,9 @@ _ALSO_PDF_UA = b"""
 
 
 class _AssetsOnly(URLFetcher):  # type: ignore[misc]
-    def __init__(self, job: PdfJob, wait_for_charts: Callable[[], dict[str, bytes]]) -> None:
+    def __init__(self, job: PdfJob, charts: Callable[[], dict[str, bytes]]) -> None:
         super().__init__(allowed_protocols={"data"})
-        self._job, self._charts = job, cache(wait_for_charts)
+        self._job, self._charts = job, charts
         self.refused: list[str] = []
 
     def fetch(self, url: str, headers: Any = None) -> Any:
@@ -78,42 +79,49 @@ def _without_cmyk(jpeg: bytes) -> bytes:
 def warm_up() -> None:
     """WeasyPrint finishes loading on its first page, which can be done before the job arrives."""
     page = '<table><td>0<img src="asset:chart" alt="0">'
-    job = PdfJob(page, {}, {"chart": (1, 1)}, {}, datetime.date.min)
+    job = PdfJob(page, {}, {"chart": (1, 1)}, datetime.date.min)
     lay_out(job, lambda: {"chart": b"<svg/>"})
 
 
-def lay_out(
-    job: PdfJob, wait_for_charts: Callable[[], dict[str, bytes]]
-) -> tuple[bytes, list[str]]:
+def lay_out(job: PdfJob, next_message: Callable[[], dict[str, bytes]]) -> tuple[bytes, list[str]]:
     moment = datetime.datetime.combine(job.date, datetime.time(), datetime.UTC)
     # fontTools stamps the fonts that it subsets.
     os.environ["SOURCE_DATE_EPOCH"] = str(max(0, int(moment.timestamp())))
-    attachments = [
-        Attachment(
-            string=content,
-            name=name,
-            description=name,
-            created=moment,
-            modified=moment,
-            relationship="Data",
-        )
-        for name, content in job.attachments.items()
-    ]
-    fetcher = _AssetsOnly(job, wait_for_charts)
+    charts = cache(next_message)
+
+    def attachments() -> Iterator[Attachment]:
+        """Asked for after the pages are painted, so they too are made in the meantime."""
+        charts()  # their message comes first, even if no page has one
+        for name, content in next_message().items():
+            yield Attachment(
+                string=content,
+                name=name,
+                description=name,
+                created=moment,
+                modified=moment,
+                relationship="Data",
+            )
+
+    fetcher = _AssetsOnly(job, charts)
     pdf = HTML(string=job.html, url_fetcher=fetcher).write_pdf(
         font_config=FontConfiguration(),
         finisher=_finish,
         pdf_variant="pdf/a-3a",
         pdf_tags=True,
-        attachments=attachments,
+        attachments=attachments(),
     )
     return pdf, list(dict.fromkeys(fetcher.refused))
 
 
 def _finish(_document: Any, pdf: Any) -> None:
     _declare_pdf_ua(pdf)
-    for entries in (getattr(one, "extra", {}) for one in pdf.objects):
+    for one in pdf.objects:
+        entries = getattr(one, "extra", {})
         entries.pop("Interpolate", None)  # PDF/A forbids asking a viewer to smooth a picture
+        if entries.get("Type") == "/EmbeddedFile":
+            # pydyf's level 9 takes five times as long, to save a seventh.
+            one.stream, one.compress = [zlib.compress(b"".join(one.stream), 3)], False
+            entries["Filter"] = "/FlateDecode"
 
 
 def _declare_pdf_ua(pdf: Any) -> None:

@@ -35,10 +35,11 @@ class NoPangoError(UnfinishedError):
 
 @dataclass(frozen=True)
 class PdfJob:
+    """The charts and then the attachments follow, in a message each."""
+
     html: str
     fonts: dict[str, bytes]
-    chart_sizes: dict[str, tuple[int, int]]  # in points; the charts follow in a second message
-    attachments: dict[str, bytes]
+    chart_sizes: dict[str, tuple[int, int]]  # in points
     date: datetime.date
 
 

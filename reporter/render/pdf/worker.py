@@ -1,4 +1,4 @@
-"""The PDF worker: reads a pickled job and then its charts, and writes the pickled result."""
+"""The PDF worker: reads a pickled job, its charts and attachments, and writes the result."""
 
 import gc
 import os
@@ -19,7 +19,7 @@ def main() -> None:
         sys.exit(NO_PANGO)
     warm_up()
     next_message = partial(pickle.load, sys.stdin.buffer)
-    pickle.dump(lay_out(next_message(), wait_for_charts=next_message), results)
+    pickle.dump(lay_out(next_message(), next_message), results)
     results.flush()
     os._exit(0)  # skips freeing those objects one by one
 
