@@ -1,7 +1,8 @@
 """Which algorithm: ratios to the best, regret, and losses to the baselines."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 
 from reporter.analysis.identity import BudgetKind
 from reporter.analysis.setting import Setting, grouped, private_indices
@@ -68,8 +69,8 @@ def with_ratios(settings: Sequence[Setting]) -> tuple[Setting, ...]:
         best = min((settings[index] for index in contest), key=lambda s: s.error)
         for index in contest:
             p = welch_p(settings[index], best)
-            compared[index] = replace(
-                settings[index],
+            compared[index] = copy(settings[index])  # `replace` takes ten times as long
+            vars(compared[index]).update(
                 ratio_to_best=_error_ratio(settings[index], best),
                 competitive=None if p is None else p >= ALPHA / (len(contest) - 1),
             )

@@ -6,8 +6,6 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from scipy import special
-
 from reporter import steps
 from reporter.analysis.sums import Rows, nearest_rank
 from reporter.analysis.thresholds import holds_from, share_surplus
@@ -81,6 +79,11 @@ class _Counts:
         answers = self.columns["answers"]
         self.surplus = share_surplus(self.columns["within"], answers, coverage)
         self.rough_surplus = share_surplus(self.columns["roughly_within"], answers, coverage)
+        self.after_gaps = {
+            place
+            for place, (lower, upper) in enumerate(pairwise(self.occupied), start=1)
+            if upper > lower + 1 and steps.is_gap(lower, upper)
+        }
         self._running = [
             [0, *accumulate(values)] for values in (answers, self.surplus, self.rough_surplus)
         ]
@@ -106,9 +109,6 @@ class _Counts:
     def low(self, place: int) -> float:
         return steps.low_of(self.occupied[place]) or 0
 
-    def follows_gap(self, place: int) -> bool:
-        return place > 0 and steps.is_gap(self.occupied[place - 1], self.occupied[place])
-
 
 def build_guide(
     published: Rows, margins: Rows, tolerance: float | None, coverage: Fraction
@@ -117,7 +117,7 @@ def build_guide(
     weak = _weak_top(counts)
     start, end = _trusted_span(counts, weak)
     spans = _row_spans(counts, start, end)
-    rows = tuple(_row(counts, span, margins) for span in spans)
+    rows = _rows(counts, spans, margins)
     tallies = (published[name] for name in ("published_step", "answers", "within", "abs_error"))
     found = tuple(
         PublishedStep(steps.low_of(step), answers, within, error / answers)
@@ -128,9 +128,9 @@ def build_guide(
     trusted_to = counts.low(end) if end < len(counts.occupied) else None
     guide = Guide(found, rows, counts.low(start), trusted_to, "measured")
     if weak and not trusted_to:
-        apart = _row(counts, (spans[-1][0], weak), margins), _row(counts, (weak, end), margins)
-        guide = replace(guide, doubted_from=counts.low(weak), last_row_apart=apart)
-    if not counts.follows_gap(start) or tolerance is None:
+        sound, doubted = _rows(counts, [(spans[-1][0], weak), (weak, end)], margins)
+        guide = replace(guide, doubted_from=counts.low(weak), last_row_apart=(sound, doubted))
+    if start not in counts.after_gaps or tolerance is None:
         return guide
     above = [first for first, _ in spans].index(start)
     margin = max(rows[above - 1].margin, rows[above].margin)
@@ -146,6 +146,8 @@ def _weak_top(counts: _Counts) -> int | None:
         first -= 1
     if first == top:
         return None
+    from scipy import special  # slow to load
+
     answers, within = counts.answers((first, top)), sum(counts.columns["within"][first:])
     binomial_p = special.betainc(answers - within, within + 1, 1 - float(counts.coverage))
     return first if binomial_p < SHORTFALL_ALPHA else None
@@ -164,21 +166,16 @@ def _row_spans(counts: _Counts, start: int | None, end: int) -> list[Span]:
     occupied = counts.occupied
     thresholds = {0, start or 0, end, len(occupied)}
     rough = counts.threshold(counts.rough_surplus, end)
-    natural = {
-        place
-        for place in range(1, len(occupied))
-        if place == rough
-        or counts.follows_gap(place)
-        or steps.decade_of(occupied[place - 1]) != steps.decade_of(occupied[place])
-    }
-    cuts = sorted(thresholds | natural)
+    decades = enumerate(pairwise(map(steps.decade_of, occupied)), start=1)
+    natural = {place for place, (lower, upper) in decades if lower != upper or place == rough}
+    cuts = sorted(thresholds | natural | counts.after_gaps)
 
     def worth(at: int) -> tuple[bool, bool, bool, int]:
         """What a reader would lose if the rows on both sides of `cuts[at]` were one."""
         lower, upper = (cuts[at - 1], cuts[at]), (cuts[at], cuts[at + 1])
         differ = counts.use(lower) != counts.use(upper)
         size = counts.answers((lower[0], upper[1]))
-        return counts.follows_gap(cuts[at]), differ, cuts[at] == rough, size
+        return cuts[at] in counts.after_gaps, differ, cuts[at] == rough, size
 
     def removable() -> list[int]:
         return [at for at, place in enumerate(cuts) if place not in thresholds]
@@ -196,25 +193,28 @@ def _row_spans(counts: _Counts, start: int | None, end: int) -> list[Span]:
     # Unusable counts below 1 need no row of their own beside unusable ones below 10.
     if cuts[1:2] == [1] and 1 not in thresholds and occupied[0] == steps.BELOW_ONE:
         alike = counts.use((0, 1)) == counts.use((1, cuts[2])) == "unreliable"
-        if alike and steps.decade_of(occupied[cuts[2] - 1]) == 0 and not counts.follows_gap(1):
+        if alike and steps.decade_of(occupied[cuts[2] - 1]) == 0 and 1 not in counts.after_gaps:
             del cuts[1]
     while len(cuts) > MOST_ROWS + 1:
         del cuts[min(removable(), key=worth)]
     return list(pairwise(cuts))
 
 
-def _row(counts: _Counts, span: Span, margins: Rows) -> GuideRow:
-    first, last = counts.occupied[span[0]], counts.occupied[span[1] - 1]
-    own = slice(*margins.array("published_step").searchsorted([first, last + 1]))
-    errors = margins.array("answers")[own], margins.array("largest_error")[own]
-    return GuideRow(
-        low=steps.low_of(first),
-        high=steps.high_of(last),
-        answers=counts.answers(span),
-        within_share=counts.mean("within", span),
-        mean_abs_error=counts.mean("abs_error", span),
-        bias=counts.mean("signed_error", span),
-        empty_share=counts.mean("empty", span),
-        margin=nearest_rank(*errors, counts.coverage) or 0.0,
-        use=counts.use(span),
+def _rows(counts: _Counts, spans: list[Span], margins: Rows) -> tuple[GuideRow, ...]:
+    bounds = [(counts.occupied[start], counts.occupied[end - 1] + 1) for start, end in spans]
+    places = margins.array("published_step").searchsorted(bounds).tolist() if bounds else []
+    answers, errors = margins.array("answers"), margins.array("largest_error")
+    return tuple(
+        GuideRow(
+            low=steps.low_of(first),
+            high=steps.high_of(above - 1),
+            answers=counts.answers(span),
+            within_share=counts.mean("within", span),
+            mean_abs_error=counts.mean("abs_error", span),
+            bias=counts.mean("signed_error", span),
+            empty_share=counts.mean("empty", span),
+            margin=nearest_rank(answers[start:end], errors[start:end], counts.coverage) or 0.0,
+            use=counts.use(span),
+        )
+        for span, (first, above), (start, end) in zip(spans, bounds, places, strict=True)
     )

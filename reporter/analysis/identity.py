@@ -67,7 +67,7 @@ class SettingId(SettingKey):
 
     def key_without(self, *left_out: str) -> tuple[Hashable, ...]:
         """Equal for settings that differ only in those fields, and never across ε and ρ."""
-        kept = (getattr(self, field) for field in KEY_FIELDS if field not in left_out)
+        kept = [getattr(self, field) for field in KEY_FIELDS if field not in left_out]
         by = () if "by" in left_out else tuple(self.by.items())
         return (*kept, by, self.budget_kind, self.no_privacy)
 

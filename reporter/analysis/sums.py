@@ -22,7 +22,7 @@ class Rows:
 
     def __getitem__(self, name: str) -> list[Any]:
         """As a plain list: most are too short for numpy to pay."""
-        values: list[Any] = self.array(name).tolist()
+        values: list[Any] = self.columns[name][self.span].tolist()
         return values
 
     def __len__(self) -> int:

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Protocol
 
-from scipy import special
-
 from reporter.levels import settled
 
 Interval = tuple[float, float]
@@ -25,12 +23,16 @@ class Estimate(Protocol):
 
 @lru_cache(maxsize=1024)
 def t_95(freedom: float) -> float:
+    from scipy import special  # slow to load, and one trial needs none of it
+
     return float(special.stdtrit(freedom, 0.975))
 
 
 def two_sided_p(difference: float, standard_error: float, freedom: float) -> float:
     if standard_error == 0:
         return 1.0 if difference == 0 else 0.0
+    from scipy import special
+
     return float(2 * special.stdtr(freedom, -abs(difference) / standard_error))
 
 

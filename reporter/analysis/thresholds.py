@@ -27,7 +27,7 @@ def holds_from(occupied: Sequence[int], surplus: Sequence[float]) -> int | None:
     """
     lowest, worst_range = None, 0.0
     for place in reversed(range(len(occupied))):
-        worst_range = surplus[place] + min(0, worst_range)
+        worst_range = surplus[place] + (worst_range if worst_range < 0 else 0)
         if worst_range >= 0 and occupied[place] > steps.BELOW_ONE:
             lowest = place
     return lowest
@@ -35,8 +35,8 @@ def holds_from(occupied: Sequence[int], surplus: Sequence[float]) -> int | None:
 
 def share_surplus(hits: Sequence[int], answers: Sequence[int], coverage: Fraction) -> list[int]:
     """In whole numbers, so that 19 of 20 is exactly 95 in 100."""
-    pairs = zip(hits, answers, strict=True)
-    return [hit * coverage.denominator - count * coverage.numerator for hit, count in pairs]
+    needed, out_of = coverage.as_integer_ratio()
+    return [hit * out_of - count * needed for hit, count in zip(hits, answers, strict=True)]
 
 
 def dependable_from(
