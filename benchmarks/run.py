@@ -4,8 +4,10 @@ import argparse
 import os
 import platform
 import re
+import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -56,10 +58,12 @@ def compared(title: str, source: Input) -> Case:
     return Case(title, built(title, source).commands | rivals)
 
 
-def joined(title: str, rows: int) -> Case:
+def joined(title: str, rows: int, *options: str) -> Case:
     release, truth = release_and_truth(rows)
     scale = str(rows * LARGEST_GROUP)
-    return built(title, release, "--truth", truth, "--scale", scale, "--epsilon", "1")
+    case = built(title, release, "--truth", truth, "--scale", scale, "--epsilon", "1", *options)
+    floor: Command = [sys.executable, "-m", "benchmarks.floor", release, truth]
+    return Case(title, case.commands | {"floor": floor})
 
 
 def by_position(title: str, release: Input, bins: int) -> Case:
@@ -84,6 +88,9 @@ CASES = {
         answers(1_600_000, "csv", datasets=100, epsilons=FIVE_EPSILONS),
     ),
     "join-5m": joined("5 million Parquet rows joined to their truth", 5 * MILLION),
+    "join-20m": joined(
+        "20 million Parquet rows joined to their truth, JSON only", 20 * MILLION, "--format", "json"
+    ),
     "join-50m": joined("50 million Parquet rows joined to their truth", 50 * MILLION),
     "npy-1k": by_position("1,000 small .npy files", array_files(1_000, 100), 100),
     "columns-10k": by_position("10,000 CSV columns", array_as_columns(10_000), 10_000),
@@ -93,10 +100,13 @@ CASES = {
     "explain": alone("`explain`", "explain", "--error", "100", "--scale", "1000"),
 }
 
-HEADER = (
-    "| Case | reporter | Peak memory | Script | Peak memory | reporter ÷ script | Floor |\n"
-    "|---|--:|--:|--:|--:|--:|--:|"
-)
+RIVALS = ("script", "floor")
+
+
+def with_other(case: Case, other: Path) -> Case:
+    # With our PYTHONPATH it could run our code.
+    command: Command = ["env", "-u", "PYTHONPATH", other, *case.commands["reporter"][1:]]
+    return Case(case.title, case.commands | {"other": command})
 
 
 def run_once(command: Command) -> Measurement:
@@ -114,19 +124,28 @@ def run_in_turn(case: Case, rounds: int) -> dict[str, list[Measurement]]:
     return runs
 
 
-def table_row(title: str, runs: dict[str, list[Measurement]]) -> str:
-    def time(name: str) -> str:
-        return f"{median(run.seconds for run in runs[name]):.2f} s"
+def table_header(rivals: Sequence[str]) -> str:
+    cells = ["reporter", "Memory"]
+    for name in rivals:
+        cells += [name.title(), "Memory", f"reporter ÷ {name}"]
+    return f"| Case | {' | '.join(cells)} |\n|---|{'--:|' * len(cells)}"
 
-    def memory(name: str) -> str:
-        return f"{max(run.peak_bytes for run in runs[name]) / MILLION:,.0f} MB"
 
-    rivals = ["–"] * 4
-    if "script" in runs:
-        rounds = zip(runs["reporter"], runs["script"], strict=True)
-        ratio = median(ours.seconds / theirs.seconds for ours, theirs in rounds)
-        rivals = [time("script"), memory("script"), f"{ratio:.2f}×", time("floor")]
-    return f"| {' | '.join([title, time('reporter'), memory('reporter'), *rivals])} |"
+def table_row(title: str, runs: dict[str, list[Measurement]], rivals: Sequence[str]) -> str:
+    def time_and_memory(name: str) -> list[str]:
+        return [
+            f"{median(run.seconds for run in runs[name]):.2f} s",
+            f"{max(run.peak_bytes for run in runs[name]) / MILLION:,.0f} MB",
+        ]
+
+    def ratio(name: str) -> str:
+        rounds = zip(runs["reporter"], runs[name], strict=True)
+        return f"{median(ours.seconds / theirs.seconds for ours, theirs in rounds):.2f}×"
+
+    cells = [title, *time_and_memory("reporter")]
+    for name in rivals:
+        cells += [*time_and_memory(name), ratio(name)] if name in runs else ["–"] * 3
+    return f"| {' | '.join(cells)} |"
 
 
 def hardware() -> str:
@@ -147,17 +166,26 @@ def main() -> None:
     )
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{', '.join(CASES)} (all)")
     parser.add_argument("--rounds", type=int, default=5, help="runs of each command (5)")
+    parser.add_argument(
+        "--against",
+        type=Path,
+        metavar="COMMAND",
+        help="another installation's reporter command, run in turn with this one",
+    )
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"no case {', '.join(sorted(unknown))}; choose from {', '.join(CASES)}")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
+    if options.against and not shutil.which(options.against):
+        parser.error(f"--against: {options.against} is not a command")
+    rivals = ("other", *RIVALS) if options.against else RIVALS
 
     print(f"{hardware()}.\nMedian time and highest memory of {options.rounds} rounds.\n")
-    print(HEADER, flush=True)
+    print(table_header(rivals), flush=True)
     for name in options.cases or CASES:
-        case = CASES[name]
-        print(table_row(case.title, run_in_turn(case, options.rounds)), flush=True)
+        case = with_other(CASES[name], options.against) if options.against else CASES[name]
+        print(table_row(case.title, run_in_turn(case, options.rounds), rivals), flush=True)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import baseline, floor, inputs
 from benchmarks.measure import Measurement, measure
-from benchmarks.run import table_row
+from benchmarks.run import CASES, run_once, table_row, with_other
 from tests.pdf import pdf_pages
 
 
@@ -34,13 +34,13 @@ def test_shuffling_changes_only_the_order(source, tmp_path):
 
 
 def test_the_release_is_a_noisy_part_of_its_truth(tmp_path):
-    release, truth = (
-        pd.read_parquet(each.file_in(tmp_path)).set_index(["block", "age"])["count"]
-        for each in inputs.release_and_truth(5_000)
-    )
+    paths = [str(each.file_in(tmp_path)) for each in inputs.release_and_truth(5_000)]
+    release, truth = (pd.read_parquet(path).set_index(["block", "age"])["count"] for path in paths)
     error = release - truth
     assert (error.count(), len(error)) == (5_000, 5_100)
     assert error.abs().mean() == pytest.approx(1, abs=0.1)
+    with_dropped = release.sub(truth, fill_value=0).abs().mean()
+    assert floor.joined_mean(*paths) == [(5_100, pytest.approx(with_dropped))]
 
 
 def test_the_script_and_the_floor_find_the_same_errors(source):
@@ -76,4 +76,15 @@ def test_the_ratio_is_the_median_of_each_round():
         name: [Measurement(each, each * 1_000_000) for each in times]
         for name, times in seconds.items()
     }
-    assert table_row("A", runs) == "| A | 2.00 s | 6 MB | 8.00 s | 10 MB | 0.50× | 1.00 s |"
+    assert table_row("A", runs, ["script", "other"]) == (
+        "| A | 2.00 s | 6 MB | 8.00 s | 10 MB | 0.50× | – | – | – |"
+    )
+
+
+def test_another_command_gets_our_arguments_but_not_our_code(tmp_path, monkeypatch):
+    other = tmp_path / "other"
+    other.write_text('#!/bin/sh\necho "$PYTHONPATH$1" > "$0.seen"')
+    other.chmod(0o700)
+    monkeypatch.setenv("PYTHONPATH", "ours")
+    run_once(with_other(CASES["help"], other).commands["other"])
+    assert other.with_suffix(".seen").read_text() == "--help\n"

@@ -61,9 +61,12 @@ def release_and_truth():
     return release, truth
 
 
-def test_frames_are_joined_in_spark(session):
+@pytest.mark.parametrize("merged", [False, True])
+def test_frames_are_joined_in_spark(session, monkeypatch, merged):
     release, truth = release_and_truth()
     expected = read(release, truth=truth, show_queries=True)
+    if merged:
+        monkeypatch.setattr("reporter.ingest.reduce.join.ROWS_PER_VALUE", 0)
     found = read(
         session.createDataFrame(release), truth=session.createDataFrame(truth), show_queries=True
     )

@@ -11,6 +11,7 @@ from reporter.ingest.asked import Asked, TableInput
 from reporter.ingest.engines import duck
 from reporter.ingest.options import InputOptions
 from reporter.ingest.read import read_tallies
+from reporter.ingest.reduce import join
 from tests.ingest.helpers import HEADER, assert_same, errors, evaluation, read, refusal, write
 
 EDGES = [float(f"{m}e{power}") for power in range(101) for m in (1, 1.5, 2, 3, 5, 7)]
@@ -106,6 +107,36 @@ def test_bits_depend_on_neither_row_order_nor_threads(monkeypatch):
     monkeypatch.setattr(duck, "_cores", lambda: 4)
     other = read("shuffled.parquet", show_queries=True)
     assert_same(one, other)
+
+
+def test_merging_equal_answers_changes_no_bit(monkeypatch):
+    frame = evaluation(queries=2_000).round({"noisy_answer": 0})
+    truth = frame[["query", "true_answer"]].drop_duplicates()[5:]
+    release = frame.drop(columns="true_answer").drop(index=range(0, len(frame), 5))
+    criteria = [
+        {"name": metric, "metric": metric, "max": 1, "where": {"size_class": {"min": 10}}}
+        for metric in ("relative_error", "p95_abs_error")
+    ]
+    reports = []
+    for rows_per_value in (0, math.inf):
+        monkeypatch.setattr(join, "ROWS_PER_VALUE", rows_per_value)
+        reports.append(read(release, truth=truth, criteria=criteria))
+    assert reports[0].settings[0].counted
+    assert_same(*reports)
+
+
+def test_one_table_for_all_groupings_changes_no_bit(monkeypatch):
+    apart = read(evaluation())
+    monkeypatch.setattr(duck, "INSERTS_IN_WITH", False)
+    assert_same(apart, read(evaluation()))
+
+
+@pytest.mark.parametrize("bytes_per_row", [20, math.inf])
+def test_a_repeated_key_is_found_by_sorting_or_by_grouping(monkeypatch, bytes_per_row):
+    monkeypatch.setattr(duck, "BYTES_PER_SORTED_ROW", bytes_per_row)
+    truth = write("t.csv", "k,count\na,1\nb,2\n")
+    release = write("r.csv", "k,count\nb,1\na,2\nb,3\n")
+    assert "stands twice" in refusal(release, truth=truth, scale=9)
 
 
 @pytest.mark.parametrize(

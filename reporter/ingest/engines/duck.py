@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import duckdb
+import numpy as np
 from numpy.typing import NDArray
 
 from reporter.errors import InputError, UnfinishedError
@@ -25,6 +26,7 @@ MEGABYTES_PER_THREAD = 160
 MEGABYTES = 512
 MEGABYTES_FOR_JOIN = 1100
 MEGABYTES_PER_CSV_COLUMN = 0.2  # buffers that each thread sets aside, and that cannot be spilled
+BYTES_PER_SORTED_ROW = 20
 CSV_TYPES = {"integer": "BIGINT", "float": "DOUBLE", "boolean": "BOOLEAN"}
 INSERTS_IN_WITH = int(duckdb.__version__.partition(".")[0]) >= 2
 DISK_FULL = "(?i)could not write|no space left|quota"
@@ -141,6 +143,14 @@ class Duck(Engine):
         )
         self.rows(f"WITH {shared}, {', '.join(inserts)} SELECT 1")
         return tables
+
+    def repeated(self, query: str, rows: int | None, most: int) -> list[int]:
+        """Sorting takes a quarter of the time of grouping, but cannot spill."""
+        if rows is None or rows * BYTES_PER_SORTED_ROW > self._megabytes * limits.MEGABYTE:
+            return super().repeated(query, rows, most)
+        values = self.arrays(query)["value"]
+        values.sort()
+        return list(map(int, np.unique(values[1:][values[1:] == values[:-1]])[:most]))
 
     def _run(self, work: Callable[[], Result]) -> Result:
         # On a thread of its own, so that a signal's exception reaches the caller as it is.

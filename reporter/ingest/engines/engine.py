@@ -54,6 +54,13 @@ class Engine(ABC):
             for nth, own in enumerate(queries.values())
         ]
 
+    def repeated(self, query: str, rows: int | None, most: int) -> list[int]:
+        """The lowest integers that stand twice in the column `value`, of so many rows if known."""
+        found = self.rows(
+            f"SELECT value FROM ({query}) GROUP BY 1 HAVING count(*) > 1 ORDER BY 1 LIMIT {most}"
+        )
+        return [value for (value,) in found]
+
     def string_literal(self, value: str) -> str:
         escaped = value.encode(errors="replace").decode().replace("'", "''")
         return "('" + escaped.replace("\0", "' || chr(0) || '") + "')"
@@ -92,6 +99,10 @@ class Engine(ABC):
     def exact_sum(self, integer: str) -> str:
         """A sum of 64-bit integers that cannot overflow."""
         return f"sum({integer})"
+
+    def wide(self, integer: str) -> str:
+        """With room for its product with a number of rows."""
+        return f"CAST({integer} AS HUGEINT)"
 
     def literal(self, value: object) -> str:
         if value is None:

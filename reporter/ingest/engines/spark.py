@@ -194,7 +194,10 @@ class Spark(Engine):
         return f"xxhash64({', '.join(f'{name}, isnull({name})' for name in columns)})"
 
     def exact_sum(self, integer: str) -> str:
-        return f"sum(CAST({integer} AS DECIMAL(38, 0)))"
+        return f"sum({self.wide(integer)})"
+
+    def wide(self, integer: str) -> str:
+        return f"CAST({integer} AS DECIMAL(38, 0))"
 
 
 @contextmanager

@@ -74,7 +74,8 @@ def _read(scan: NormalizedScan, join: Join | None, name: str | None) -> FirstPas
     asked = replace(job.asked, selections=()) if _awaits_scale(job) else job.asked
     as_written = replace(counts, sql=rows_of(replace(scan, untidy=untidy))) if untidy else counts
     tidied = {label: scan.tidied(label) for label in untidy}
-    summed = sums.scan_answers(job.engine, as_written, asked, tidied)
+    merged = bool(join and join.has_few_values)
+    summed = sums.scan_answers(job.engine, as_written, asked, tidied, merged)
     return FirstPass(scan, join.truth if join else scan, join, counts, is_kept, asked, summed)
 
 

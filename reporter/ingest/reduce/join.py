@@ -17,6 +17,7 @@ from reporter.ingest.table import Table
 from reporter.ingest.vocabulary.roles import is_statistic
 from reporter.ingest.wording import argument, counted, each_with, listed, quoted, spelt_out
 
+ROWS_PER_VALUE = 200  # from there, merging equal answers is quicker than measuring each
 _FRACTION = re.compile(r"[.,]0*[1-9]")
 
 
@@ -46,6 +47,7 @@ class Join:
     row_counts: Mapping[Table, int]
     hints: tuple[str, ...]
     inferences: tuple[Inference, ...]
+    has_few_values: bool  # as where most counts are small and whole
 
     @property
     def fields(self) -> list[str]:
@@ -116,13 +118,16 @@ def join_to_truth(release: NormalizedScan, truth: NormalizedScan) -> Join:
                 f"{origin} has counts for more than one {name}, and the release does not say "
                 f"which is its own. Add that column to the release, or give one {name}'s truth."
             )
-    for side in (truth, release):
-        refuse_repeats(side, side.sql())
+    has_few_values = True
+    for side, survey in ((truth, true_groups), (release, listed_runs)):
+        [(rows, distinct)] = engine.rows(f"SELECT sum(answers), sum(distinct_values) FROM {survey}")
+        refuse_repeats(side, side.sql(), rows)
+        has_few_values &= bool(rows) and rows >= ROWS_PER_VALUE * distinct
     true_counts, inferences = _added_up(truth)
     _refuse_finer_subgroups(truth, true_counts, names)
     runs = _number_runs(release, names, listed_runs, true_groups)
     hints = (hint,) if spare else ()
-    return Join(release, truth, names, true_counts, runs, counts, hints, inferences)
+    return Join(release, truth, names, true_counts, runs, counts, hints, inferences, has_few_values)
 
 
 def _added_up(truth: NormalizedScan) -> tuple[str, tuple[Inference, ...]]:
@@ -169,7 +174,9 @@ def _refuse_finer_subgroups(truth: NormalizedScan, true_counts: str, names: Join
 def _survey(side: NormalizedScan) -> str:
     groups = ", ".join([*side.fields, "trial", "source", "fault"])
     return side.job.engine.materialize(
-        f"SELECT {groups}, count(*) AS answers FROM ({side.sql()}) GROUP BY {groups}"
+        f"""SELECT {groups}, count(*) AS answers,
+            approx_count_distinct({side.values[0]}) AS distinct_values
+        FROM ({side.sql()}) GROUP BY {groups}"""
     )
 
 

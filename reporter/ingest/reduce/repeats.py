@@ -48,22 +48,19 @@ def screen_for_repeats(scan: NormalizedScan, trials: str) -> None:
         refuse_repeats(scan, f"SELECT * FROM ({scan.sql()}) r WHERE EXISTS ({is_suspect})")
 
 
-def refuse_repeats(scan: NormalizedScan, among: str) -> None:
-    """Groups by a hash, which takes little memory, and then confirms on the values."""
+def refuse_repeats(scan: NormalizedScan, among: str, rows: int | None = None) -> None:
+    """Compares hashes, which take little memory, and then confirms on the values."""
     engine = scan.job.engine
     names = [*scan.fields, "trial", *scan.keys]
     names += scan.labels if scan.groups[0].mapping.summed_over else []
     hashed = engine.hash(names)
-    suspects = engine.rows(
-        f"""SELECT {hashed} AS row_hash FROM ({among})
-        GROUP BY 1 HAVING count(*) > 1 ORDER BY 1 LIMIT {MOST_SUSPECTS}"""
-    )
+    suspects = engine.repeated(f"SELECT {hashed} AS value FROM ({among})", rows, MOST_SUSPECTS)
     if not suspects:
         return
     columns = ", ".join(names)
     repeats = engine.rows(
         f"""SELECT {columns} FROM ({among})
-        WHERE {hashed} IN ({", ".join(str(value) for (value,) in suspects)})
+        WHERE {hashed} IN ({", ".join(map(str, suspects))})
         GROUP BY {columns} HAVING count(*) > 1 ORDER BY {columns} LIMIT 1"""
     )
     if repeats:

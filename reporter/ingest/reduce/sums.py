@@ -41,16 +41,17 @@ def grains_for(selections: Sequence[Selection]) -> tuple[Grain, ...]:
 
 
 def scan_answers(
-    engine: Engine, answers: Answers, asked: Asked, tidied: Mapping[str, str]
+    engine: Engine, answers: Answers, asked: Asked, tidied: Mapping[str, str], merged: bool = False
 ) -> dict[Grouping, str]:
     """A table in the engine for each grouping. All have `setting_hash`; BY_TRIAL has the setting.
 
-    `tidied` has SQL for the labels that are still as they were written.
+    `tidied` has SQL for the labels that are still as they were written. `merged` changes only the
+    speed: equal answers are then measured once, and weighed by their `copies`.
     """
     sums: dict[Grouping, dict[str, str]] = {}
     for grain in grains_for(asked.selections):
         for tally in tallies_of(grain):
-            sums.setdefault(grain.grouping, {}).update(_sums(engine, tally))
+            sums.setdefault(grain.grouping, {}).update(_sums(engine, tally, merged))
     queries = {}
     for by, totals in sums.items():
         # Grouping by one integer is much quicker than by a setting's labels.
@@ -61,7 +62,7 @@ def scan_answers(
             SELECT {", ".join(keys)}, {_named(totals)}
             FROM {"selected" if "selection" in by else "measured"} GROUP BY {", ".join(keys)})"""
         queries[query] = list(shown)
-    shared = f"measured AS ({measured(engine, answers, asked.tolerance)})"
+    shared = f"measured AS ({measured(engine, answers, asked.tolerance, merged)})"
     if asked.selections:
         shared += f", selected AS ({_selected(engine, answers, asked.selections)})"
     return dict(zip(sums, engine.materialize_each(shared, queries), strict=True))
@@ -71,7 +72,7 @@ def _named(columns: Mapping[str, str]) -> str:
     return ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
 
 
-def measured(engine: Engine, answers: Answers, tolerance: float) -> str:
+def measured(engine: Engine, answers: Answers, tolerance: float, merged: bool = False) -> str:
     """Each answer with all that a tally's SQL sees, and the scopes by which it is sized."""
     quantity, is_count = answers.quantity, answers.quantity.kind == "count"
     counts = "fault = 0" + " AND noisy_answer IS NOT NULL" * quantity.leaves_out_dropped
@@ -86,6 +87,8 @@ def measured(engine: Engine, answers: Answers, tolerance: float) -> str:
             CASE WHEN {counts} THEN coalesce(true_answer, 0e0) ELSE 0e0 END AS truth,
             CASE WHEN {counts} THEN coalesce(noisy_answer, 0e0) ELSE 0e0 END AS noisy
         FROM ({answers.sql})"""
+    sound = f"SELECT *, {engine.hash(['key_hash', 'noisy'])} AS answer_hash FROM ({sound})"
+    sound = _merged(engine, answers, sound) if merged else f"SELECT *, 1 AS copies FROM ({sound})"
     # In layers, so that nothing is worked out twice. CASE is quicker than `least` and `greatest`.
     tiny = engine.literal(SMALLEST)
     errors = f"""
@@ -112,13 +115,19 @@ def measured(engine: Engine, answers: Answers, tolerance: float) -> str:
         SELECT *, {engine.pick(factors, f"band + {-BANDS.start}")} AS unit,
             {allowed(engine, allowance, quantity)} AS allowed,
             {engine.hash(answers.fields)} AS setting_hash,
-            {engine.hash(["key_hash", "noisy"])} AS answer_hash,
             {true_step} AS true_step,
             {published_step} AS published_step,
             {_bucket(ERROR_BUCKETS_PER_LOG)} AS error_bucket,
             {_bucket(MARGIN_BUCKETS_PER_LOG)} AS margin_bucket,
             CAST(ceil({log_relative} * {ERROR_BUCKETS_PER_LOG}) AS INTEGER) AS relative_bucket
         FROM ({banded})"""
+
+
+def _merged(engine: Engine, counts: Answers, sound: str) -> str:
+    alike = ", ".join(counts.fields)
+    alike += ", trial, records, source, fault, expected, released, truth, noisy"
+    hashes = {name: engine.exact_sum(name) for name in ("key_hash", "answer_hash")}
+    return f"SELECT {alike}, {_named(hashes)}, count(*) AS copies FROM ({sound}) GROUP BY {alike}"
 
 
 def _selected(engine: Engine, answers: Answers, selections: Sequence[Selection]) -> str:
@@ -133,7 +142,7 @@ def _selected(engine: Engine, answers: Answers, selections: Sequence[Selection])
     return f"""
         SELECT setting_hash, selection, trial, expected, released, rated, band, unit, truth, noisy,
             miss, magnitude, relative, missed, key_hash, answer_hash, error_bucket, relative_bucket,
-            own_allowed AS allowed, {decade} ELSE true_step END AS true_step,
+            copies, own_allowed AS allowed, {decade} ELSE true_step END AS true_step,
             least(published_step, 0) AS published_step
         FROM (SELECT *, {engine.unnest(lists)} FROM measured) WHERE chosen"""
 
@@ -159,19 +168,23 @@ def _step(engine: Engine, side: str) -> str:
     return f"({nearest} + CAST({side}_scope >= {edge} AS INTEGER))"
 
 
-def _sums(engine: Engine, tally: Tally) -> dict[str, str]:
-    name, value, exact = column_of(tally), f"({tally.sql})", engine.exact_sum
+def _sums(engine: Engine, tally: Tally, merged: bool) -> dict[str, str]:
+    def exact(integer: str) -> str:
+        return engine.exact_sum(f"{engine.wide(integer)} * copies" if merged else integer)
+
+    name, value = column_of(tally), f"({tally.sql})"
     if tally.merge == "total":
         return {
             f"{name}_whole": exact(whole_part(value)),
             f"{name}_fraction": exact(fraction_units(engine, value)),
         }
     units = f"({value} * unit)"
+    count = "count(*)" if tally.sql == "TRUE" else f"count_if({value})"
     total = {
-        "count": "count(*)" if tally.sql == "TRUE" else f"count_if({value})",
+        "count": f"sum(CASE WHEN {value} THEN copies ELSE 0 END)" if merged else count,
         "error": exact(f"CAST({units} AS BIGINT)"),
         "square": exact(f"CAST({units} * {units} / {engine.literal(2.0**BITS)} AS BIGINT)"),
-        "hash": exact(value),
+        "hash": engine.exact_sum(value),
         "largest": f"max({value})",
     }
     return {name: total[tally.merge]}
