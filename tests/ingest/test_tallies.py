@@ -114,7 +114,7 @@ def test_merging_equal_answers_changes_no_bit(monkeypatch):
     truth = frame[["query", "true_answer"]].drop_duplicates()[5:]
     release = frame.drop(columns="true_answer").drop(index=range(0, len(frame), 5))
     criteria = [
-        {"name": metric, "metric": metric, "max": 1, "where": {"size_class": {"min": 10}}}
+        {"name": metric, "metric": metric, "max": 1, "where": {"true_count": {"min": 10}}}
         for metric in ("relative_error", "p95_abs_error")
     ]
     reports = []
