@@ -48,6 +48,12 @@ def test_side_by_side_in_one_table(true, noisy):
     assert errors(pd.concat(sides, axis=1).reset_index()) == ERRORS
 
 
+def test_the_unsigned_len_of_opendp_beside_its_sums_and_means():
+    release = pl.from_pandas(RELEASE).cast({"count": pl.UInt32}).rename({"count": "len"})
+    release.write_parquet("release.parquet")
+    assert errors("release.parquet", TRUTH) == ERRORS
+
+
 def test_a_metrics_tuple_gives_each_measure_by_its_kind():
     assert errors(written(TUPLES), TRUTH) == ERRORS
 
