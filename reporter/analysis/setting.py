@@ -98,6 +98,12 @@ def _per_published(m: Measured, tally: str, per: str = "answers") -> float | Non
     return ratio(m.published_steps.total(tally), m.published_steps.total(per))
 
 
+def _bias_released(m: Measured) -> float | None:
+    if m.is_selection or m.key.leaves_out_dropped:  # pooled, as `bias` then is
+        return _per_published(m, "signed_error")
+    return mean(m.published_biases) if m.published_biases else None
+
+
 def _per_true_total(m: Measured, tally: str) -> float | None:
     return ratio(m.true_steps.total(tally), m.true_steps.total("true_total"))
 
@@ -180,10 +186,7 @@ class Setting(SettingId):
     negative_share: Annotated[
         Number, _of_counts("share", lambda m: _per_published(m, "negative"), "groups")
     ] = None
-    bias_released: Annotated[
-        Number,
-        _accuracy("records", lambda m: mean(m.published_biases) if m.published_biases else None),
-    ] = None
+    bias_released: Annotated[Number, _accuracy("records", _bias_released)] = None
     relative_bias_released: Annotated[
         Number, _accuracy("relative", lambda m: _per_published(m, "signed_error", "true_total"))
     ] = None

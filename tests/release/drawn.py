@@ -122,6 +122,7 @@ def figures(rows, kind, scale, allowance):
         "relative_error": error.abs().sum() / (size.sum() or math.nan),
         "relative_bias": error.sum() / (size.sum() or math.nan),
         "mean_abs_error_released": errors(published).abs().mean(),
+        "bias_released": errors(published).mean(),
         "relative_bias_released": errors(published).sum()
         / (published["true"].abs().sum() or math.nan),
         "mean_relative_error": relative.abs().mean(),

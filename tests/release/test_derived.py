@@ -24,7 +24,7 @@ FRAME = pd.DataFrame({"tract": [1, 2, 3], "district": [*"AAB"]})
 
 def by_district(given, keys=("district",)):
     if isinstance(given, str):
-        Path("map.csv").write_text(given)
+        Path("map.csv").write_text(given, "utf-8")
         given = "map.csv"
     return {"totals": [{"name": "Districts", "keys": keys, "map": given}]}
 
@@ -34,8 +34,8 @@ def by_district(given, keys=("district",)):
     [
         MAP,
         "Tract ;District;Note\n1;A;\n2;A;new\n3;B;\n4;;unused\n",
-        "tract,district\n1.0,A\n2.0,A\n3.0,B\n",
-        "tract,district\n01,7\n02,7\n03,8\n",
+        "tract,district\n1.0,A 1\n2.0,A\u00a01\n3.0,B\n",
+        "tract,district\n01,7\n02,7.0\n03,8\n",
         FRAME,
         FRAME.astype({"tract": float}),
         FRAME.set_index("tract")["district"],

@@ -107,6 +107,10 @@ def test_a_lone_column_is_matched_by_position(name, kind, suffix):
     assert found == [(name, dict(ERRORS)[name])]
 
 
+def test_several_measures_need_a_key():
+    assert "Add a key column" in refusal(RELEASE[[*ALL]], TRUTH[[*ALL]], measure=ALL)
+
+
 def test_each_table_has_the_measures_that_it_has_columns_for():
     tables = [
         {"name": "Sites", "input": RELEASE, "truth": TRUTH},

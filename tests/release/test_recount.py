@@ -14,7 +14,7 @@ import reporter
 from tests.release import drawn
 
 PERCENTILES = ("median_abs_error", "p95_abs_error", "median_relative_error")
-AVERAGED_BY_TRIAL = ("mean_abs_error", "mean_scaled_error", "bias")
+AVERAGED_BY_TRIAL = ("mean_abs_error", "mean_scaled_error", "bias", "bias_released")
 SELECTIONS = (
     {"true_count": {"min": 17}},
     {"published_count": {"min": 4, "max": 333}},
@@ -26,6 +26,7 @@ LIMITS = {
     "max_abs_error": {"max": 60.0},
     "rmse": {"max": 8.0},
     "bias": {"max": 1.0},
+    "bias_released": {"max": 1.0},
     "relative_error": {"max": 0.03},
     "mean_relative_error": {"max": 0.2},
     "mean_signed_relative_error": {"max": 0.02},

@@ -19,6 +19,8 @@ from reporter.ingest.table import Column, Origin, Table
 from reporter.ingest.vocabulary.roles import header_key
 from reporter.ingest.wording import listed, nearest, quoted
 
+NO_BREAK_SPACE = "\u00a0"
+
 
 def with_map(job: Job, source: Answers, total: Total, origin: Origin) -> tuple[Answers, Table, int]:
     """The answers with the keys that the total takes from the map, the map, and its rows."""
@@ -34,7 +36,7 @@ def with_map(job: Job, source: Answers, total: Total, origin: Origin) -> tuple[A
         return cells.label(engine, f"c{column.index}", column, "text")
 
     labels = [f"{read(column)} AS to_{key}" for key, column in shared.items()]
-    labels += [f"{read(column)} AS {key}" for key, column in added.items()]
+    labels += [f"{_one_way(engine, read(column))} AS {key}" for key, column in added.items()]
     rows = engine.materialize(f"SELECT {', '.join(labels)} FROM ({engine.scan([table])})")
     ours = ", ".join(f"{_text(key)} AS to_{key}" for key in shared)
     groups = engine.materialize(f"SELECT DISTINCT {ours} FROM ({source.sql})")
@@ -46,6 +48,13 @@ def with_map(job: Job, source: Answers, total: Total, origin: Origin) -> tuple[A
         JOIN {matched} m ON {" AND ".join(f"{_text(key)} = to_{key}" for key in shared)}"""
     keys = {**source.keys, **{key: column.label for key, column in added.items()}}
     return replace(source, sql=sql, keys=keys), table, length
+
+
+def _one_way(engine: Engine, label: str) -> str:
+    """Maps are typed by hand, and 7.0 beside 7 or a no-break space would split a district."""
+    spaced = f"replace({label}, {engine.string_literal(NO_BREAK_SPACE)}, ' ')"
+    is_whole = engine.matches(label, "^[0-9]+[.]0$")
+    return f"CASE WHEN {is_whole} THEN {engine.without(label, '[.]0$')} ELSE {spaced} END"
 
 
 def _text(key: str) -> str:

@@ -198,6 +198,12 @@ def map_pair(release: Table, truth: Table, options: InputOptions) -> tuple[Colum
             f"({labels_of(truth.all_columns)}) share no key column. Give the keys the same names "
             "in both."
         )
+    has_only_measures = len(truth_map.available) == len(options.measure) > 1
+    if not pairs and has_only_measures and len(truth.sample) > 1:
+        raise InputError(
+            f"{truth.origin} has several measures and no keys, but only a lone column is matched "
+            "by position. Add a key column to it and to the release."
+        )
     ours, theirs = ({name: pair[side] for name, pair in pairs.items()} for side in (0, 1))
     return _with_keys(mapping, ours), _with_keys(truth_map, theirs)
 
