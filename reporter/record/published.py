@@ -1,7 +1,6 @@
 """What a stored report says of the tables that were published: their settings and their columns."""
 
-from collections.abc import Mapping, Sequence
-from itertools import groupby
+from collections.abc import Mapping
 
 from reporter.analysis.focus import select_settings
 from reporter.analysis.setting import Setting
@@ -44,12 +43,5 @@ def options_of(report: Report, table: str | None) -> InputOptions:
 
 
 def layouts_of(report: Report, table: str | None) -> tuple[Layout, ...]:
-    """Layouts are stored table by table, those of a truth last. If that is not enough, all."""
-    tables = list(dict.fromkeys(one.table for one in report.settings if not one.derived))
-    sides = groupby(report.reading.layouts, lambda layout: layout.shape == "truth")
-    runs: Sequence[Sequence[Layout]] = [list(run) for is_truth, run in sides if not is_truth]
-    own = [layout for run in runs for layout in run]
-    if len(own) == len(tables):
-        runs = [[layout] for layout in own]
-    found = runs[tables.index(table)] if len(runs) == len(tables) else own
-    return tuple(layout for layout in found if layout.shape not in ("errors", "dpbench"))
+    own = (layout for layout in report.reading.layouts if layout.table == table)
+    return tuple(layout for layout in own if layout.shape not in ("truth", "errors", "dpbench"))
