@@ -9,7 +9,6 @@ from reporter.analysis.algorithms import Algorithm
 from reporter.analysis.exchangeability import ENOUGH_TRIALS
 from reporter.analysis.lean import is_biased, is_one_release, lean_of
 from reporter.analysis.noise import lacks_noise, repeats_trials
-from reporter.analysis.parts import parts_beside
 from reporter.analysis.series import dated_series
 from reporter.analysis.setting import Setting, private_indices
 from reporter.ingest.reading import Reading
@@ -55,6 +54,7 @@ def find_caveats(
     algorithms: Sequence[Algorithm],
     reading: Reading,
     focus: int,
+    release: Sequence[int],
     unprotected: Sequence[str],
 ) -> tuple[Caveat, ...]:
     caveats = []
@@ -62,7 +62,6 @@ def find_caveats(
         caveats.append(Caveat("near_miss_keys", len(settings), None, (), True, decisive=True))
     if reading.unused_columns:
         caveats.append(Caveat("unused_columns", len(settings), None, (), True, decisive=False))
-    release = parts_beside(settings, focus)
     mixed: tuple[Code, dict[int, float]] = (
         "mixed_settings",
         {one.setting: settings[one.setting].error for one in reading.mixtures},

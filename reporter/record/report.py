@@ -144,7 +144,9 @@ def compose(
         focus_verdict=verdict_on(checks.get(focus, ())),
         analysts_table=table,
         advice=advice,
-        warnings=find_caveats(settings, algorithms, evaluation.reading, focus, unprotected),
+        warnings=find_caveats(
+            settings, algorithms, evaluation.reading, focus, release, unprotected
+        ),
         review=outcome,
         previous=previous and with_flattery(previous, settings),
         algorithms=algorithms,
