@@ -7,7 +7,7 @@ VERAPDF_VERSION := 1.31.79
 # Environments in which reporter stands beside the library named in requirements/NAME.in.
 NEIGHBOURS := connect smartnoise tumult
 
-.PHONY: demo test test-lowest lint example benchmark tools environments lock pango
+.PHONY: demo test test-lowest lint example catalogues benchmark tools environments lock pango
 
 # Build the sample report in output/demo.
 demo: .venv/runtime.installed pango
@@ -31,6 +31,10 @@ lint: .venv/dev.installed
 # Rebuild output/example, the pictures of it in docs/, and the JSON Schema. Needs pdftoppm.
 example: .venv/runtime.installed pango
 	$(BIN)/python scripts/make_example.py
+
+# Bring the translations in line with the English of the plain brief, and list what is left to do.
+catalogues: .venv/runtime.installed
+	$(BIN)/python scripts/update_catalogues.py
 
 # For some cases only: make benchmark ARGS="csv-150k --rounds 3"
 benchmark: .venv/dev.installed pango

@@ -19,6 +19,8 @@ from reporter.api.analyzing import (
 from reporter.config.load import PATH_KEYS, load_config
 from reporter.config.options import Audience, Config
 from reporter.errors import InputError, UnfinishedError
+from reporter.language.catalogue import load_language
+from reporter.language.spoken import ENGLISH, Language
 from reporter.record.report import Branding, Report, compose
 from reporter.record.storage import load_report
 from reporter.render.documents import FORMATS, formats_of, render, worded
@@ -102,6 +104,7 @@ class _Plan:
     config: Config
     look: Branding
     previous: Report | None
+    language: Language
 
 
 def _plan(
@@ -125,9 +128,18 @@ def _plan(
         font=config.font.name if config.font else None,
         templates=overridden_in(config.templates) if config.templates else (),
     )
-    return _Plan(
-        folder, audience, chosen, config, look, load_report(Path(previous)) if previous else None
-    )
+    earlier = load_report(Path(previous)) if previous else None
+    return _Plan(folder, audience, chosen, config, look, earlier, _language(config, audience))
+
+
+def _language(config: Config, audience: Audience) -> Language:
+    language = load_language(str(config.language))
+    if language is not ENGLISH and audience != "plain":
+        raise InputError(
+            f"The {audience} edition is in English only, but the language is {config.language}. "
+            "Give --language en, or --audience plain."
+        )
+    return language
 
 
 def _formats(formats: Formats, audience: Audience) -> tuple[str, ...]:
@@ -168,7 +180,8 @@ def _write(analysis: Analysis, plan: _Plan, pdf: PdfProcess | None, on_step: OnS
         look=look,
         versions=stored.versions if stored else None,
     )
-    documents = render(worded(report, plan.audience, plan.config), plan.formats, pdf, on_step)
+    edition = worded(report, plan.audience, plan.config)
+    documents = render(edition, plan.formats, pdf, on_step, plan.language)
     paths = {name: plan.folder / one.file_name for name, one in FORMATS.items()}
     contents, failure = documents.contents, documents.pdf_failure
     if failure and paths["pdf"].exists() and not isinstance(failure, NoPangoError):

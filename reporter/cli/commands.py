@@ -56,6 +56,9 @@ def app() -> None:
     metavar="LIST",
     help="Any of html,pdf,json,csv,md,docx. Only docx is not part of all.  [default: all]",
 )
+@click.option(
+    "--language", metavar="en|es|fr|de|FILE.po", help="The plain brief's language.  [default: en]"
+)
 @config_flag
 @click.option("--title", metavar="TEXT", help="The report's title.")
 @click.option(

@@ -60,6 +60,7 @@ def _read(path: Path) -> dict[str, Any]:
             f"{path}: not valid TOML: {error}. Text needs quotes, and decimals a point."
         ) from error
     places = [(values, key) for key in PATH_KEYS]
+    places += [(values, "language")] if str(values.get("language")).endswith(".po") else []
     places += [(table, key) for table in _entries(values, "tables") for key in ("input", "truth")]
     places += [(total, "map") for total in _entries(values, "totals")]
     for table, key in [*places, (values.get("input"), "truth")]:

@@ -94,6 +94,7 @@ class Config(Options):
     font: Path | None = None
     font_bold: Path | None = None
     templates: Path | None = None
+    language: Words | Path = "en"  # a tag, or a .po file
 
     def options(self) -> Options:
         values = {name: getattr(self, name) for name in Options.model_fields}

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from decimal import ROUND_CEILING, Context, Decimal, localcontext
 from functools import lru_cache
 
-from babel.numbers import format_decimal, format_percent
+from babel import Locale
+from babel.numbers import NumberFormatError, format_decimal, format_percent, parse_decimal
 
-from reporter.language import LOCALE
+from reporter.language.spoken import spoken
 from reporter.levels import level_of, rounded, settled, use_of
 
 PROSE, TABLE, ALL_DIGITS = 2, 3, 12
@@ -20,12 +21,26 @@ def number(value: float, digits: int = PROSE) -> str:
     return _localised(format_decimal, f"{value:.{digits - 1}e}")
 
 
-@lru_cache(maxsize=4096)
 def _localised(style: Callable[..., str], digits: str) -> str:
+    return _formatted(style, digits, spoken().locale)
+
+
+@lru_cache(maxsize=4096)
+def _formatted(style: Callable[..., str], digits: str, locale: Locale) -> str:
     with localcontext(_EVERY_FLOAT):
         value = Decimal(digits).normalize()
-        text = style(abs(value), locale=LOCALE, decimal_quantization=False)
+        text = style(abs(value), locale=locale, decimal_quantization=False)
     return f"−{text}" if value < 0 else text
+
+
+def is_singular(text: str) -> bool:
+    """Whether a number, as it is printed, takes the singular. In French, 1,5 does."""
+    locale = spoken().locale
+    try:
+        with localcontext(_EVERY_FLOAT):
+            return locale.plural_form(parse_decimal(text, locale)) == "one"
+    except NumberFormatError:
+        return False
 
 
 def amount(value: float, digits: int = PROSE) -> str:

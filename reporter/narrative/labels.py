@@ -11,12 +11,26 @@ from reporter.analysis.series import order_of
 from reporter.analysis.setting import Setting, grouped
 from reporter.config.options import Options
 from reporter.language.grammar import day_and_month, long_date, sentence_case, singular_of
+from reporter.language.spoken import gettext
+
+_DEFAULTS = Options()
 
 
 @dataclass(frozen=True)
 class Unit:
     plural: str
     singular: str
+
+
+def title_of(options: Options) -> str:
+    """Only the default is ours to translate, also where `reporter init` has spelt it out."""
+    return gettext("Accuracy report") if options.title == _DEFAULTS.title else options.title
+
+
+def unit_of(options: Options) -> Unit:
+    if options.unit == _DEFAULTS.unit:
+        return Unit(gettext("people"), options.unit_singular or gettext("person"))
+    return Unit(options.unit, options.unit_singular or singular_of(options.unit))
 
 
 @dataclass(frozen=True)
@@ -62,7 +76,7 @@ class Labels:
         first = next((one[0].measure for one in siblings if one[0].kind == "count"), None)
         if setting.kind != "count" or setting.measure not in (None, first):
             return None
-        return Unit(self.options.unit, self.options.unit_singular or singular_of(self.options.unit))
+        return unit_of(self.options)
 
     @cached_property
     def _measures(self) -> dict[str | None, dict[str | None, list[Setting]]]:

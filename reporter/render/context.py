@@ -8,7 +8,9 @@ from typing import Any
 from markupsafe import Markup
 
 from reporter.config.options import Audience
-from reporter.language.grammar import label, singular_of
+from reporter.language.grammar import label
+from reporter.language.spoken import spoken
+from reporter.narrative.labels import title_of, unit_of
 from reporter.narrative.views import Views
 from reporter.record.public import public_report
 from reporter.record.report import Report
@@ -33,7 +35,10 @@ class About:
 
 def templates_for(report: Report, audience: Audience, overrides: Path | None = None) -> Templates:
     views = Views(report, public_report(report) if audience == "plain" else report, audience)
-    options = report.options
+    unit = unit_of(report.options)
+    options = report.options.model_copy(
+        update={"title": title_of(report.options), "unit": unit.plural}
+    )
 
     def focused(own: Views) -> Templates:
         context = released_names(own) | {
@@ -45,8 +50,9 @@ def templates_for(report: Report, audience: Audience, overrides: Path | None = N
             "settings": report.settings,
             "focus": report.settings[own.report.focus],
             "tolerance": options.tolerance,
-            "unit": label(options.unit),
-            "unit_singular": label(options.unit_singular or singular_of(options.unit)),
+            "unit": label(unit.plural),
+            "unit_singular": label(unit.singular),
+            "language": spoken(),
         }
         return Templates(context, overrides)
 

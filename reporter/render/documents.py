@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from reporter.config.options import Audience, Config
 from reporter.errors import UnfinishedError
+from reporter.language.spoken import ENGLISH, Language, speaking
 from reporter.record.report import Report
 from reporter.record.storage import JSON_NAME, to_json
 from reporter.render.charts.registry import ChartRegistry
@@ -102,17 +103,23 @@ def render(
     formats: Collection[str],
     pdf: PdfProcess | None,
     on_step: Callable[[str], None],
+    language: Language = ENGLISH,
 ) -> Documents:
-    say = edition.templates.say
+    """The files are in `language`; the headline and notices, for the terminal, stay English."""
+    say, has_pages = edition.templates.say, pdf or "html" in formats or "docx" in formats
+    with speaking(language):
+        if language is not ENGLISH:
+            templates = templates_for(edition.report, edition.audience, edition.config.templates)
+            edition = replace(edition, templates=templates)
+        if has_pages:
+            on_step("Drawing the charts")
+            if pdf:
+                _start_pdf(edition, pdf)
+            on_step("Laying out the pages")
+        contents = {name: write(edition) for name in formats if (write := FORMATS[name].write)}
     notices = [say("notices", "unchecked")]
-    if pdf or "html" in formats or "docx" in formats:
-        on_step("Drawing the charts")
-        if edition.pages.fonts.missing:
-            notices.append(say("notices", "no_glyph", sorted(edition.pages.fonts.missing)))
-        if pdf:
-            _start_pdf(edition, pdf)
-        on_step("Laying out the pages")
-    contents = {name: write(edition) for name in formats if (write := FORMATS[name].write)}
+    if has_pages and edition.pages.fonts.missing:
+        notices.append(say("notices", "no_glyph", sorted(edition.pages.fonts.missing)))
     failure = None
     if pdf:
         try:

@@ -1,6 +1,5 @@
 """Finds and fills the Jinja templates. A file's ending decides how values are escaped in it."""
 
-import gettext
 import math
 import re
 import traceback
@@ -19,7 +18,7 @@ from jinja2.bccache import Bucket
 
 from reporter import levels
 from reporter.errors import InputError
-from reporter.language import grammar, numbers
+from reporter.language import grammar, numbers, spoken
 from reporter.render.markdown import markdown_text
 from reporter.render.page_one import type_size
 
@@ -27,7 +26,8 @@ _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, beside it in a checkout.
 BUILT_IN = next(p for p in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if p.is_dir())
 
-_FILTERS: tuple[Callable[..., str], ...] = (
+_FILTERS: tuple[Callable[..., object], ...] = (
+    numbers.is_singular,
     numbers.number,
     numbers.amount,
     numbers.per_hundred,
@@ -158,6 +158,7 @@ def overridden_in(folder: Path) -> tuple[str, ...]:
     known = jinja2.FileSystemLoader(BUILT_IN).list_templates()
     names = jinja2.FileSystemLoader(folder).list_templates()
     names = [name for name in names if not any(part.startswith(".") for part in Path(name).parts)]
+    names = [name for name in names if not name.endswith((".po", ".mo"))]  # their translations
     try:
         texts = [(folder / name).read_text("utf-8") for name in names]
     except UnicodeDecodeError as error:
@@ -185,15 +186,22 @@ def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
         bytecode_cache=None if overrides else _CompiledTemplates(),
     )
     environment.policies["ext.i18n.trimmed"] = True
-    environment.install_gettext_translations(gettext.NullTranslations(), newstyle=True)  # type: ignore[attr-defined]
+    environment.install_gettext_callables(  # type: ignore[attr-defined]
+        spoken.gettext, spoken.ngettext, True, spoken.pgettext, spoken.npgettext
+    )
     environment.filters |= {"type_size": type_size, "worded": _worded, "css_percent": _css_percent}
-    environment.filters |= {function.__name__: function for function in _FILTERS}
+    environment.filters |= {function.__name__: _when_filled(function) for function in _FILTERS}
     environment.globals |= {
         "levels": levels,
         "digits_apart": numbers.digits_apart,
         "digits_to_tell": numbers.digits_to_tell,
     }
     return environment
+
+
+def _when_filled(function: Callable[..., object]) -> Callable[..., Any]:
+    """Jinja would work out `1000|exact` while compiling, and keep it for every language."""
+    return jinja2.pass_context(lambda _, /, *values, **named: function(*values, **named))
 
 
 def _css_percent(share: float) -> str:
