@@ -1,18 +1,16 @@
 """Every heading and sentence must be true of its input, however odd the input."""
 
-import gettext
 import math
 import random
 import re
-from functools import cache
 from unittest import mock
 
 import pytest
 from jinja2.ext import extract_from_ast
 
 import reporter
+from reporter.language.spoken import Language
 from reporter.record.bounds import impossibilities
-from reporter.render.templates import _environment
 from tests.makers import answers, text_of, together
 from tests.render.scenarios import SCENARIOS
 from tests.render.test_templates import SYNTAX, TEMPLATES
@@ -33,17 +31,18 @@ SLIPS = re.compile(
 )
 
 
+def key_of(message, context=None):
+    return " ".join(message.split()) + (f" [{context}]" if context else "")
+
+
 @pytest.fixture(scope="module")
 def told(tmp_path_factory):
     """What the three editions say of each scenario, and every sentence that was chosen."""
     folder, chosen = tmp_path_factory.mktemp("told"), set()
 
-    def noting(translate):
-        def note(catalogue, message, *plural):
-            chosen.add(" ".join(message.split()))
-            return translate(catalogue, message, *plural)
-
-        return note
+    def note(language, context, english, count=1, translate=Language.text):
+        chosen.add(key_of(english[0], context))
+        return translate(language, context, english, count)
 
     def text(scenario):
         analysis = reporter.analyze(scenario.inputs, **scenario.options)
@@ -57,11 +56,8 @@ def told(tmp_path_factory):
         written = (reporter.write(analysis, folder, audience=one, **options) for one in EDITIONS)
         return " ".join([*(text_of(one.paths["html"]) for one in written), repr(analysis)])
 
-    catalogue = gettext.NullTranslations
     with (
-        mock.patch.object(catalogue, "gettext", noting(catalogue.gettext)),
-        mock.patch.object(catalogue, "ngettext", noting(catalogue.ngettext)),
-        mock.patch("reporter.render.templates._built_in_environment", cache(_environment)),
+        mock.patch.object(Language, "text", note),
         # Drawing the charts and packing the fonts would take nine tenths of the time.
         mock.patch("reporter.render.pages.Pages.as_html", lambda pages: pages.source.encode()),
     ):
@@ -78,10 +74,11 @@ def test_what_is_said_and_what_is_not(told, name):
 
 def test_the_scenarios_reach_every_sentence_of_the_editions(told):
     written = {
-        " ".join((message if isinstance(message, str) else message[0]).split())
+        key_of(texts[1], texts[0]) if "pgettext" in call else key_of(texts[0])
         for name in TEMPLATES.list_templates()
         if name.startswith(("sections/", "words/")) and name not in ELSEWHERE
-        for _, _, message in extract_from_ast(SYNTAX.parse(TEMPLATES.get_source(SYNTAX, name)[0]))
+        for _, call, found in extract_from_ast(SYNTAX.parse(TEMPLATES.get_source(SYNTAX, name)[0]))
+        for texts in [[found] if isinstance(found, str) else found]
     }
     assert len(written) > 400
     unreached = sorted(written - told[1] - FOR_OWN_TEMPLATES)

@@ -1,0 +1,194 @@
+"""The plain brief in other languages: whole, on two pages, or not at all."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import docx
+import pytest
+from pypdf import PdfReader
+
+import reporter
+from reporter.errors import InputError
+from reporter.language.catalogue import (
+    BLANK_CATALOGUE,
+    CATALOGUES,
+    built_in,
+    load_language,
+    read_catalogue,
+)
+from reporter.language.grammar import label, listed
+from reporter.language.numbers import is_singular, number
+from reporter.language.spoken import speaking
+from scripts.update_catalogues import needed
+from tests.makers import SAMPLES, one_setting, text_of
+from tests.pdf import pdf_pages
+from tests.render.scenarios import SCENARIOS
+
+LANGUAGES = built_in()
+ENGLISH_WORDS = re.compile(r"\b(the|of|and|are|is|counts?|people|others)\b")
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return reporter.analyze(one_setting([2.5, 2.5], 20_000), date="2026-03-05")
+
+
+@pytest.fixture
+def brief(analysis, tmp_path):
+    def write(language, out="out", **options):
+        options = {"audience": "plain", "formats": "md", "language": language} | options
+        return reporter.write(analysis, tmp_path / out, **options).paths["md"].read_text("utf-8")
+
+    return write
+
+
+def own_catalogue(folder, language, entries=""):
+    path = folder / "own.po"
+    path.write_text(f'msgid ""\nmsgstr "Language: {language}\\n"\n\n{entries}', "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("path", [BLANK_CATALOGUE, *CATALOGUES.glob("*.po")], ids=lambda p: p.name)
+def test_a_catalogue_has_the_messages_of_the_brief_and_no_others(path):
+    found, wanted = (
+        {(m.context, m.id) for m in c if m.id} for c in (read_catalogue(path), needed())
+    )
+    assert found == wanted, "Run `make catalogues`"
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_message_is_translated_with_its_placeholders(language):
+    done = load_language(language).translations  # loading checks the placeholders
+    wanted = {(m.context, m.id[0] if m.pluralizable else m.id) for m in needed() if m.id}
+    assert wanted - done.keys() == set()
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_no_input_needs_a_sentence_that_the_catalogues_lack(name, tmp_path):
+    scenario, language = SCENARIOS[name], LANGUAGES[len(name) % len(LANGUAGES)]
+    analysis = reporter.analyze(scenario.inputs, **scenario.options)
+    options = {"audience": "plain", "formats": "md", "language": language, **scenario.later}
+    assert "%(" not in reporter.write(analysis, tmp_path, **options).paths["md"].read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"inputs": SAMPLES / "adult_evaluation.csv.gz", "config": SAMPLES / "report.toml"},
+        {
+            "inputs": SAMPLES / "thresholded_release.csv",
+            "truth": SAMPLES / "thresholded_truth.csv",
+            "scale": "sum",
+        },
+        {"config": SAMPLES / "release" / "report.toml"},
+    ],
+    ids=["evaluation", "thresholded", "release"],
+)
+def test_the_samples_fit_two_pages(given, tmp_path):
+    analysis = reporter.analyze(**given)
+    for language in ("en", *LANGUAGES):
+        for paper in ("A4", "Letter"):
+            options = {"audience": "plain", "formats": "pdf", "language": language, "paper": paper}
+            written = reporter.write(analysis, tmp_path, **options)
+            assert len(pdf_pages(written.paths["pdf"])) <= 2, (language, paper)
+
+
+def test_every_format_is_in_the_language_but_the_terminal_is_not(analysis, tmp_path):
+    written = reporter.write(
+        analysis, tmp_path, audience="plain", formats="all,docx", language="de"
+    )
+    paths, word = written.paths, docx.Document(written.paths["docx"])
+    pdf = " ".join(pdf_pages(paths["pdf"]))
+    in_word = " ".join(paragraph.text for paragraph in word.paragraphs)
+    for text in (text_of(paths["html"]), pdf, paths["md"].read_text("utf-8"), in_word):
+        assert "Genauigkeitsbericht" in text and "5. März 2026" in text
+        assert "20.000 Personen" in text
+        assert not ENGLISH_WORDS.search(text)
+    assert "Seite 1 von" in pdf
+    assert '<html lang="de">' in paths["html"].read_text("utf-8")
+    assert PdfReader(paths["pdf"]).trailer["/Root"]["/Lang"] == "de"
+    assert word.core_properties.language == "de"
+    assert "should be dependable" in written.headline
+
+
+def test_numbers_lists_and_blanks():
+    with speaking(load_language("fr")):
+        assert (number(1.5), is_singular("1,5"), is_singular("2")) == ("1,5", True, False)
+        assert (listed("abcd", 3), label(" ")) == ("a, b et 2 autres", "(vide)")
+    with speaking(load_language("de")):
+        assert is_singular("1") and not is_singular("1.000")
+    assert (number(1.5), is_singular("1.5")) == ("1.5", False)
+
+
+def test_the_users_own_words_stay(brief):
+    text = brief("es", title="Town tables", unit="hogares")
+    assert "Town tables" in text and "20.000 hogares" in text and "personas" not in text
+
+
+def test_a_region_sets_the_formats(brief):
+    assert "20,000 personas" in brief("es-MX")
+
+
+def test_threads_keep_their_own_language(brief):
+    languages = ["en", *LANGUAGES] * 3
+    with ThreadPoolExecutor(4) as pool:
+        texts = list(pool.map(brief, languages, map(str, range(len(languages)))))
+    assert texts == [brief(language) for language in languages]
+    # This number is a constant in the template, which Jinja would format only once.
+    assert "group of 100,000" in texts[0] and "Gruppe von 100.000" in brief("de")
+
+
+def test_one_file_adds_a_language(brief, tmp_path):
+    text = (CATALOGUES / "es.po").read_text("utf-8").replace("Language: es", "Language: pt_BR")
+    (tmp_path / "pt.po").write_text(text, "utf-8-sig")
+    (tmp_path / "report.toml").write_text('language = "pt.po"')
+    assert "5 de março de 2026" in brief(None, config=tmp_path / "report.toml")
+
+
+def test_a_sentence_in_a_users_template_needs_a_translation(brief, tmp_path):
+    folder = tmp_path / "templates"
+    (folder / "sections").mkdir(parents=True)
+    (folder / "sections" / "plain_guide.html").write_text('<p>{{ _("Call us.") }}</p>')
+    with pytest.raises(InputError, match=r'no translation of msgid "Call us\.".*\.po file'):
+        brief("es", templates=folder, formats="all")
+    assert not (tmp_path / "out").exists()
+    own = own_catalogue(folder, "es", 'msgid "Call us."\nmsgstr "Llámenos."')
+    text = brief(own, templates=folder)
+    assert "Llámenos." in text and "Informe de precisión" in text
+
+
+@pytest.mark.parametrize(
+    ("language", "entries", "message"),
+    [
+        ("pt", "", "has no translation of msgid"),
+        ("", "", "names no known language"),
+        ("es", 'msgid "about %(people)s"\nmsgstr "unas %(gente)s"', "which the English has not"),
+        ("es", 'msgid "about %(people)s"\nmsgstr "unas"', "lacks %"),
+        ("es", 'msgid "all"\nmsgstr "100 %"', "a lone %"),
+        ("es", "nonsense", "not a valid .po file"),
+    ],
+)
+def test_a_faulty_catalogue_is_refused(brief, tmp_path, language, entries, message):
+    with pytest.raises(InputError, match=message):
+        brief(own_catalogue(tmp_path, language, entries))
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("language", "audience", "remedy"),
+    [
+        ("es", "audit", "--language en"),
+        ("es", "review", "--audience plain"),
+        ("pt", "plain", "Choose from en, de, es, fr"),
+        ("Spanish!", "plain", "brief.pot"),
+        ("absent.po", "plain", "Check the path"),
+    ],
+)
+def test_what_is_not_covered_is_refused(brief, tmp_path, language, audience, remedy):
+    with pytest.raises(InputError, match=remedy):
+        brief(language, audience=audience)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_language_does_not_touch_the_analysis():
+    assert "dependable" in repr(reporter.analyze(one_setting([2.5, 2.5]), language="es"))
