@@ -24,7 +24,7 @@ ELSEWHERE = (
     "words/notices.txt",
 )
 # In macros that only users' copies of the first release's templates call.
-FOR_OWN_TEMPLATES = {"yes", "See Warnings."}
+FOR_OWN_TEMPLATES = {"yes", "All", "See Warnings."}
 SLIPS = re.compile(
     r"\b(nan|None|inf|NaN)\b|\de[-+]\d|[-−]0(?![.\d])"
     r"|(?<![.,\d])1 (people|settings|trials|records)| [,.;](?!\d)|\(\)"
