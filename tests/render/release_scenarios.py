@@ -195,6 +195,12 @@ MEASURES = {
     "a sum alone": sums(
         *FINE, said=["Cost: dependable at every size tested", "off by 2 dollars on average"]
     ),
+    "sums in two parts": case(
+        together(counts(*FINE, level="a"), counts(*MIXED, level="b")),
+        "A sum or a mean without a count goes by its own size",
+        measures=[{"column": "noisy_answer", "kind": "sum"}],
+        by="level",
+    ),
     "sums with a gap": sums(
         (20, 40, 12),
         (20, 21_600, 12),

@@ -161,7 +161,7 @@ def test_a_sentence_in_a_users_template_needs_a_translation(brief, tmp_path):
     ("language", "entries", "message"),
     [
         ("pt", "", "has no translation of msgid"),
-        ("", "", "names no known language"),
+        ("xx", "", "names no known language"),
         ("es", 'msgid "about %(people)s"\nmsgstr "unas %(gente)s"', "which the English has not"),
         ("es", 'msgid "about %(people)s"\nmsgstr "unas"', "lacks %"),
         ("es", 'msgid "all"\nmsgstr "100 %"', "a lone %"),
