@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from reporter.analysis.setting import Setting
+from reporter.config.options import Options
 from reporter.ingest.reading import ColumnUse, Inference, Layout, Source
 from reporter.language.numbers import exact
 from reporter.narrative.rows import Cut, cut
@@ -88,6 +89,20 @@ def topics_of(report: Report) -> Topics:
     )
 
 
+def _entries(options: Options) -> dict[str, object]:
+    """Without the values that `of` selects, since those are keys."""
+    entries: dict[str, object] = {}
+    for table in options.tables:
+        own = table.model_dump(exclude_defaults=True, exclude={"name", "input"})
+        inherited = options.input.model_dump()
+        entries |= {f"{table.name} {k}": v for k, v in own.items() if v != inherited.get(k)}
+    for entry in (*options.totals, *options.shares, *options.rankings):
+        own = entry.model_dump(exclude={"name"})
+        own["of"] = tuple(own["of"]) if isinstance(own.get("of"), dict) else own.get("of")
+        entries |= {f"{entry.name} {key}": value for key, value in own.items()}
+    return entries
+
+
 def _options_in_force(report: Report) -> tuple[tuple[str, str], ...]:
     """Those that bear on a figure or a page. Criteria and declarations have their own sections."""
     options = report.options
@@ -100,6 +115,7 @@ def _options_in_force(report: Report) -> tuple[tuple[str, str], ...]:
         **{f"measure {column}": kind for column, kind in measures.items()},
         "threshold": options.release.threshold,
         **{f"column {role}": name for role, name in options.input.column.items()},
+        **_entries(options),
         **{f"focus {field}": value for field, value in options.focus.items()},
         "font": report.look.font,
         "templates": report.look.templates,
@@ -108,6 +124,8 @@ def _options_in_force(report: Report) -> tuple[tuple[str, str], ...]:
     def text(value: object) -> str:
         if isinstance(value, tuple):
             return ", ".join(value)
+        if isinstance(value, dict):
+            return ", ".join(f"{key} as {item}" for key, item in value.items())
         return exact(value) if isinstance(value, int | float) else str(value)
 
     return tuple((name, text(value)) for name, value in chosen.items() if value not in (None, ()))
