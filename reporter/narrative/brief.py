@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.analysis.exchangeability import ALIKE
+from reporter.analysis.noise import lacks_noise
 from reporter.levels import rounded
 from reporter.narrative.guide import GuideView, Rating, Sizes
 from reporter.record.public import FEWEST_GROUPS
@@ -51,7 +52,8 @@ def swamps(relative_error: float) -> bool:
 def brief_view(report: Report, guide: GuideView | None) -> BriefView:
     focus, example = report.settings[report.focus], report.options.example
     every = _counted(guide) if focus.guide is not None else _supposed(report)
-    every = every if focus.kind == "count" else []
+    is_unprotected = focus.no_privacy or lacks_noise(focus, report.options.release.unprotected)
+    every = every if focus.kind == "count" and not is_unprotected else []
     usable = [one for one in every if one.rating == "dependable"]
     large = usable[-1:] or every[:1]
     smaller = [

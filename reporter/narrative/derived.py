@@ -61,7 +61,7 @@ class DerivedView:
     totals: tuple[TotalView, ...]
     shares: tuple[PartRow, ...]
     rankings: tuple[RankingView, ...]
-    is_of_worst: bool  # each is of the worst served of several subgroups
+    is_of_worst: bool  # each is of the subgroup that fares worst
 
 
 def derived_view(report: Report, *, public: bool) -> DerivedView | None:
@@ -71,8 +71,13 @@ def derived_view(report: Report, *, public: bool) -> DerivedView | None:
     worst = sorted(own[0] for own in tables.values())
     rows = [part_row(report, index, public=public) for index in worst if settings[index].derived]
     rankings = grouped((one for one in report.rankings if one.setting in shown), lambda r: r.name)
+    wholes = (
+        filter(None, (_whole(report, settings[i]) for i in sorted(own)))
+        for own in sorted(tables.values(), key=min)
+    )
+    furthest = (max(own, key=lambda one: one.relative_error, default=None) for own in wholes)
     view = DerivedView(
-        wholes=tuple(filter(None, (_whole(report, settings[i]) for i in worst)))[:MOST_WHOLES],
+        wholes=tuple(filter(None, furthest))[:MOST_WHOLES],
         totals=tuple(_total(report, row, public) for row in rows if row.setting.kind == "count"),
         shares=tuple(row for row in rows if row.setting.kind == "share"),
         rankings=tuple(_ranking(report, own) for own in rankings.values()),

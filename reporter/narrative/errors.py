@@ -163,6 +163,8 @@ def bias_view(focus: Setting, lean: Lean) -> BiasView:
         if row.bias * row.answers / total >= MOST_OF_THE_BIAS
     )
     agrees = lean.relative_bias and (lean.relative_bias < 0) == (lean.bias < 0)
+    # Without the missing groups, counts that each run high may still add up to too little.
+    agrees = agrees and not (lean.bias > 0 and focus.dropped_share)
     return BiasView(
         case,
         direction="low" if lean.bias < 0 else "high",

@@ -165,7 +165,8 @@ def _caveat(report: Report) -> tuple[Caveat | None, float]:
     # Then any bias belongs to a few counts, or to the largest, and not to all.
     if focus.outliers:
         return "outliers", 0
-    if focus.leaves_out_dropped:  # nobody adds up means
+    # Nobody adds up means, and missing groups may outweigh counts that run high.
+    if focus.leaves_out_dropped or (bias > 0 and (focus.relative_bias or 0) <= 0):
         bias = 0
     if abs(bias) > report.options.tolerance and abs(bias) >= dropped and not focus.ceiling:
         return "runs_low" if bias < 0 else "runs_high", abs(bias)

@@ -147,7 +147,8 @@ def _first(
     )
     if report.focus in worst:
         return row, "worst" if len(worst) == 1 else "alike"
-    return row, "asked" if report.focus_reason == "asked" or not report.review else "criteria"
+    is_at_fault = row.verdict in ("fail", "inconclusive") and report.focus_reason != "asked"
+    return row, "criteria" if is_at_fault else "asked"
 
 
 def _series(report: Report) -> SeriesView | None:
@@ -175,8 +176,9 @@ def parts_view(report: Report) -> PartsView | None:
     heading: Literal["alike", "worst", "worst_by_chance"] = "alike"
     if len(report.parts.worst) < len(parts):
         heading = "worst_by_chance" if report.parts.could_be_chance else "worst"
-    relative = [part for part in parts if part.relative_error and part.kind != "share"]
+    relative = [part for part in parts if part.relative_error]
     counts = sorted((p for p in parts if p.kind == "count"), key=lambda part: -part.error)
+    has_shares = any(part.kind == "share" for part in parts)
     is_charted = len(counts) >= FEWEST_FOR_A_LINE and not _series(report)
     return PartsView(
         heading=heading,
@@ -184,6 +186,9 @@ def parts_view(report: Report) -> PartsView | None:
         best=parts[-1],
         by_share=parts[0].within_tolerance_share != parts[-1].within_tolerance_share
         and None not in (parts[0].within_tolerance_share, parts[-1].within_tolerance_share),
-        hardest=max(relative, key=lambda part: part.relative_error or 0, default=None),
+        # A share is judged in points, so its relative error would only confuse.
+        hardest=None
+        if has_shares
+        else max(relative, key=lambda p: p.relative_error or 0, default=None),
         charted=cut(counts, MOST_CHARTED) if is_charted else None,
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from reporter.analysis.series import position
 from reporter.analysis.setting import Setting
 from reporter.analysis.sweeps import evenly_spaced
 from reporter.analysis.tuning import Edge, in_order
@@ -64,11 +65,16 @@ def tuning_view(report: Report) -> TuningView | None:
         else "none_passes",
         failing=sum(one.passes is False for one in every),
         other_parts=tuning.other_parts,
-        edges=tuning.edges,
+        edges=tuple(edge for edge in tuning.edges if not _is_floor(best, edge)),
         line=tuple(one for one in line if one.mean_abs_error is not None) if line[1:] else (),
         rows=Cut(tuple(every[place] for place in shown), len(every) - len(shown)),
         grid=_grid(every, best) if best.tuned[1:] else None,
     )
+
+
+def _is_floor(best: Setting, edge: Edge) -> bool:
+    """No clamp or threshold is lower than 0."""
+    return edge.end == "lowest" and position(best.by[edge.column], "numbers") == 0
 
 
 def _grid(every: list[Candidate], best: Setting) -> TuningGrid:

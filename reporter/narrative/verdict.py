@@ -19,6 +19,8 @@ class VerdictView:
     others: Verdict | None  # the review's verdict, where it is not the focus's
     some_sizes_only: bool
     parts: dict[Verdict | Literal["unchecked"], tuple[Setting, ...]]  # of its release, worst first
+    judges_others: bool  # settings that are no part of this release
+    only_rejected: bool  # the candidates that do not pass are not the one on page one
     part_checks: tuple[str, ...]  # the names of those that gave the review's verdict there
 
 
@@ -28,11 +30,17 @@ def verdict_view(report: Report) -> VerdictView | None:
     own, overall = report.focus_verdict, report.review.verdict
     verdicts = {one.setting: one.verdict for one in report.part_checks}
     parts = grouped(report.release, lambda index: verdicts.get(index) or "unchecked")
+    judged, tuning = sum(one.selected for one in report.review.criteria), report.tuning
+    faulty = [report.settings[f.setting] for one in report.review.criteria for f in one.faults]
+    best = report.settings[tuning.best].candidate if tuning else ()
+    tried = bool(faulty) and all(one.tuned and one.candidate != best for one in faulty)
     deciding = (c for one in report.part_checks for c in one.checks if c.verdict == overall)
     return VerdictView(
         parts={
             key: tuple(report.settings[i] for i in parts[key]) for key in _ORDER if key in parts
         },
+        judges_others=judged > sum(len(one.checks) for one in report.part_checks),
+        only_rejected=bool(tuning) and {*verdicts.values()} <= {"pass", None} and tried,
         part_checks=tuple(dict.fromkeys(check.name for check in deciding)),
         badge="unchecked" if not any(verdicts.values()) and overall == "pass" else overall,
         own=own or "unchecked",

@@ -27,8 +27,16 @@ _SAFE = frozenset(
 
 
 def drops_few(setting: Setting) -> bool:
-    dropped = sum(one.answers * (one.dropped_share or 0) for one in setting.size_classes or ())
-    return 0 < round(dropped) < FEWEST_GROUPS * setting.trials
+    """Or many, of which a few large ones outweigh the rest."""
+    classes = setting.size_classes or ()
+    dropped = {one.low: round(one.answers * (one.dropped_share or 0)) for one in classes}
+    answers = weight = 0
+    for low, count in sorted(dropped.items(), reverse=True):
+        answers += count
+        if answers >= FEWEST_GROUPS * setting.trials:
+            return 2 * weight > sum(size * many for size, many in dropped.items())
+        weight += low * count
+    return answers > 0
 
 
 def public_report(report: Report) -> Report:

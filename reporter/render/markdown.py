@@ -38,6 +38,8 @@ class _Writer(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         classes = (dict(attrs).get("class") or "").split()
         if self._depth_in_picture or tag in ("figure", "style", "nav") or "drawn" in classes:
+            if not self._depth_in_picture and dict(attrs).get("role") == "img":
+                self._text += markdown_text(dict(attrs).get("aria-label") or "")
             self._depth_in_picture += tag not in _EMPTY
         elif tag == "b":
             self._text += "**"

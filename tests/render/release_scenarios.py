@@ -320,6 +320,7 @@ ORDERED = {
     "the best that passes": case(
         candidates({5: "-3", 20: 6, 100: 30}),
         "Of the candidates that pass the checks, clamp 20 has the lowest average error. One other",
+        "Fail The best candidate passes, but not every candidate does",
         tune="clamp",
         criteria=[rule("bias", max=1)],
     ),
@@ -381,7 +382,7 @@ DERIVED = {
             areas([500, 500], [9, 0], [-2, 0], level="a"), areas([500, 500], [1, 0], level="b")
         ),
         "It runs 3.5 too high, which these tests cannot tell from chance",
-        "Each finding is for the worst served part",
+        "Each finding is for the part that fares worst",
         scale=24_000,
         by="level",
         totals=BY_AREA,

@@ -87,3 +87,14 @@ def test_a_part_of_few_groups_shows_no_error(tmp_path):
     assert "Coast 8 " in brief()
     assert "37" not in brief()
     assert "Isles 37 " in brief(release={"truth": "public"})
+
+
+def test_many_tiny_dropped_groups_do_not_hide_a_large_one(tmp_path):
+    def brief(hidden):
+        true = [hidden, *[3] * 29, *[2000] * 40]
+        frame = pd.DataFrame({"true": true, "noisy": [np.nan] * 30 + [2008, 1992] * 20})
+        options = {"scale": "sum", "audience": "plain", "formats": "html"}
+        return text_of(reporter.build(frame, tmp_path, **options).paths["html"])
+
+    assert "are 96 people too low" in brief(9)
+    assert "added up" not in brief(43_000)
