@@ -38,6 +38,11 @@ class PartRow:
     verdict: Verdict | None
     some_sizes_only: bool
 
+    @property
+    def is_unfirm(self) -> bool:
+        """Whether its dependable sizes hold few groups."""
+        return bool(self.headline.trusted and self.headline.trusted.few_groups)
+
 
 @dataclass(frozen=True)
 class Scorecard:
@@ -48,6 +53,7 @@ class Scorecard:
     has_guides: bool
     has_checks: bool
     has_partial_passes: bool
+    has_unfirm: bool
     ratings: tuple[Rating, ...]  # for the legend
     share_limits: tuple[float, ...]
     sized_by: frozenset[Literal["count", "total", "magnitude"]]  # where not by itself
@@ -81,6 +87,7 @@ def scorecard(report: Report, most: int, *, public: bool) -> Scorecard:
         has_guides=any(row.shares for row in rows),
         has_checks=report.review is not None,
         has_partial_passes=any(row.some_sizes_only for row in rows),
+        has_unfirm=any(row.is_unfirm for row in rows),
         ratings=tuple(r for r in RATINGS if any(r in dict(row.shares) for row in rows)),
         share_limits=tuple(sorted({t for one in others if (t := one.absolute_tolerance)})),
         sized_by=frozenset(map(sized_by, others)),

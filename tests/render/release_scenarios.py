@@ -351,7 +351,7 @@ DERIVED = {
         "of the noise: as a share of the count, the error falls from 1.9% to 0.2%",
         "Old: at least 95 in 100 are within 5 points, at every size tested",
         "Top: the published top 3 holds 2 of the true top 3.",
-        "Published counts: ",
+        "Published table: ",
         "share of groups within their tolerance",
         unsaid=["secret"],
         totals=BY_AREA,

@@ -149,7 +149,7 @@ def _(page, share):
     assert_rounds_to(share, len(page.last) / len(page.all.published()))
 
 
-@claim("That rests on about <N> groups? only, so it is not firm")
+@claim("This finding rests on about <N> groups? only, so it is not firm")
 def _(page, groups):
     assert abs(value(groups) - len(page.last) / page.trials) <= 0.5
 
@@ -193,7 +193,7 @@ def _(page, size, way, share):
         assert_rounds_to(share, sign * own.errors.sum() / own.true.sum())
 
 
-@claim("Most of that comes from counts (?:of )?<SIZES>")
+@claim("By published size, most of that comes from counts (?:of )?<SIZES>")
 def _(page, sizes):
     assert among(page, sizes).errors.sum() / page.all.published().errors.sum() > 0.5
 
