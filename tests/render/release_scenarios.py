@@ -233,6 +233,9 @@ MEASURES = {
     "patchy sums": sums(
         (12, 120, 2), (40, 240, 50), (12, 0, 0), said=["dependable at some sizes only"]
     ),
+    "rough sums": sums(
+        (20, 1200, 2), (20, 1200, 200), said=["It does best where", "20 of 40 were within 10%"]
+    ),
     "few sums": sums((3, 1200, 2), said=["too few were tested"]),
     "no mean published": sums((30, 12, None), kind="mean", said=["Cost: nothing was published"]),
     "exact sums": sums((40, 1200, 0), said=["values show no noise", "Values show no noise"]),

@@ -84,6 +84,10 @@ PAGE_ONE = {
         "This finding rests on about 20 groups only",
         "The last row comes from the guide, for published counts of 20,000 to 29,999",
     ),
+    "all of the largest clipped": case(
+        counts((60, 60, 20), (400, 120, 2), (20, 900_000, "-700000"), trials=5),
+        "But from 150,000 up, none were that close",
+    ),
     "clipped": case(
         counts(
             (60, 60, 20), (400, 120, 2), (20, 216_000, "-10000"), (20, 900_000, "-700000"), trials=5

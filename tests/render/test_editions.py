@@ -96,7 +96,8 @@ def test_lengths_and_page_one_stays_on_one_page(built, source):
     for edition, texts in pages.items():
         assert f"Page {len(texts)} of {len(texts)}" in texts[-1]
         assert all(("Internal" in text) == (edition != "plain") for text in texts)
-        assert "prove" in " ".join(texts) and "come from the true data" in " ".join(texts)
+        assert "prove" in " ".join(texts)
+        assert re.search("(come from|measured against) the true data", " ".join(texts))
 
 
 def test_page_one_of_a_troubled_release_does_not_look_good(built):

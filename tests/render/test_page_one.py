@@ -73,7 +73,8 @@ def among(page, text):
 
 def assert_dependable(page, low, high=math.inf):
     """And so is every range that starts there, so that no large count carries a small one."""
-    assert len(page.all.published(low, high)) >= 10
+    page.last = page.all.published(low, high)
+    assert len(page.last) >= 10
     for times in (1.5, 2, 3, 5, 7, 10, 100, math.inf):
         edge = min(high, float(f"{times * 10.0 ** math.floor(math.log10(low)):.3}"))
         assert page.all.published(low, edge).meets()
@@ -99,6 +100,7 @@ def _(page, part, sizes):
 def _(page, part, size):
     below, above = page.all.published(high=value(size)), page.all.published(value(size))
     assert above.noisy.min() > 3 * below.noisy.max()
+    page.last = above
 
 
 @claim("<P> of groups are missing")
