@@ -64,6 +64,22 @@ class ArrayFolder(Input):
         unfinished.rename(path)
 
 
+@dataclass(frozen=True)
+class StoredReport(Input):
+    """The report.json of the release that the query gives."""
+
+    truth: Input
+
+    def _write(self, path: Path) -> None:
+        import reporter
+
+        release = Input(self.sql, "parquet").file_in(path.parent)
+        truth, out = self.truth.file_in(path.parent), path.with_suffix(".unfinished")
+        built = reporter.build(release, out, truth=truth, scale="sum", epsilon=1, formats="json")
+        built.paths["json"].rename(path)
+        out.rmdir()
+
+
 def answers(
     rows: int,
     suffix: str,

@@ -18,6 +18,7 @@ import psutil
 from benchmarks.inputs import (
     LARGEST_GROUP,
     Input,
+    StoredReport,
     answers,
     array_as_columns,
     array_files,
@@ -70,6 +71,13 @@ def by_position(title: str, release: Input, bins: int) -> Case:
     return built(title, release, "--truth", histogram(bins), "--scale", "sum", "--epsilon", "1")
 
 
+def annotated(title: str, rows: int, suffix: str) -> Case:
+    release, truth = release_and_truth(rows)
+    report = StoredReport(release.sql, "json", truth)
+    copy = f"{OUTPUT}/annotated.{suffix}"
+    return alone(title, "annotate", Input(release.sql, suffix), "--report", report, "-o", copy)
+
+
 CASES = {
     "csv-150k": compared("153,600 CSV rows", answers(153_600, "csv")),
     "csv-10m": compared("10 million CSV rows", answers(10 * MILLION, "csv")),
@@ -96,6 +104,8 @@ CASES = {
     "columns-10k": by_position("10,000 CSV columns", array_as_columns(10_000), 10_000),
     "wide-400": built("A wide table of 400 budgets", wide(400), "--scale", "sum"),
     "wide-1k": built("A wide table of 1,000 budgets", wide(1_000), "--scale", "sum"),
+    "annotate-csv": annotated("`annotate`, 10 million CSV rows", 10 * MILLION, "csv"),
+    "annotate-parquet": annotated("`annotate`, 10 million Parquet rows", 10 * MILLION, "parquet"),
     "help": alone("`--help`", "--help"),
     "explain": alone("`explain`", "explain", "--error", "100", "--scale", "1000"),
 }
@@ -112,7 +122,7 @@ def with_other(case: Case, other: Path) -> Case:
 def run_once(command: Command) -> Measurement:
     parts = [part.file_in(DATA) if isinstance(part, Input) else part for part in command]
     with tempfile.TemporaryDirectory() as folder:
-        return measure([folder if part == OUTPUT else part for part in parts])
+        return measure([str(part).replace(OUTPUT, folder) for part in parts])
 
 
 def run_in_turn(case: Case, rounds: int) -> dict[str, list[Measurement]]:
