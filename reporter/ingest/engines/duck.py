@@ -71,6 +71,7 @@ class Duck(Engine):
         self._connection = connection
         self._worker = worker
         self._views: dict[tuple[ArrowData, ...], str] = {}
+        self._types: dict[Any, list[str]] = {}
         self._names = (f"kept{number}" for number in itertools.count())
 
     def scan(self, tables: Sequence[Table]) -> str:
@@ -115,6 +116,13 @@ class Duck(Engine):
             name = self._views[parts] = next(self._names)
             self._run(lambda: self._connection.register(name, pa.concat_tables(numbered)))
         return self._views[parts]
+
+    def types_of(self, data: Any) -> list[str]:
+        """Of an Arrow table. Asked once for each schema, since many files may share one."""
+        if data.schema not in self._types:
+            types = self._run(lambda: self._connection.from_arrow(data.slice(0, 0)).types)
+            self._types[data.schema] = list(map(str, types))
+        return self._types[data.schema]
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         return self._run(lambda: self._connection.execute(query).fetchall())

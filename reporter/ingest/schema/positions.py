@@ -83,8 +83,6 @@ def _size(array: _Array) -> str:
 
 
 def _array(table: Table, job: Job) -> _Array:
-    import pyarrow as pa
-
     origin = table.origin
     if isinstance(table.storage, SparkData):
         raise InputError(f"{origin} has no keys, and Spark's rows have no order. Add a key column.")
@@ -94,9 +92,7 @@ def _array(table: Table, job: Job) -> _Array:
         columns = [mapping.roles[next(iter(mapping.measures), "true_answer")]]
     kinds = {column.kind for column in columns}
     kind = kinds.pop() if len(kinds) == 1 else "text"
-    cells = ", ".join(f"c{c.index}" + ("::VARCHAR" if kind == "text" else "") for c in columns)
-    data = job.local.arrow(f"SELECT unnest([{cells}]) FROM ({job.local.scan([table])})")
-    values = data.column(0) if len(data) else pa.array([], data.schema[0].type)
+    values = _in_row_order(table, columns, kind == "text", job)
     shape = table.array_shape or (len(values) // len(columns), len(columns))
     if table.origin.is_truth and not table.has_header and min(shape) > 1:
         last = each_with("--column", (f"{role}={columns[-1].label}" for role in ANSWERS))
@@ -113,6 +109,16 @@ def _array(table: Table, job: Job) -> _Array:
         name = measure if is_lone or find(columns, measure) else name
     squeezed = tuple(length for length in shape if length != 1)
     return _Array(table, values, squeezed, Column(name, kind, 0), len(columns))
+
+
+def _in_row_order(table: Table, columns: list[Column], as_text: bool, job: Job) -> Any:
+    import pyarrow as pa
+
+    if table.array_shape is not None and isinstance(table.storage, ArrowData) and not as_text:
+        return table.storage.table.column(0)  # it was flattened as it was read
+    cells = ", ".join(f"c{column.index}" + "::VARCHAR" * as_text for column in columns)
+    data = job.local.arrow(f"SELECT unnest([{cells}]) FROM ({job.local.scan([table])})")
+    return data.column(0) if len(data) else pa.array([], data.schema[0].type)
 
 
 def _without_zero_headers(one: _Array, other: _Array) -> tuple[_Array, _Array]:

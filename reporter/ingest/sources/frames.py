@@ -94,11 +94,13 @@ def arrow_table(
             f"{origin} has a column that cannot be read: {first_line(error)}"
         ) from None
     table = Table(origin, format_name, ArrowData(data), (), load_sample=list)
-    stored = f"(SELECT * EXCLUDE file FROM ({local.scan([table])}))"
-    kinds = [kind_of(row[1]) for row in local.rows(f"DESCRIBE {stored}")]
-    first = f"SELECT CAST(COLUMNS(*) AS VARCHAR) FROM {stored} LIMIT {SAMPLE_ROWS}"
-    sample = lazy_sample(lambda: local.rows(first))
-    return replace(table, columns=numbered(names, kinds), load_sample=sample)
+    kinds = [kind_of(type_name) for type_name in local.types_of(data)]
+
+    def load_sample() -> list[tuple[object, ...]]:
+        cells = "CAST(COLUMNS(* EXCLUDE file) AS VARCHAR)"
+        return local.rows(f"SELECT {cells} FROM ({local.scan([table])}) LIMIT {SAMPLE_ROWS}")
+
+    return replace(table, columns=numbered(names, kinds), load_sample=lazy_sample(load_sample))
 
 
 def read_spark_frame(frame: Any, format_name: str, context: ReaderContext) -> Table:
