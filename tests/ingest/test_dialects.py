@@ -1,6 +1,8 @@
 """A file as people save it reads like a clean one, or is refused as ambiguous."""
 
 import gzip
+import json
+from itertools import permutations
 
 import pytest
 
@@ -156,3 +158,15 @@ def test_an_oddity_far_down_is_read_as_at_the_top(delimiter, tail, encoding):
 def test_two_encodings_in_one_file_are_refused():
     message = refusal(write("a.csv", CLEAN.encode() + SECOND.encode("cp1252")))
     assert "line 4" in message and "--encoding" in message
+
+
+@pytest.mark.parametrize("header", [["k", "count"], []], ids=["header", "none"])
+@pytest.mark.parametrize(("delimiter", "inside"), list(permutations("\t;|,", 2)))
+def test_a_key_of_many_parts_is_not_split(delimiter, inside, header):
+    keys = [inside.join(["north", "18", "F", ward]) for ward in "abcd"]
+    lines = [delimiter.join(row) + "\n" for row in [header, *([key, "12"] for key in keys)] if row]
+    truth = write("t.json", json.dumps([{"k": key, "count": 10} for key in keys]))
+    # Without a header, the likelier delimiter is taken unless the other is named.
+    is_outranked = not header and "\t;|,".index(inside) < "\t;|,".index(delimiter)
+    stated = {"delimiter": delimiter} if is_outranked else {}
+    assert errors(read(write("a.csv", "".join(lines)), truth=truth, scale=99, **stated)) == [[2]]

@@ -39,7 +39,8 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
     stated = stated_delimiter(context.job.options.delimiter)
     has_quotes = any(b'"' in chunk for chunk in chunks(path))
     sample = head + _first_escaped_line(path, origin) if has_quotes else head
-    delimiter, escape = dialect_of(sample, [stated] if stated else _delimiters_in(head))
+    offered = [stated] if stated else context.hints.best_splits(head, _delimiters_in(head))
+    delimiter, escape = dialect_of(sample, offered)
     records = partial(_records, path, delimiter, escape, origin)
     first = [[cell.strip() for cell in cells] for _, cells in islice(records(), SAMPLE_ROWS)]
     if not first:
@@ -116,6 +117,8 @@ def dialect_of(head: str, delimiters: list[str]) -> tuple[str, str | None]:
     # Only the outline, since the library takes ' for a quote, and / or the \ of \"" for an escape.
     ends = re.escape("".join(delimiters)) + "\r\n"
     outline = re.sub(rf'\\""(?=[^{ends}])|[^{ends}"\\]+', "1", head)
+    # It also favours many columns, and so the bars of a key such as a|b|c over one comma.
+    outline = re.sub(rf"(1[{ends}])\1+", r"\1", outline)
     found = Detector().detect(outline, delimiters=delimiters)
     return (found and found.delimiter) or delimiters[0], (found and found.escapechar) or None
 

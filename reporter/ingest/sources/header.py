@@ -31,6 +31,15 @@ class HeaderHints:
             self.knows(cell) for cell in row[:200] if 0 < len(cell) < 200 and not is_number(cell)
         )
 
+    def best_splits(self, head: str, delimiters: list[str]) -> list[str]:
+        """The delimiters that give some line the most names that we know."""
+        lines = head.splitlines()[: MOST_TITLE_ROWS + 1]
+        known = {
+            one: max((self.count_in(line.split(one)) for line in lines if one in line), default=0)
+            for one in delimiters
+        }
+        return [one for one in delimiters if known[one] == max(known.values())]
+
     def knows(self, cell: str) -> bool:
         name = header_key(cell)
         return name in self.names | COUNT_NAMES or bool(role_of(cell) or BUDGET.search(cell))
