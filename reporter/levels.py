@@ -29,6 +29,10 @@ def level_of(scaled_error: float) -> Level:
     return LEVELS[sum(value > edge for edge in EDGES)]
 
 
+def rough_limit(tolerance: float) -> float:
+    return settled(tolerance * ROUGH_TOLERANCES)
+
+
 def use_of(relative_error: float, tolerance: float) -> Use:
     tolerances = settled(relative_error / tolerance)
     if tolerances <= 1:

@@ -7,7 +7,7 @@ from reporter.analysis.comparison import with_ratios
 from reporter.analysis.counted import Question
 from reporter.analysis.measured import measured_settings
 from reporter.analysis.selected import answer
-from reporter.analysis.setting import Setting, measure
+from reporter.analysis.setting import Setting, setting_of
 from reporter.analysis.sums import rows_by_setting
 from reporter.ingest.asked import Groups, Selection
 from reporter.ingest.reading import Reading, Source
@@ -46,7 +46,7 @@ def evaluate(
     }
     settings = []
     for index, measured in enumerate(measured_settings(tallies, tolerance, coverage)):
-        setting = measure(measured)
+        setting = setting_of(measured)
         if questions:
             tables = {name: next(rows) for name, rows in selected.items()}
             counted = answer(questions, measured, tables, tallies.worst_queries.get(index, {}))

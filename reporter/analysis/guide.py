@@ -113,6 +113,11 @@ class _Counts:
 def build_guide(
     published: Rows, margins: Rows, tolerance: float | None, coverage: Fraction
 ) -> Guide:
+    """From the tallies by step of published count, to the threshold and the rows around it.
+
+    `start`, `end` and `weak` are places among the occupied steps. Counts are dependable from
+    `start` to before `end`; from `weak` up they clearly fall short.
+    """
     counts = _Counts(published, coverage)
     weak = _weak_top(counts)
     start, end = _trusted_span(counts, weak)

@@ -175,6 +175,7 @@ class Setting(SettingId):
     median_abs_error: Annotated[
         Number, _accuracy("records", lambda m: m.percentile(50), "percentile")
     ] = None
+    # The published count from which counts are dependable: the number in the headline.
     trusted_from: Annotated[
         Number, _accuracy("records", lambda m: m.guide.trusted_from, "setting")
     ] = None
@@ -283,7 +284,7 @@ FIGURES: dict[str, Figure] = {
 MEANS = ("mean_abs_error", "mean_scaled_error")  # the figures that have an interval
 
 
-def measure(measured: Measured) -> Setting:
+def setting_of(measured: Measured) -> Setting:
     no_privacy = measured.key.epsilon == math.inf
     values: dict[str, Any] = vars(measured.key) | ({"epsilon": None} if no_privacy else {})
     values |= {name: figure_of(one, measured) for name, one in FIGURES.items() if one.formula}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reporter.analysis.matching import only_setting
 from reporter.errors import InputError
-from reporter.levels import ROUGH_TOLERANCES, settled
+from reporter.levels import rough_limit
 from reporter.narrative.margins import band_of, bands_of, ground_of
 from reporter.record.published import guided_settings
 from reporter.record.storage import load_report
@@ -29,5 +29,5 @@ def explain_count(path: str, answer: float, table: str | None, focus: Mapping[st
         band=band_of(bands_of(setting, report.options), size),
         is_negative=subject == "count" and answer < 0,
         ground=ground_of([setting], report.options),
-        rough_tolerance=settled(ROUGH_TOLERANCES * report.options.tolerance),
+        rough_tolerance=rough_limit(report.options.tolerance),
     )

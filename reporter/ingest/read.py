@@ -14,7 +14,10 @@ from reporter.ingest.engines.engine import Engine, MalformedTextError
 from reporter.ingest.engines.spark import spark
 from reporter.ingest.engines.workspace import workspace
 from reporter.ingest.job import CsvParseMode, Job
-from reporter.ingest.reduce.assemble import assemble, reduce_table
+from reporter.ingest.reduce.answers import reduce_answers
+from reporter.ingest.reduce.assemble import assemble
+from reporter.ingest.reduce.derived import is_source, no_counts
+from reporter.ingest.reduce.errors import reduce_errors
 from reporter.ingest.reduce.provenance import ReadTable
 from reporter.ingest.schema.groups import map_columns
 from reporter.ingest.schema.release import (
@@ -54,13 +57,14 @@ def read_tallies(
             on_step("Starting Spark")
             engine = stack.enter_context(spark(master, frames, local))
         hints = [f"Not read, for not being data files: {listed(skipped, 3)}."] if skipped else []
+        # Text that the engine cannot parse is read again, each time in a slower and surer way.
         for mode in get_args(CsvParseMode):
             job = Job(tables[0].options, engine, local, space, asked, on_step, mode)
             with suppress(MalformedTextError):
                 read = []
                 for one in _open(tables, sides, job):
                     with _naming(one.name):
-                        read.append(_reduce(one, maps, job))
+                        read.append(_read_table(one, maps, job))
                 tallies = assemble(read, hashes.result())
                 return replace(tallies, hints=(*hints, *tallies.hints))
     raise InputError(f"{_one_of(origins)} cannot be read as a table. Save it again as plain CSV.")
@@ -111,17 +115,20 @@ def _open(tables: Sequence[TableInput], sides: list[list[Origin]], job: Job) -> 
     return with_own_measures(opened)
 
 
-def _reduce(table: OpenTable, maps: dict[str, Origin], job: Job) -> ReadTable:
-    job, inputs, every = (
-        replace(job, options=table.options),
-        table.inputs,
-        table.inputs + table.truths,
-    )
+def _read_table(table: OpenTable, maps: dict[str, Origin], job: Job) -> ReadTable:
+    job = replace(job, options=table.options)
+    inputs, every = table.inputs, table.inputs + table.truths
     name = inputs[0].origin.name if len(inputs) == 1 else f"{len(inputs):,} inputs"
     job.on_step(f"Reading {name}")
     try:
-        groups, truth_groups = map_columns(inputs, table.truths, job)
-        return reduce_table(groups, truth_groups, table.name, maps, job)
+        groups, truth = map_columns(inputs, table.truths, job)
+        answers = [group for group in groups if group.mapping.has_answers]
+        errors = [group for group in groups if not group.mapping.has_answers]  # already computed
+        if errors and is_source(job.asked, table.name):
+            raise no_counts(table.name)
+        reductions = [reduce_answers(answers, truth, table.name, maps, job)] if answers else []
+        reductions += [reduce_errors(errors, table.name, job)] if errors else []
+        return ReadTable(groups, truth, reductions, job)
     except DamagedFileError as error:
         check_decodes(every, job.local)
         origins = list(dict.fromkeys(one.origin for one in every))

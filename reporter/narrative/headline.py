@@ -22,12 +22,13 @@ from reporter.narrative.guide import (
 )
 from reporter.record.report import Report
 
-Counted = Literal[
+# Counted from the answers, or supposed from average errors where the input has no answers.
+CountedCase = Literal[
     "from", "between", "estimated", "all", "patchy", "rough", "none", "too_few", "unpublished"
 ]
-Supposed = Literal["supposed_from", "supposed_all", "supposed_total", "supposed_none"]
+SupposedCase = Literal["supposed_from", "supposed_all", "supposed_total", "supposed_none"]
 Alarm = Literal["no_privacy", "no_noise", "some_without_noise", "exact"]
-Caveat = Literal["dropped", "large_dropped", "runs_low", "runs_high", "outliers"]
+HeadlineCaveat = Literal["dropped", "large_dropped", "runs_low", "runs_high", "outliers"]
 
 FEW_GROUPS = 50
 
@@ -49,16 +50,14 @@ class Trusted:
 @dataclass(frozen=True)
 class HeadlineView:
     alarm: Alarm | None  # takes the headline's place
-    case: Counted | Supposed
+    case: CountedCase | SupposedCase
     threshold: float | None
     has_ceiling: bool
-    caveat: Caveat | None
+    caveat: HeadlineCaveat | None
     caveat_share: float
     trusted: Trusted | None
     unusable_below: float | None
-    best: (
-        tuple[tuple[Sizes, ...], Hits] | None
-    )  # the row that comes nearest, where none is dependable
+    best: tuple[tuple[Sizes, ...], Hits] | None  # the nearest row, where none is dependable
     needs_inputs: bool  # a stored report whose answers would tell more
 
 
@@ -66,7 +65,7 @@ def headline_view(report: Report, *, public: bool) -> HeadlineView:
     focus, tolerance = report.settings[report.focus], report.options.tolerance
     rows = focus.guide_rows
     trusted = _trusted(focus, rows, public=public)
-    case: Counted | Supposed
+    case: CountedCase | SupposedCase
     if focus.guide is None:
         threshold = supposed_threshold(focus, tolerance)
         case = _supposed(threshold, focus.scale)
@@ -108,7 +107,7 @@ def _alarm(report: Report) -> Alarm | None:
     return "exact" if focus.mean_abs_error == 0 and not focus.dropped_share else None
 
 
-def _counted(focus: Setting, rows: Sequence[GuideRow], trusted: Trusted | None) -> Counted:
+def _counted(focus: Setting, rows: Sequence[GuideRow], trusted: Trusted | None) -> CountedCase:
     ratings = {rating_of(focus, row) for row in rows}
     if trusted:
         if ratings == {"dependable"}:
@@ -121,7 +120,7 @@ def _counted(focus: Setting, rows: Sequence[GuideRow], trusted: Trusted | None) 
     return "patchy" if "dependable" in ratings else "rough" if "rough" in ratings else "none"
 
 
-def _supposed(threshold: float | None, scale: int) -> Supposed:
+def _supposed(threshold: float | None, scale: int) -> SupposedCase:
     if threshold is None:
         return "supposed_none"
     if threshold <= 1:
@@ -155,7 +154,7 @@ def _trusted(focus: Setting, rows: Sequence[GuideRow], *, public: bool) -> Trust
     )
 
 
-def _caveat(report: Report) -> tuple[Caveat | None, float]:
+def _caveat(report: Report) -> tuple[HeadlineCaveat | None, float]:
     """What no threshold shows, if it is large: the larger of bias and missing groups."""
     focus, lean = report.settings[report.focus], report.lean
     dropped = unplanned_drops(focus) if drops_groups(focus) else 0

@@ -14,7 +14,7 @@ from reporter.analysis.usability import CountRow
 from reporter.analysis.warnings import Caveat
 from reporter.config.options import Audience
 from reporter.ingest.asked import Allowance
-from reporter.levels import ROUGH_TOLERANCES, settled
+from reporter.levels import rough_limit
 from reporter.narrative.advice import AdviceView, RouteView, advice_view, route_view
 from reporter.narrative.algorithms import AlgorithmsView, algorithms_view
 from reporter.narrative.brief import BriefView, brief_view, swamps
@@ -116,12 +116,11 @@ class Views:
 
     @property
     def rough_tolerance(self) -> float:
-        own = self.focus.absolute_tolerance or self.report.options.tolerance
-        return settled(own * ROUGH_TOLERANCES)
+        return rough_limit(self.focus.absolute_tolerance or self.report.options.tolerance)
 
     @property
     def rough_share(self) -> float:
-        return settled(self.whole.options.tolerance * ROUGH_TOLERANCES)
+        return rough_limit(self.whole.options.tolerance)
 
     @cached_property
     def labels(self) -> Labels:

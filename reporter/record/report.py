@@ -158,7 +158,7 @@ def compose(
         look=look or Branding(),
         versions=versions or installed_versions(evaluation.reading),
         focus_checks=tuple(checks.get(focus, ())),
-        lean=lean_of(settings[focus], max(len(private_indices(settings)), 1)),
+        lean=_lean(settings, focus),
         ranking=rank_algorithms(algorithms),
         trends=trends,
         size_burden=burden,
@@ -180,16 +180,19 @@ def refocused(report: Report, part: int) -> Report:
     """The report as it stands for another part of its release."""
     if part == report.focus:
         return report
-    setting = report.settings[part]
     own = next((one for one in report.part_checks if one.setting == part), None)
     return replace(
         report,
         focus=part,
         focus_verdict=own.verdict if own else None,
         focus_checks=own.checks if own else (),
-        lean=lean_of(setting, max(len(private_indices(report.settings)), 1)),
-        analysts_table=analysts_table(setting, report.options.tolerance),
+        lean=_lean(report.settings, part),
+        analysts_table=analysts_table(report.settings[part], report.options.tolerance),
     )
+
+
+def _lean(settings: Sequence[Setting], index: int) -> Lean | None:
+    return lean_of(settings[index], max(len(private_indices(settings)), 1))
 
 
 def _without_queries(setting: Setting) -> Setting:

@@ -35,18 +35,19 @@ def reduce_answers(
     maps: dict[str, Origin],
     job: Job,
 ) -> Reduction:
+    """Sums the counts, checks and fetches those sums, then sums other measures and totals."""
     first = first_pass(groups, truth_groups, name, job)
     is_reported = bool(count_measure(job.options)) or not job.options.measure
     if is_source(job.asked, name) and not (first.has_count and is_reported):
         raise no_counts(name)
-    read, existing = _checked(first)
+    read, existing_sql = _checked(first)
 
     job.on_step("Summing the errors")
-    counts = fetch_tallies(job.engine, first.counts, first.asked, first.summed, existing)
-    scales = _scales(first, counts)
-    rows = _with_scales(job, counts, [*scales.values()]) if first.is_kept else first.counts
+    tallied = fetch_tallies(job.engine, first.counts, first.asked, first.summed, existing_sql)
+    scales = _scales(first, tallied)
+    rows = _with_scales(job, tallied, [*scales.values()]) if first.is_kept else first.counts
     derived, map_rows = derive(job, rows, maps)
-    partials = [_of_counts(first, rows, counts, scales)] if is_reported else []
+    partials = [_of_counts(first, rows, tallied, scales)] if is_reported else []
     for answers in [*measures_of(job, rows, has_count=first.has_count), *derived]:
         own = _tally(job, answers)
         _check_further_count(first, own, scales)
@@ -60,25 +61,25 @@ def _checked(first: FirstPass) -> tuple[Reduction, str]:
     if join is None:
         return Reduction([], count_rows(first.scan, by_trial)), by_trial
     near_misses, unmatched = check_matches(join, f"SELECT * FROM {by_trial}")
-    existing, holes = at_own_budgets(join, by_trial)
+    existing_sql, holes = at_own_budgets(join, by_trial)
     hints = join.hints + unmatched + holes
-    return Reduction([], join.row_counts, hints, near_misses, join.inferences), existing
+    return Reduction([], join.row_counts, hints, near_misses, join.inferences), existing_sql
 
 
-def _scales(first: FirstPass, counts: Tallied) -> Scales:
-    for setting, largest in zip(counts.settings, counts.largest_truths, strict=True):
+def _scales(first: FirstPass, tallied: Tallied) -> Scales:
+    for setting, largest in zip(tallied.settings, tallied.largest_truths, strict=True):
         check_within_scale(first.truth, "true_answer", setting, largest)
     if not first.join:  # a repeated row would be added to the scale
-        screen_for_repeats(first.scan, counts.trials)
-    scales = [values["scale"] for values in counts.settings]
+        screen_for_repeats(first.scan, tallied.trials)
+    scales = [values["scale"] for values in tallied.settings]
     if first.scan.job.options.scale == "sum":
-        scales = summed_scales(first.truth, counts)
-    return {(*v.values(),): scale for v, scale in zip(counts.settings, scales, strict=True)}
+        scales = summed_scales(first.truth, tallied)
+    return {(*v.values(),): scale for v, scale in zip(tallied.settings, scales, strict=True)}
 
 
-def _with_scales(job: Job, counts: Tallied, scales: Sequence[float]) -> Answers:
+def _with_scales(job: Job, tallied: Tallied, scales: Sequence[float]) -> Answers:
     """The kept rows of the settings that exist, with `records` as it was summed."""
-    rows, engine = counts.answers, job.engine
+    rows, engine = tallied.answers, job.engine
     values = [
         f"{side}_{ending}"
         for side in ("true", "noisy")
@@ -89,7 +90,7 @@ def _with_scales(job: Job, counts: Tallied, scales: Sequence[float]) -> Answers:
     return replace(
         rows,
         sql=f"""SELECT {", ".join(f"r.{name}" for name in names)}, s.records FROM ({rows.sql}) r
-        JOIN (SELECT *, {scale} AS records FROM {counts.numbered}) s
+        JOIN (SELECT *, {scale} AS records FROM {tallied.numbered}) s
         ON {same("r", "s", rows.fields)}""",
     )
 
@@ -99,10 +100,12 @@ def _tally(job: Job, answers: Answers) -> Tallied:
     return fetch_tallies(job.engine, answers, job.asked, summed, summed[BY_TRIAL])
 
 
-def _of_counts(first: FirstPass, rows: Answers, counts: Tallied, scales: Scales) -> PartialTallies:
+def _of_counts(first: FirstPass, rows: Answers, tallied: Tallied, scales: Scales) -> PartialTallies:
     scan, job = first.scan, first.scan.job
-    own = replace(counts, answers=rows) if first.asked == job.asked else _tally(job, rows)
-    marked = marked_trials(scan, first.summed[BY_TRIAL], counts.trials, counts.tables[TRIALS.name])
+    own = replace(tallied, answers=rows) if first.asked == job.asked else _tally(job, rows)
+    marked = marked_trials(
+        scan, first.summed[BY_TRIAL], tallied.trials, tallied.tables[TRIALS.name]
+    )
     return replace(_partial(first, own, scales), mixtures=find_mixtures(marked))
 
 

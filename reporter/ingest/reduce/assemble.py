@@ -1,4 +1,4 @@
-"""Reduces each table, and puts the settings of all in one fixed order."""
+"""Puts the settings of all tables in one fixed order, as one `Tallies`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,32 +9,11 @@ import numpy as np
 
 from reporter.errors import InputError
 from reporter.ingest import limits
-from reporter.ingest.job import Job
-from reporter.ingest.reduce.answers import reduce_answers
-from reporter.ingest.reduce.derived import is_source, no_counts
-from reporter.ingest.reduce.errors import reduce_errors
 from reporter.ingest.reduce.provenance import ReadTable, describe_inputs, refuse_copies
-from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin
 from reporter.ingest.tallies import Columns, Integers, SettingKey, Tallies
 from reporter.ingest.vocabulary.roles import header_key
 from reporter.ingest.wording import quoted
-
-
-def reduce_table(
-    groups: list[ScanGroup],
-    truth: list[ScanGroup],
-    name: str | None,
-    maps: dict[str, Origin],
-    job: Job,
-) -> ReadTable:
-    answers = [group for group in groups if group.mapping.has_answers]
-    errors = [group for group in groups if not group.mapping.has_answers]
-    if errors and is_source(job.asked, name):
-        raise no_counts(name)
-    reductions = [reduce_answers(answers, truth, name, maps, job)] if answers else []
-    reductions += [reduce_errors(errors, name, job)] if errors else []
-    return ReadTable(groups, truth, reductions, job)
 
 
 def assemble(read: Sequence[ReadTable], hashes: Mapping[Origin, str]) -> Tallies:

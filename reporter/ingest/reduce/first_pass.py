@@ -26,7 +26,7 @@ class FirstPass:
     counts: Answers
     is_kept: bool  # in the engine; otherwise the SQL of `counts` reads the inputs again
     asked: Asked
-    summed: dict[Grouping, str]
+    summed: dict[Grouping, str]  # the name of each table of sums, still in the engine
 
     @property
     def has_count(self) -> bool:
@@ -40,22 +40,23 @@ def first_pass(
     endings = ["answer", *other_measures(job.options)]
     true, noisy = ([f"{side}_{ending}" for ending in endings] for side in ("true", "noisy"))
     if not truth_groups:
-        return _read(NormalizedScan(job, groups, true + noisy), None, name)
+        return _sum_counts(NormalizedScan(job, groups, true + noisy), None, name)
     release = NormalizedScan(job, groups, noisy, truth_groups)
     join = join_to_truth(release, NormalizedScan(job, truth_groups, true, groups))
-    first = _read(release, join, name)
+    first = _sum_counts(release, join, name)
     # Other spellings of the keys are only looked for where some did not match.
     spellings: list[Inference] = []
     if has_strays_on_both_sides(job.engine, f"SELECT * FROM {first.summed[BY_TRIAL]}"):
         release, spellings = respell(join)
     if spellings:
         join = join_to_truth(release, join.truth)
-        first = _read(release, join, name)
+        first = _sum_counts(release, join, name)
     inferences = dict.fromkeys([*join.inferences, *matched_by_type(join), *spellings])
     return replace(first, join=replace(join, inferences=tuple(inferences)))
 
 
-def _read(scan: NormalizedScan, join: Join | None, name: str | None) -> FirstPass:
+def _sum_counts(scan: NormalizedScan, join: Join | None, name: str | None) -> FirstPass:
+    """Runs the scan: every row, as `scan.sql()` gives it, goes into the declared tallies."""
     job, is_kept = scan.job, _keeps_rows(scan.job, name)
     # Tidying a label costs more than all the sums, so it is done for groups and not for rows.
     untidy = [label for label in [*scan.fields, "trial"] if label not in NUMBER_FIELDS]

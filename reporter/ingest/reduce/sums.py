@@ -62,7 +62,7 @@ def scan_answers(
             SELECT {", ".join(keys)}, {_named(totals)}
             FROM {"selected" if "selection" in by else "measured"} GROUP BY {", ".join(keys)})"""
         queries[query] = list(shown)
-    shared = f"measured AS ({measured(engine, answers, asked.tolerance, merged)})"
+    shared = f"measured AS ({per_answer_sql(engine, answers, asked.tolerance, merged)})"
     if asked.selections:
         shared += f", selected AS ({_selected(engine, answers, asked.selections)})"
     return dict(zip(sums, engine.materialize_each(shared, queries), strict=True))
@@ -72,7 +72,7 @@ def _named(columns: Mapping[str, str]) -> str:
     return ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
 
 
-def measured(engine: Engine, answers: Answers, tolerance: float, merged: bool = False) -> str:
+def per_answer_sql(engine: Engine, answers: Answers, tolerance: float, merged: bool = False) -> str:
     """Each answer with all that a tally's SQL sees, and the scopes by which it is sized."""
     quantity, is_count = answers.quantity, answers.quantity.kind == "count"
     counts = "fault = 0" + " AND noisy_answer IS NOT NULL" * quantity.leaves_out_dropped

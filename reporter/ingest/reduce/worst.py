@@ -16,7 +16,7 @@ def worst_queries(job: Job, answers: Answers, settings: str) -> WorstQueries:
         return {}
     job.on_step("Finding the worst queries")
     engine, quantity = job.engine, answers.quantity
-    rows = sums.measured(engine, answers, job.asked.tolerance)
+    rows = sums.per_answer_sql(engine, answers, job.asked.tolerance)
     among: dict[int | None, str] = {None: "released" if quantity.leaves_out_dropped else "TRUE"}
     for place, one in enumerate(job.asked.selections):
         if one.miss:
