@@ -1,4 +1,7 @@
-"""Reduces answers, or a release and its truth, to tallies. Only sums leave the engine."""
+"""Reduces answers, or a release and its truth, to tallies.
+
+Only sums leave the engine, and the single answers that --show-queries lists.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

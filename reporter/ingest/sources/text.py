@@ -1,4 +1,4 @@
-"""Turns the bytes of any text format into UTF-8: the one place that knows gzip and encodings."""
+"""Unpacks gzip, and turns the bytes of any text format into UTF-8."""
 
 import codecs
 import gzip
