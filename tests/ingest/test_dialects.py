@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 from itertools import permutations
 
 import pytest
@@ -44,6 +45,7 @@ SAVED = {
     "a pipe in each label": "By us, for you\n"
     + CLEAN.replace(",a,", ",a|x,").replace(",b,", ",b|x,"),
     "title above spaces": "Accuracy, by district\n" + CLEAN.replace(",", "   "),
+    "settings in a title": f"# eps=1, delta=0, scale=9, trial=1\n{EUROPEAN}",
     "row numbers": f",{HEAD}0,{FIRST}1,{SECOND}",
 }
 ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
@@ -170,3 +172,53 @@ def test_a_key_of_many_parts_is_not_split(delimiter, inside, header):
     is_outranked = not header and "\t;|,".index(inside) < "\t;|,".index(delimiter)
     stated = {"delimiter": delimiter} if is_outranked else {}
     assert errors(read(write("a.csv", "".join(lines)), truth=truth, scale=99, **stated)) == [[2]]
+
+
+TITLES = ["", "Results\n", "Noisy counts, by district\n\n", "Census | Table 4\n"]
+KEYS = ["w{}", "New Town {}", "O'Neil{}'s", "a/w{}/"]
+KEYS_THAT_NEED_A_HEADER = ["Town{}, TX", "north|w{}", "north;w{}"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_delimiter_is_found_whatever_the_title_and_the_labels(seed):
+    chance = random.Random(seed)
+    delimiter = chance.choice("\t;|, ")
+    header = chance.choice([["k", "count"], ["Bezirk", "Wert"], []])
+    key = chance.choice(KEYS + KEYS_THAT_NEED_A_HEADER if header and delimiter != " " else KEYS)
+    mark = "." if delimiter == " " else chance.choice(".,")
+    misses = [chance.randrange(1, 90) + 0.25 for _ in range(chance.choice([3, 30]))]
+    rows = [[key.format(at), f"{10 + miss}".replace(".", mark)] for at, miss in enumerate(misses)]
+    lines = [
+        delimiter.join(f'"{cell}"' if delimiter in cell else cell for cell in row)
+        for row in filter(None, [header, *rows])
+    ]
+    # A title of several cells could be the header, or a row, of a table with unknown names.
+    title = chance.choice(TITLES if "count" in header and delimiter != " " else TITLES[:2])
+    release = write("a.csv", title + "\n".join(lines))
+    name = header[0] if header else "k"
+    truth = write("t.json", json.dumps([{name: row[0], "count": 10} for row in rows]))
+    assert errors(read(release, truth=truth, scale=999)) == [[sum(misses) / len(misses)]]
+
+
+def test_a_footer_with_a_year_is_placed():
+    assert "line 4 has 1 cell" in refusal(write("a.csv", EUROPEAN + "Source: census 2020\n"))
+
+
+@pytest.mark.parametrize("name", ["noisy", "noisy count"])
+def test_spaces_do_not_split_a_single_column(name):
+    release = write("r.csv", f"Census | Table 4\n{name}\n12\n1 204\n7\n")
+    truth = write("t.csv", "count\n10\n1200\n7\n")
+    assert errors(read(release, truth=truth, scale=9999)) == [[2]]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "key"),
+    [
+        ("NAME", "Population 2020", "Census Tract 20{}; Autauga County; Alabama"),
+        ("age|sex", "noisy_answer", "3{}|F"),
+    ],
+)
+def test_another_delimiter_in_every_key(name, value, key):
+    rows = "".join(f"{key.format(at)},12\n" for at in range(4))
+    truth = write("t.json", json.dumps([{name: key.format(at), "count": 10} for at in range(4)]))
+    assert errors(read(write("a.csv", f"{name},{value}\n{rows}"), truth=truth, scale=99)) == [[2]]

@@ -50,6 +50,14 @@ def test_a_map_as_it_lies(given, spelling):
     assert listing(report, "queries", "max_abs_error", "mean_abs_error")[1] == (2, 8, 4)
 
 
+def test_a_map_may_have_numbers_only_inside_its_labels():
+    names = {1: "Ward 1 east", 2: "Ward 2 east", 3: "Ward 3 west"}
+    sides = [frame.assign(tract=frame["tract"].map(names)) for frame in (TRACTS, TRUE_TRACTS)]
+    rows = "".join(f"{name};Far {name[-4:]}\n" for name in names.values())
+    report = report_of(*sides, **by_district(f"tract;district\n{rows}"))
+    assert listing(report, "queries", "max_abs_error", "mean_abs_error")[1] == (2, 8, 4)
+
+
 def test_keys_that_differ_only_as_text_stay_apart():
     names = {1: "7", 2: "07", 3: "8"}
     sides = [frame.assign(tract=frame["tract"].map(names)) for frame in (TRACTS, TRUE_TRACTS)]

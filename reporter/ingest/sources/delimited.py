@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,14 +14,13 @@ from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.reading import Inference
 from reporter.ingest.sources.context import ReaderContext, no_rows
+from reporter.ingest.sources.dialect import DELIMITERS, delimiter_of, stated_delimiter
 from reporter.ingest.sources.header import Header, find_header
 from reporter.ingest.sources.staging import stage
 from reporter.ingest.sources.text import CHUNK, chunks, lines_of
 from reporter.ingest.table import SAMPLE_ROWS, CsvFile, Origin, Table, lazy_sample, numbered
 from reporter.ingest.wording import counted, quoted
 
-# In the order that settles a tie: commas also occur inside numbers, and spaces anywhere.
-DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
 HEAD_CHARACTERS = 1 << 16
 
 Record = tuple[int, list[str]]  # its first line, and its cells
@@ -37,10 +37,10 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
     with path.open(encoding="utf-8-sig", newline="") as file:
         head = file.read(HEAD_CHARACTERS) + file.readline(CHUNK) + file.readline(CHUNK)
     stated = stated_delimiter(context.job.options.delimiter)
+    delimiter = stated or delimiter_of(head, context.hints)
     has_quotes = any(b'"' in chunk for chunk in chunks(path))
-    sample = head + _first_escaped_line(path, origin) if has_quotes else head
-    offered = [stated] if stated else context.hints.best_splits(head, _delimiters_in(head))
-    delimiter, escape = dialect_of(sample, offered)
+    may_escape = has_quotes and _has_backslash_quote(path, origin)
+    escape = escape_in(lines_of(path, origin), delimiter) if may_escape else None
     records = partial(_records, path, delimiter, escape, origin)
     first = [[cell.strip() for cell in cells] for _, cells in islice(records(), SAMPLE_ROWS)]
     if not first:
@@ -82,55 +82,31 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
     )
 
 
-def stated_delimiter(option: str | None) -> str | None:
-    spelt_out = {name: delimiter for delimiter, name in DELIMITERS.items()} | {"\\t": "\t"}
-    delimiter = spelt_out.get(option or "", option)
-    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\\\r\n\0'):
-        raise InputError(
-            f"--delimiter {quoted(option)} cannot separate cells. "
-            f"Give one character, or one of: {', '.join(DELIMITERS.values())}."
-        )
-    return delimiter
+def escape_in(lines: Iterable[str], delimiter: str) -> str | None:
+    """Spark writes a quote inside a value as \\", and its lines then parse in no other way."""
+    try:
+        deque(_reader(lines, delimiter, None), maxlen=0)
+    except _csv.Error:
+        return "\\"
+    return None
 
 
-def _delimiters_in(head: str) -> list[str]:
-    """Those that stand in the last rows, which lie below any title. Labels have spaces too."""
-    lines = [line.strip(" ") for line in re.sub('"[^"]*"', "x", head).splitlines() if line.strip()]
-    last = lines[-3:]
-    found = [one for one in "\t;|," if 2 * sum(one in line for line in last) >= len(last)]
-    return found or [" " if all(" " in line for line in last[-2:]) else ","]
+def _has_backslash_quote(path: Path, origin: Origin) -> bool:
+    has_backslash = any(b"\\" in chunk for chunk in chunks(path))  # much quicker than by line
+    return has_backslash and any('\\"' in line for line in lines_of(path, origin))
 
 
-def _first_escaped_line(path: Path, origin: Origin) -> str:
-    """It may lie far below the head."""
-    if not any(b"\\" in chunk for chunk in chunks(path)):
-        return ""
-    return next(("\n" + line for line in lines_of(path, origin) if '\\"' in line), "")
-
-
-def dialect_of(head: str, delimiters: list[str]) -> tuple[str, str | None]:
-    """The delimiter, and the backslash if that is what escapes a quote, as in Spark's files."""
-    if len(delimiters) == 1 and '\\"' not in head:
-        return delimiters[0], None
-    from clevercsv import Detector  # takes longer to import than most files take to read
-
-    # Only the outline, since the library takes ' for a quote, and / or the \ of \"" for an escape.
-    ends = re.escape("".join(delimiters)) + "\r\n"
-    outline = re.sub(rf'\\""(?=[^{ends}])|[^{ends}"\\]+', "1", head)
-    # It also favours many columns, and so the bars of a key such as a|b|c over one comma.
-    outline = re.sub(rf"(1[{ends}])\1+", r"\1", outline)
-    found = Detector().detect(outline, delimiters=delimiters)
-    return (found and found.delimiter) or delimiters[0], (found and found.escapechar) or None
+def _reader(lines: Iterable[str], delimiter: str, escape: str | None) -> Any:
+    if delimiter == " ":
+        lines = (line.strip() + "\n" for line in lines)
+    return _csv.reader(
+        lines, delimiter=delimiter, escapechar=escape, skipinitialspace=True, strict=True
+    )
 
 
 def _records(path: Path, delimiter: str, escape: str | None, origin: Origin) -> Iterator[Record]:
     """Every row that is not blank."""
-    lines = lines_of(path, origin)
-    if delimiter == " ":
-        lines = (line.strip() + "\n" for line in lines)
-    reader = _csv.reader(
-        lines, delimiter=delimiter, escapechar=escape, skipinitialspace=True, strict=True
-    )
+    reader = _reader(lines_of(path, origin), delimiter, escape)
     line = 1
     try:
         for cells in reader:

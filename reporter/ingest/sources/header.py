@@ -31,14 +31,16 @@ class HeaderHints:
             self.knows(cell) for cell in row[:200] if 0 < len(cell) < 200 and not is_number(cell)
         )
 
-    def best_splits(self, head: str, delimiters: list[str]) -> list[str]:
-        """The delimiters that give some line the most names that we know."""
-        lines = head.splitlines()[: MOST_TITLE_ROWS + 1]
-        known = {
-            one: max((self.count_in(line.split(one)) for line in lines if one in line), default=0)
-            for one in delimiters
-        }
-        return [one for one in delimiters if known[one] == max(known.values())]
+    def best_splits(self, lines: Sequence[str], delimiters: list[str]) -> list[str]:
+        """The delimiters that give the most names that we know to a line as wide as the last."""
+
+        def known(delimiter: str) -> int:
+            rows = (line.split(delimiter) for line in lines[: MOST_TITLE_ROWS + 1])
+            width = max(2, len(lines[-1].rstrip(delimiter).split(delimiter)) if lines else 0)
+            return max((self.count_in(row) for row in rows if len(row) >= width), default=0)
+
+        counts = {one: known(one) for one in delimiters}
+        return [one for one in delimiters if counts[one] == max(counts.values())]
 
     def knows(self, cell: str) -> bool:
         name = header_key(cell)

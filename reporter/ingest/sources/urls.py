@@ -10,7 +10,8 @@ from urllib.parse import unquote, urlsplit
 from reporter.errors import InputError
 from reporter.ingest.engines.spark import Spark, cause_of, is_from_spark
 from reporter.ingest.sources.context import ReaderContext, damaged
-from reporter.ingest.sources.delimited import dialect_of, stated_delimiter
+from reporter.ingest.sources.delimited import escape_in
+from reporter.ingest.sources.dialect import stated_delimiter
 from reporter.ingest.sources.frames import read_spark_frame
 from reporter.ingest.sources.origins import UNREADABLE_FOLDERS
 from reporter.ingest.sources.staging import empty_like
@@ -57,7 +58,7 @@ def _load(url: str, suffix: str, engine: Spark, context: ReaderContext) -> Any:
     delimiter = stated_delimiter(options.delimiter) or ("\t" if suffix == "tsv" else ",")
     lines = engine.reader().text(url)
     escaped = lines.where(lines[0].contains('\\"')).take(100)
-    _, escape = dialect_of("".join(f"{row[0]}\n" for row in escaped), [delimiter])
+    escape = escape_in((row[0] for row in escaped), delimiter)
     reader = engine.csv_reader(delimiter, has_header=True)
     return reader.csv(url, encoding=options.encoding, escape=escape, enforceSchema=False)
 
