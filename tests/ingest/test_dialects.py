@@ -206,9 +206,9 @@ def test_a_footer_with_a_year_is_placed():
 
 @pytest.mark.parametrize("name", ["noisy", "noisy count"])
 def test_spaces_do_not_split_a_single_column(name):
-    release = write("r.csv", f"Census | Table 4\n{name}\n12\n1 204\n7\n")
-    truth = write("t.csv", "count\n10\n1200\n7\n")
-    assert errors(read(release, truth=truth, scale=9999)) == [[2]]
+    release = write("r.csv", f"Census | Table 4\n{name}\n12\n1 204\n1 000 000\n")
+    truth = write("t.csv", "count\n10\n1200\n1000000\n")
+    assert errors(read(release, truth=truth, scale=2_000_000)) == [[2]]
 
 
 @pytest.mark.parametrize(
@@ -220,5 +220,6 @@ def test_spaces_do_not_split_a_single_column(name):
 )
 def test_another_delimiter_in_every_key(name, value, key):
     rows = "".join(f"{key.format(at)},12\n" for at in range(4))
+    release = write("a.csv", f"Results\n{name},{value}\n{rows}")
     truth = write("t.json", json.dumps([{name: key.format(at), "count": 10} for at in range(4)]))
-    assert errors(read(write("a.csv", f"{name},{value}\n{rows}"), truth=truth, scale=99)) == [[2]]
+    assert errors(read(release, truth=truth, scale=99)) == [[2]]

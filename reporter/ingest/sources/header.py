@@ -36,7 +36,7 @@ class HeaderHints:
 
         def known(delimiter: str) -> int:
             rows = (line.split(delimiter) for line in lines[: MOST_TITLE_ROWS + 1])
-            width = max(2, len(lines[-1].rstrip(delimiter).split(delimiter)) if lines else 0)
+            width = max(2, len(lines[-1].rstrip(delimiter).split(delimiter)))
             return max((self.count_in(row) for row in rows if len(row) >= width), default=0)
 
         counts = {one: known(one) for one in delimiters}
