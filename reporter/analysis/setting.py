@@ -42,7 +42,7 @@ class Whole:
 @dataclass(frozen=True)
 class Figure:
     unit: Unit
-    formula: Callable[[Measured], object] | None  # None: it compares settings, so it comes later
+    formula: Callable[[Measured], object] | None  # None: `evaluate` fills it in afterwards
     is_accuracy: bool = False  # a limit on it says how far off the counts may be
     scope: Scope = "setting"
     counts_only: bool = False

@@ -3,6 +3,7 @@
 A tally's SQL sees one answer: `truth`, its `magnitude`, `noisy` (0 if dropped), `miss` (the
 absolute error), `relative` (the error ÷ magnitude, or 0), `allowed` (the largest miss that is
 within the tolerance), `released`, `key_hash` and `answer_hash` (of the key and the noisy answer).
+Within a selection it also sees `missed`: whether the answer breaks that selection's limit.
 
 Answers are grouped by `true_step` and `published_step`, the step of size that the true and the
 noisy count fall in (see reporter/steps.py), and by buckets of error for the percentiles. `band`

@@ -73,7 +73,7 @@ def _named(columns: Mapping[str, str]) -> str:
 
 
 def per_answer_sql(engine: Engine, answers: Answers, tolerance: float, merged: bool = False) -> str:
-    """Each answer with all that a tally's SQL sees, and the scopes by which it is sized."""
+    """Each answer with the values that declared.py lists, and the scopes by which it is sized."""
     quantity, is_count = answers.quantity, answers.quantity.kind == "count"
     counts = "fault = 0" + " AND noisy_answer IS NOT NULL" * quantity.leaves_out_dropped
     true_scope, noisy_scope = "truth", "noisy"
