@@ -10,8 +10,8 @@ from itertools import pairwise
 from statistics import geometric_mean, median, quantiles
 
 import reporter
-from reporter.analysis.advice import advise
-from reporter.analysis.setting import Setting, grouped
+from reporter.analysis.figures.setting import Setting, grouped
+from reporter.analysis.findings.advice import advise
 
 
 def misses(settings: Sequence[Setting]) -> Iterator[float | None]:

@@ -17,7 +17,7 @@ def rounded(value: float, digits: int) -> float:
     return float(f"{value:.{digits - 1}e}")
 
 
-def settled(value: float) -> float:
+def round_float_noise(value: float) -> float:
     """`value` without the dust of binary arithmetic, so that 0.3 ÷ 0.1 is 3."""
     return rounded(value, 12)
 
@@ -30,11 +30,11 @@ def level_of(scaled_error: float) -> Level:
 
 
 def rough_limit(tolerance: float) -> float:
-    return settled(tolerance * ROUGH_TOLERANCES)
+    return round_float_noise(tolerance * ROUGH_TOLERANCES)
 
 
 def use_of(relative_error: float, tolerance: float) -> Use:
-    tolerances = settled(relative_error / tolerance)
+    tolerances = round_float_noise(relative_error / tolerance)
     if tolerances <= 1:
         return "dependable"
     return "rough" if tolerances <= ROUGH_TOLERANCES else "unreliable"

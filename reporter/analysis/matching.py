@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from reporter.analysis.setting import Setting, grouped
+from reporter.analysis.figures.setting import Setting, grouped
 from reporter.errors import InputError
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS, SETTING_FIELDS
 from reporter.ingest.wording import argument, listed, quoted

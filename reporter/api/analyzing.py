@@ -8,15 +8,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reporter.analysis.counted import Question
 from reporter.analysis.evaluation import Evaluation, evaluate
-from reporter.api.planning import (
+from reporter.analysis.figures.metric import MetricRequest
+from reporter.api.requests import (
     as_list,
-    asked_of,
     every_input,
     figure_options,
-    questions_of,
+    metric_requests,
     tables_of,
+    tally_request,
 )
 from reporter.config.load import load_config
 from reporter.config.options import Config, InputSection, Options
@@ -128,7 +128,7 @@ class Request:
         own = [Path(self.config_path)] if self.config_path else []
         return (*input_files(named), *own)
 
-    def read(self, on_step: OnStep, questions: Sequence[Question] | None = None) -> Analysis:
+    def read(self, on_step: OnStep, questions: Sequence[MetricRequest] | None = None) -> Analysis:
         """`questions` are by default those of the criteria."""
         hints: tuple[str, ...] = ()
         if self.stored:
@@ -137,8 +137,8 @@ class Request:
             from reporter.ingest.read import read_tallies  # a stored report needs no engine
 
             config = self.config
-            questions = questions_of(config) if questions is None else questions
-            asked = asked_of(config, questions, show_queries=self.show_queries)
+            questions = metric_requests(config) if questions is None else questions
+            asked = tally_request(config, questions, show_queries=self.show_queries)
             asked = replace(asked, every_group_at_every_budget=self.every_group_at_every_budget)
             tallies = read_tallies(tables_of(self.inputs, self.truth, config), asked, on_step)
             on_step("Computing the figures")

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, get_args
 
 from reporter import steps
+from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.matching import Matcher
-from reporter.analysis.setting import Setting, grouped
 from reporter.api.analyzing import Analysis, OnStep, PathName, quietly
-from reporter.api.planning import as_list
+from reporter.api.requests import as_list
 from reporter.config.load import load_config
 from reporter.errors import InputError
 from reporter.ingest.annotate.columns import Described

@@ -7,11 +7,11 @@ from typing import Any
 
 from reporter.analysis.evaluation import Evaluation
 from reporter.api.analyzing import OnStep, Request, config_of
+from reporter.compat import first_format
 from reporter.config.load import load_config
 from reporter.config.options import Config
 from reporter.errors import InputError
 from reporter.ingest.read import input_files
-from reporter.record import corrections
 from reporter.record.report import Report, compose
 from reporter.record.storage import load_stored
 from reporter.record.verify import Verification, verify
@@ -29,7 +29,7 @@ def verify_report(
     stored = load_stored(path)
     recorded = stored.report
     # The recorded cluster is not contacted unasked, and both engines give the same figures.
-    update = {"spark": spark, "column": corrections.stated_columns(recorded)}
+    update = {"spark": spark, "column": first_format.stated_columns(recorded)}
     read = recorded.options.input.model_copy(update=update)
     config = load_config(None, {}, config_of(recorded.options.model_copy(update={"input": read})))
     given = load_config(config_path, {})
@@ -42,7 +42,7 @@ def verify_report(
     questions = dict.fromkeys(one.question for s in recorded.settings for one in s.counted)
     evaluation = request.read(on_step, list(questions)).evaluation
     was_corrected = False
-    if corrections.has_first_figures(recorded) and not _has_settings_of(recorded, evaluation):
+    if first_format.has_first_figures(recorded) and not _has_settings_of(recorded, evaluation):
         first = replace(request, every_group_at_every_budget=True).read(on_step, []).evaluation
         was_corrected = _has_settings_of(recorded, first)
         evaluation = first if was_corrected else evaluation

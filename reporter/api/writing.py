@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, get_args
 
-from reporter.analysis.selection import suggestion
+from reporter.analysis.filters import suggestion
 from reporter.api.analyzing import (
     Analysis,
     OnStep,

@@ -16,7 +16,7 @@ from reporter.cli.flags import (
 )
 from reporter.cli.terminal import complain, progress, say
 from reporter.errors import InputError
-from reporter.typed import typed_number
+from reporter.flag_numbers import parse_flag_number
 from reporter.version import __version__
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def build(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
 @input_flags
 def inspect(inputs: tuple[str, ...], **options: Any) -> None:
     """Show how the input is read, and its grid of settings."""
-    from reporter.analysis.grid import grid_of
+    from reporter.analysis.findings.grid import grid_of
 
     analysis = _analyze(inputs, **options)
     say(analysis.fill("terminal/inspect.text", grid=grid_of(analysis.evaluation.settings)))
@@ -233,7 +233,7 @@ def explain(
     if report is not None and error is None and scale is None:
         from reporter.api.explaining import explain_count
 
-        count = typed_number(answer)
+        count = parse_flag_number(answer)
         if count is None or not math.isfinite(count):
             raise InputError("--report needs a published count to look up, as in --answer 420.")
         say(explain_count(report, count, table, focus or {}))
@@ -250,7 +250,7 @@ def _explain_error(error: str, scale: str, answer: str | None) -> None:
     from reporter.narrative.explain import explain_view
     from reporter.render.templates import Templates
 
-    size, records, count = map(typed_number, (error, scale, answer))
+    size, records, count = map(parse_flag_number, (error, scale, answer))
     if size is None or not 0 <= size < math.inf:
         raise InputError(f"--error is {error}. Give the size of the error, 0 or more.")
     if records is None or records < 1 or not records.is_integer():

@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from reporter.analysis.selection import suggestion
-from reporter.config.options import Config, Example, InputSection, Measure, Release, Table
+from reporter.analysis.filters import suggestion
+from reporter.config.options import Config, Example, InputSection, Measure, Release, TableSection
 from reporter.errors import InputError
-from reporter.ingest.asked import Share, Top, Total
+from reporter.flag_numbers import parse_flag_number
 from reporter.review.criteria import Bounds, Criterion
-from reporter.typed import typed_number
+from reporter.tallies.request import Share, TopList, Total
 
 _SECTIONS: dict[str, type[BaseModel]] = {
     "": Config,
@@ -22,11 +22,11 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "example": Example,
     "release": Release,
     "criteria": Criterion,
-    "tables": Table,
+    "tables": TableSection,
     "measures": Measure,
     "totals": Total,
     "shares": Share,
-    "rankings": Top,
+    "rankings": TopList,
 }
 PATH_KEYS = ("logo", "font", "font_bold", "templates")
 _REPEATABLE = ("key", "by", "ignore", "suppressed", "tune", "keys")
@@ -112,7 +112,7 @@ def _spelt_out(section: object) -> object:
         return section
     alone = {key: [section[key]] for key in _REPEATABLE if isinstance(section.get(key), str)}
     scale = section.get("scale")
-    typed = {"scale": typed_number(scale) or scale} if isinstance(scale, str) else {}
+    typed = {"scale": parse_flag_number(scale) or scale} if isinstance(scale, str) else {}
     return section | alone | typed
 
 

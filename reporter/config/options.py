@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, field_validator
 
-from reporter.ingest.asked import Share, Top, Total
 from reporter.ingest.options import InputOptions, MeasureKind
 from reporter.levels import DEFAULT_COVERAGE, DEFAULT_TOLERANCE
 from reporter.review.criteria import Criterion, Value
+from reporter.tallies.request import Share, TopList, Total
 
 Audience = Literal["audit", "review", "plain"]
 Words = Annotated[str, Field(min_length=1)]
@@ -41,7 +41,7 @@ class Measure(_Section):
     unit: Words | None = None
 
 
-class Table(InputOptions):
+class TableSection(InputOptions):
     """Its paths or frames are None in `Options`, where it has the defaults of [input] too."""
 
     name: Words
@@ -63,11 +63,11 @@ class Options(_Section):
     example: Example = Example()
     release: Release = Release()
     criteria: tuple[Criterion, ...] = ()
-    tables: tuple[Table, ...] = ()
+    tables: tuple[TableSection, ...] = ()
     measures: tuple[Measure, ...] = ()
     totals: tuple[Total, ...] = ()
     shares: tuple[Share, ...] = ()
-    rankings: tuple[Top, ...] = ()
+    rankings: tuple[TopList, ...] = ()
     # Display names: of any column or value, or in a table named after a column, of its values.
     labels: dict[str, Words | dict[str, Words]] = {}
 
@@ -100,13 +100,13 @@ class Config(Options):
         values = {name: getattr(self, name) for name in Options.model_fields}
         read = InputOptions(**self.input.model_dump(exclude={"truth"}))
         tables = [
-            Table(name=table.name, input=None, **self._with_defaults(table))
+            TableSection(name=table.name, input=None, **self._with_defaults(table))
             for table in self.tables
         ]
         totals = [total.model_copy(update={"map": _name_of(total.map)}) for total in self.totals]
         return Options.model_validate(values | {"input": read, "tables": tables, "totals": totals})
 
-    def _with_defaults(self, table: Table) -> dict[str, Any]:
+    def _with_defaults(self, table: TableSection) -> dict[str, Any]:
         names = set(InputOptions.model_fields)
         own = table.model_dump(include=names, exclude_unset=True)
         budgets = {"epsilon", "rho"}

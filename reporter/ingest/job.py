@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.ingest.asked import Asked
 from reporter.ingest.engines.duck import Duck
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.engines.workspace import Workspace
 from reporter.ingest.options import InputOptions
 from reporter.ingest.table import SparkData, Table
+from reporter.tallies.request import TallyRequest
 
 # How an engine gets a text file that begins cleanly. Where one way fails the next is tried, so
 # that only a file that needs it pays for a slower way.
@@ -22,7 +22,7 @@ class Job:
     engine: Engine  # does the join, the checks and the reduction
     local: Duck  # looks into files on this machine, whichever engine reduces them
     workspace: Workspace
-    asked: Asked
+    asked: TallyRequest
     on_step: Callable[[str], None]
     csv_mode: CsvParseMode
 

@@ -1,5 +1,7 @@
 """The options that say how to read an input: flags, `[input]` keys and Python keywords alike."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -40,6 +42,14 @@ class InputOptions(BaseModel):
         if name := next(filter(_tells_settings_apart, names), None):
             raise ValueError(f"{quoted(name)} is compared in sections of its own; leave it out")
         return names
+
+
+@dataclass(frozen=True)
+class TableInput:
+    name: str | None
+    inputs: Sequence[object]
+    truth: object
+    options: InputOptions
 
 
 def stated_roles(options: InputOptions) -> dict[str, str]:

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import get_args
 
 from reporter.errors import InputError, UnfinishedError
-from reporter.ingest.asked import Asked, TableInput, Total
 from reporter.ingest.engines.duck import DamagedFileError, duck
 from reporter.ingest.engines.engine import Engine, MalformedTextError
 from reporter.ingest.engines.spark import spark
 from reporter.ingest.engines.workspace import workspace
 from reporter.ingest.job import CsvParseMode, Job
+from reporter.ingest.options import TableInput
 from reporter.ingest.reduce.answers import reduce_answers
 from reporter.ingest.reduce.assemble import assemble
-from reporter.ingest.reduce.derived import is_source, no_counts
-from reporter.ingest.reduce.errors import reduce_errors
+from reporter.ingest.reduce.derived.derive import is_source, no_counts
+from reporter.ingest.reduce.error_tables import reduce_errors
 from reporter.ingest.reduce.provenance import ReadTable
 from reporter.ingest.schema.groups import map_columns
 from reporter.ingest.schema.release import (
@@ -33,12 +33,15 @@ from reporter.ingest.sources.parquet import check_decodes
 from reporter.ingest.sources.records import refuse_records
 from reporter.ingest.sources.tables import open_tables
 from reporter.ingest.table import Origin
-from reporter.ingest.tallies import Tallies
 from reporter.ingest.wording import first_line, listed, quoted
+from reporter.tallies.request import TallyRequest, Total
+from reporter.tallies.tables import Tallies
 
 
 def read_tallies(
-    tables: Sequence[TableInput], asked: Asked, on_step: Callable[[str], None] = lambda step: None
+    tables: Sequence[TableInput],
+    asked: TallyRequest,
+    on_step: Callable[[str], None] = lambda step: None,
 ) -> Tallies:
     """Reads files and frames as one evaluation. Raises InputError or UnfinishedError."""
     found = list(map(_origins_of, tables))

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from reporter.ingest.reading import Inference
+from reporter.tallies.reading import Inference
 
-Kind = Literal["text", "integer", "float", "float32", "boolean", "other"]
+ColumnKind = Literal["text", "integer", "float", "float32", "boolean", "other"]
 NUMBER_KINDS = ("integer", "float", "float32")
 SAMPLE_ROWS = 1000
 
@@ -32,7 +32,7 @@ class Origin:
 @dataclass(frozen=True)
 class Column:
     name: str
-    kind: Kind = "text"
+    kind: ColumnKind = "text"
     index: int | None = None  # None: one value for the whole file, in Table.constants
     element: tuple[int, int] | None = None  # the i-th of n items in a printed tuple
     taken_from: str = ""  # where a constant was found
@@ -115,6 +115,6 @@ def lazy_sample(load: Callable[[], Iterable[Iterable[object]]]) -> Callable[[], 
     return cache(lambda: [["" if c is None else str(c).strip() for c in row] for row in load()])
 
 
-def numbered(names: Sequence[str], kinds: Sequence[Kind]) -> tuple[Column, ...]:
+def numbered(names: Sequence[str], kinds: Sequence[ColumnKind]) -> tuple[Column, ...]:
     pairs = enumerate(zip(names, kinds, strict=True))
     return tuple(Column(name.strip(), kind, index) for index, (name, kind) in pairs)

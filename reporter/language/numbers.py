@@ -9,7 +9,7 @@ from babel import Locale
 from babel.numbers import NumberFormatError, format_decimal, format_percent, parse_decimal
 
 from reporter.language.spoken import spoken
-from reporter.levels import level_of, rounded, settled, use_of
+from reporter.levels import level_of, round_float_noise, rounded, use_of
 
 PROSE, TABLE, ALL_DIGITS = 2, 3, 12
 _EVERY_FLOAT = Context(prec=700)  # whatever precision the caller has set for its own decimals
@@ -59,7 +59,7 @@ def rounded_up(value: float) -> str:
 
 
 def two_digits_up(value: float) -> float:
-    return float(Context(PROSE, ROUND_CEILING).create_decimal(repr(settled(value))))
+    return float(Context(PROSE, ROUND_CEILING).create_decimal(repr(round_float_noise(value))))
 
 
 def exact(value: float) -> str:
@@ -71,7 +71,7 @@ def exact(value: float) -> str:
 
 def whole(value: float) -> str:
     """A size that a count must reach, which is never a fraction of a person."""
-    return number(max(1, math.ceil(settled(value))) if value < 10 else value)
+    return number(max(1, math.ceil(round_float_noise(value))) if value < 10 else value)
 
 
 def scaled(value: float, digits: int = PROSE) -> str:
@@ -107,7 +107,7 @@ def percent(share: float, digits: int = PROSE, tolerance: float | None = None) -
 
     def misleads(shown: float) -> bool:
         crosses = tolerance and use_of(shown, tolerance) != use_of(share, tolerance)
-        return bool(crosses) or (shown == 1) != (settled(share) == 1)
+        return bool(crosses) or (shown == 1) != (round_float_noise(share) == 1)
 
     while digits < ALL_DIGITS and misleads(rounded(share, digits)):
         digits += 1
@@ -122,7 +122,7 @@ def per_hundred(share: float, limit: float, places: int = 2) -> str:
 
     while places < ALL_DIGITS and sides(round(share, places)) != sides(share):
         places += 1
-    return exact(settled(100 * round(share, places)))
+    return exact(round_float_noise(100 * round(share, places)))
 
 
 def times(ratio: float, digits: int = PROSE) -> str:
@@ -131,7 +131,9 @@ def times(ratio: float, digits: int = PROSE) -> str:
 
 def digits_to_tell(values: Sequence[float | None], limits: Sequence[float | None]) -> int:
     """The fewest digits at which each value still shows which side of each limit it is on."""
-    pairs = [(settled(v), x) for v in values if v is not None for x in limits if x is not None]
+    pairs = [
+        (round_float_noise(v), x) for v in values if v is not None for x in limits if x is not None
+    ]
     for digits in range(TABLE, ALL_DIGITS):
         if all(_side(rounded(value, digits), x) == _side(value, x) for value, x in pairs):
             return digits

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.advice import Advice, Route
+from reporter.analysis.findings.advice import Advice, Route
 from reporter.language.numbers import PROSE, TABLE, digits_to_tell, number
 from reporter.record.report import Report
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.algorithms import Algorithm
-from reporter.analysis.comparison import BaselineLoss, SignalStanding
-from reporter.analysis.identity import BudgetKind
-from reporter.analysis.ranking import Lead, Leads, Standings, standings_by_signal
-from reporter.analysis.setting import grouped
-from reporter.analysis.sweeps import evenly_spaced
+from reporter.analysis.figures.identity import BudgetKind
+from reporter.analysis.figures.setting import grouped
+from reporter.analysis.findings.algorithms import AlgorithmFindings
+from reporter.analysis.findings.comparison import BaselineLoss, SignalStanding
+from reporter.analysis.findings.ranking import Lead, Leads, Standings, standings_by_signal
+from reporter.analysis.findings.sweeps import evenly_spaced
 from reporter.levels import LEVELS, Level, rounded
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
@@ -36,7 +36,7 @@ class SignalTable:
     leads: tuple[Lead, ...]
     lists_leads: bool
     signals: tuple[float, ...]
-    rows: tuple[tuple[Algorithm, tuple[RatioCell, ...]], ...]
+    rows: tuple[tuple[AlgorithmFindings, tuple[RatioCell, ...]], ...]
     name_width: int
     cut: bool
 
@@ -51,8 +51,8 @@ class LossRow:
 @dataclass(frozen=True)
 class AlgorithmsView:
     heading: Heading
-    ranked: Cut[Algorithm]
-    runner_up: Algorithm | None
+    ranked: Cut[AlgorithmFindings]
+    runner_up: AlgorithmFindings | None
     doubt: Literal["single_trials", "runner_up_competitive"] | None
     datasets: int | None  # how many, if there are several
     tables: tuple[SignalTable, ...]
@@ -123,7 +123,7 @@ def _cell(standing: SignalStanding) -> RatioCell:
     return RatioCell(standing.ratio, shade, (standing.competitive_share or 0) >= 0.5)
 
 
-def _loss_row(report: Report, loser: Algorithm, loss: BaselineLoss) -> LossRow:
+def _loss_row(report: Report, loser: AlgorithmFindings, loss: BaselineLoss) -> LossRow:
     lost = grouped((report.settings[index] for index in loss.settings), lambda s: s.budget_kind)
     signals = tuple(
         (kind, min(one.signal for one in own), max(one.signal for one in own))

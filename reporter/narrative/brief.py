@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.exchangeability import ALIKE
-from reporter.analysis.noise import lacks_noise
+from reporter.analysis.findings.exchangeability import ALIKE
+from reporter.analysis.findings.noise_faults import lacks_noise
 from reporter.levels import rounded
 from reporter.narrative.guide import GuideView, Rating, Sizes
 from reporter.record.public import FEWEST_GROUPS

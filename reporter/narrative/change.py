@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.identity import SettingId
-from reporter.analysis.setting import Setting
+from reporter.analysis.figures.identity import SettingId
+from reporter.analysis.figures.setting import Setting
 from reporter.config.options import Audience
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report

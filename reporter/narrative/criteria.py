@@ -4,15 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.counted import Misses
-from reporter.analysis.setting import FIGURES
+from reporter.analysis.figures.metric import Misses
+from reporter.analysis.figures.setting import FIGURES
 from reporter.config.options import Audience
-from reporter.ingest.asked import Allowance
 from reporter.language.numbers import digits_to_tell
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
 from reporter.review.criteria import WITHIN, Bounds, Criterion
 from reporter.review.verdict import SEVERITY, Judgement, Outcome, Verdict
+from reporter.tallies.request import Allowance
 
 Limit = Literal["between", "either_way", "at_most", "at_least"]
 Reason = Literal[

@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.exchangeability import ALIKE
-from reporter.analysis.guide import FEWEST_ANSWERS
-from reporter.analysis.lean import STRONG
-from reporter.analysis.setting import Setting, Whole, grouped
-from reporter.analysis.t_tests import two_sided_p
-from reporter.ingest.tallies import Ranking
+from reporter.analysis.figures.guide import FEWEST_ANSWERS
+from reporter.analysis.figures.setting import GrandTotal, Setting, grouped
+from reporter.analysis.findings.exchangeability import ALIKE
+from reporter.analysis.findings.lean import STRONG
+from reporter.analysis.statistics.t_tests import two_sided_p
 from reporter.narrative.guide import Rating, is_public, leaning
 from reporter.narrative.scorecard import PartRow, part_row
 from reporter.record.report import Report
+from reporter.tallies.tables import TopOverlap
 
 MOST_WHOLES = 3
 NOTABLE = 0.25  # a bias of this share of the average error
@@ -22,7 +22,7 @@ ALPHA = 0.05
 @dataclass(frozen=True)
 class WholeView:
     setting: Setting
-    whole: Whole
+    whole: GrandTotal
     leans: Literal["low", "high"] | None
     relative_error: float
 
@@ -48,7 +48,7 @@ class TotalView:
 
 @dataclass(frozen=True)
 class RankingView:
-    ranking: Ranking
+    ranking: TopOverlap
     setting: Setting
     case: Literal["all", "steady", "varies"]
     kept: float
@@ -154,7 +154,7 @@ def _worst_class(total: Setting, tolerance: float, *, public: bool) -> ClassBias
     return worst if worst and worst.share > tolerance / 2 else None
 
 
-def _ranking(report: Report, own: list[Ranking]) -> RankingView:
+def _ranking(report: Report, own: list[TopOverlap]) -> RankingView:
     ranking = min(own, key=lambda one: one.kept)
     setting, share = report.settings[ranking.setting], ranking.kept / ranking.top
     case: Literal["all", "steady", "varies"] = "varies"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reporter.analysis.identity import SWEPT_FIELDS
-from reporter.analysis.setting import Setting, grouped
-from reporter.analysis.sweeps import evenly_spaced
+from reporter.analysis.figures.identity import SWEPT_FIELDS
+from reporter.analysis.figures.setting import Setting, grouped
+from reporter.analysis.findings.sweeps import evenly_spaced
 from reporter.language.numbers import digits_apart
 from reporter.narrative.names import varying_fields
 from reporter.narrative.rows import Cut, cut, sole
@@ -31,7 +31,7 @@ class GridRow:
 
 
 @dataclass(frozen=True)
-class Grid:
+class ErrorGrid:
     """Families with the same budgets. Those with one budget each share a grid of one column."""
 
     budgets: tuple[Setting, ...]  # a setting at each; none if every row names its own
@@ -45,7 +45,7 @@ class ErrorTableView:
     trials: int | None  # if all rows have the same
     dense: bool
     splits: bool
-    grids: tuple[Grid, ...]
+    grids: tuple[ErrorGrid, ...]
     fields: frozenset[str]  # those that tell the families apart
     has_no_privacy: bool
     shown: int
@@ -103,7 +103,7 @@ def families_by_likeness(report: Report) -> list[list[Setting]]:
     return list(grouped(ordered, lambda setting: setting.family).values())
 
 
-def _grids(families: Sequence[Sequence[Setting]]) -> tuple[Grid, ...]:
+def _grids(families: Sequence[Sequence[Setting]]) -> tuple[ErrorGrid, ...]:
     grids: dict[object, tuple[tuple[Setting, ...], list[tuple[GridRow, ...]]]] = {}
     room = MOST_GRID_ROWS
     for family in families:
@@ -120,4 +120,4 @@ def _grids(families: Sequence[Sequence[Setting]]) -> tuple[Grid, ...]:
             for row in scales.values()
         )
         grids.setdefault(key, (columns, []))[1].append(tuple(rows))
-    return tuple(Grid(budgets, tuple(own)) for budgets, own in grids.values())
+    return tuple(ErrorGrid(budgets, tuple(own)) for budgets, own in grids.values())

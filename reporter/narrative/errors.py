@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD, threshold_question
-from reporter.analysis.guide import FEWEST_ANSWERS
-from reporter.analysis.lean import Lean
-from reporter.analysis.setting import Setting
-from reporter.analysis.thresholds import Missing
-from reporter.analysis.warnings import drops_groups
+from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD, threshold_request
+from reporter.analysis.figures.guide import FEWEST_ANSWERS
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.thresholds import MissingGroups
+from reporter.analysis.findings.lean import Lean
+from reporter.analysis.findings.warnings import drops_groups
 from reporter.narrative.guide import (
     GuideView,
     RowView,
@@ -36,7 +36,7 @@ class NoiseView:
 class MissingView:
     case: Literal["none", "none_listed", "only_smaller", "mostly_smaller", "some", "threshold"]
     share: float
-    split: Missing | None
+    split: MissingGroups | None
     is_serious: bool
     large: tuple[float, float] | None = None  # from what size none should be, and the share that is
 
@@ -145,7 +145,7 @@ def _missing(focus: Setting, *, public: bool) -> MissingView | None:
 
 
 def _large_answers(focus: Setting) -> int:
-    question = threshold_question(focus.threshold or 0)
+    question = threshold_request(focus.threshold or 0)
     return next((one.answers for one in focus.counted if one.question == question), 0)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.algorithms import Algorithm
-from reporter.analysis.exchangeability import ALIKE, Pair
-from reporter.analysis.sweeps import Sweep
+from reporter.analysis.findings.algorithms import AlgorithmFindings
+from reporter.analysis.findings.exchangeability import ALIKE, Pair
+from reporter.analysis.findings.sweeps import Sweep
 from reporter.language.numbers import digits_to_tell
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
@@ -22,7 +22,7 @@ MOST_WITH_PAIRS = 6
 
 @dataclass(frozen=True)
 class ExchangeRow:
-    algorithm: Algorithm
+    algorithm: AlgorithmFindings
     digits: int
     is_unnamed: bool
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.language.numbers import digits_to_tell
-from reporter.levels import DEFAULT_TOLERANCE, Level, Use, level_of, settled, use_of
+from reporter.levels import DEFAULT_TOLERANCE, Level, Use, level_of, round_float_noise, use_of
 
 NEGLIGIBLE = 0.01
 
@@ -29,7 +29,7 @@ class ExplainView:
 
 
 def explain_view(error: float, scale: int, answer: float | None) -> ExplainView:
-    threshold = settled(error / DEFAULT_TOLERANCE)
+    threshold = round_float_noise(error / DEFAULT_TOLERANCE)
     case: Literal["count", "zero", "none_dependable", "threshold", "exact"]
     if answer:
         case = "count"
@@ -45,6 +45,6 @@ def explain_view(error: float, scale: int, answer: float | None) -> ExplainView:
 
 def _count(error: float, scale: int, answer: float) -> CountView:
     share, relative = answer / scale, error / answer
-    negligible = settled(relative) <= NEGLIGIBLE
+    negligible = round_float_noise(relative) <= NEGLIGIBLE
     use = use_of(relative, DEFAULT_TOLERANCE)
     return CountView(share, digits_to_tell([share], [1]), relative, negligible, use)

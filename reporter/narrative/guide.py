@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from reporter import steps
-from reporter.analysis.guide import FEWEST_ANSWERS, GuideRow, PublishedStep
-from reporter.analysis.lean import STRONG
-from reporter.analysis.setting import Setting
+from reporter.analysis.figures.guide import FEWEST_ANSWERS, GuideRow, PublishedStep
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.lean import STRONG
 from reporter.levels import Use
 from reporter.record.public import FEWEST_GROUPS
 

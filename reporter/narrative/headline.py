@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from reporter.analysis.guide import FEWEST_ANSWERS, GuideRow
-from reporter.analysis.noise import exact_answers, lacks_noise
-from reporter.analysis.setting import Setting
-from reporter.analysis.usability import supposed_threshold
-from reporter.analysis.warnings import drops_groups, unplanned_drops
+from reporter.analysis.figures.guide import FEWEST_ANSWERS, GuideRow
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.noise_faults import exact_answers, lacks_noise
+from reporter.analysis.findings.usability import supposed_threshold
+from reporter.analysis.findings.warnings import drops_groups, unplanned_drops
 from reporter.narrative.guide import (
     Hits,
     Sizes,

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from reporter.analysis.grid import Cell, Grid
-from reporter.analysis.setting import grouped
-from reporter.analysis.warnings import Caveat
-from reporter.ingest.reading import Layout
+from reporter.analysis.figures.setting import grouped
+from reporter.analysis.findings.grid import Cell, SettingGrid
+from reporter.analysis.findings.warnings import Caveat
 from reporter.language.grammar import label
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
+from reporter.tallies.reading import Layout
 
 MOST_VALUES = 12
 _ABOUT_THE_INPUT = (
@@ -37,7 +37,7 @@ class InspectionView:
     warnings: tuple[Caveat, ...]
 
 
-def inspection_view(report: Report, grid: Grid) -> InspectionView:
+def inspection_view(report: Report, grid: SettingGrid) -> InspectionView:
     rows = [source.rows for source in report.inputs if not (source.is_truth or source.is_map)]
     trials = [setting.trials for setting in report.settings]
     values = grouped((cell[0] for axis in grid.axes for cell in axis if cell), lambda pair: pair[0])

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from reporter.analysis.identity import SettingId
-from reporter.analysis.series import order_of
-from reporter.analysis.setting import Setting, grouped
+from reporter.analysis.figures.identity import SettingId
+from reporter.analysis.figures.setting import Setting, grouped
+from reporter.analysis.findings.series import order_of
 from reporter.config.options import Options
 from reporter.language.grammar import day_and_month, long_date, sentence_case, singular_of
 from reporter.language.spoken import gettext

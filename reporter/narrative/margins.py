@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.guide import GuideRow
-from reporter.analysis.setting import Setting
+from reporter.analysis.figures.guide import GuideRow
+from reporter.analysis.figures.setting import Setting
 from reporter.config.options import Options
 from reporter.language.numbers import two_digits_up
-from reporter.levels import settled
+from reporter.levels import round_float_noise
 from reporter.narrative import guide
 from reporter.narrative.guide import Hits, Rating, Sizes
 
@@ -77,7 +77,7 @@ def _margin(setting: Setting, rows: Sequence[GuideRow], options: Options) -> Mar
     answers = sum(row.answers for row in rows)
     bias = sum(row.bias * row.answers for row in rows)
     error = sum(row.mean_abs_error * row.answers for row in rows)
-    covered = math.ceil(settled(options.coverage * answers))
+    covered = math.ceil(round_float_noise(options.coverage * answers))
     return Margin(
         value=two_digits_up(max(row.margin for row in rows)),
         sizes=guide.tested_sizes(guide.steps_in(setting, rows)),

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Literal, get_args
 
-from reporter.analysis.identity import KEY_FIELDS, PART_FIELDS, SettingId
+from reporter.analysis.figures.identity import KEY_FIELDS, PART_FIELDS, SettingId
 
 NamePart = Literal[
     "table",

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.setting import Setting
-from reporter.analysis.sweeps import LevelMap, evenly_spaced
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.sweeps import LevelMap, evenly_spaced
 from reporter.narrative.rows import Cut
 from reporter.record.report import Report
 

@@ -4,9 +4,9 @@ from collections.abc import Set
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.algorithms import Algorithm
-from reporter.analysis.identity import BudgetKind
-from reporter.analysis.plateau import Lever
+from reporter.analysis.figures.identity import BudgetKind
+from reporter.analysis.findings.algorithms import AlgorithmFindings
+from reporter.analysis.findings.plateau import Lever
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
 
@@ -15,7 +15,7 @@ MOST_ALGORITHMS = 12
 
 @dataclass(frozen=True)
 class PlateauRow:
-    algorithm: Algorithm
+    algorithm: AlgorithmFindings
     datasets: tuple[str | None, ...]
     known: tuple[str, ...]  # the fields that the row has named already
 
@@ -46,7 +46,7 @@ def plateaus_view(report: Report, varying: Set[str]) -> PlateausView | None:
     )
 
 
-def _row(report: Report, one: Algorithm) -> PlateauRow:
+def _row(report: Report, one: AlgorithmFindings) -> PlateauRow:
     firsts = (report.settings[tail.settings[0]] for tail in one.plateaus)
     datasets = tuple(dict.fromkeys(setting.dataset for setting in firsts))
     return PlateauRow(one, datasets, ("algorithm",) if datasets[1:] else ("algorithm", "dataset"))

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from reporter.analysis.setting import Setting
+from reporter.analysis.figures.setting import Setting
 from reporter.config.options import Options
-from reporter.ingest.reading import ColumnUse, Inference, Layout, Source
 from reporter.language.numbers import exact
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
+from reporter.tallies.reading import ColumnUse, Inference, Layout, Source
 
 MOST_INPUTS, FEW_INPUTS = 30, 5
 MOST_LAYOUTS, MOST_COLUMNS, MOST_INFERENCES = 8, 40, 12

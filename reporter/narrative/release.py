@@ -5,12 +5,12 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Literal
 
-from reporter.analysis.guide import FEWEST_ANSWERS
-from reporter.analysis.noise import lacks_noise
-from reporter.analysis.series import FEWEST_DATES
-from reporter.analysis.setting import Setting
-from reporter.analysis.thresholds import share_surplus
-from reporter.analysis.warnings import drops_groups
+from reporter.analysis.figures.guide import FEWEST_ANSWERS
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.thresholds import share_surplus
+from reporter.analysis.findings.noise_faults import lacks_noise
+from reporter.analysis.findings.series import FEWEST_DATES
+from reporter.analysis.findings.warnings import drops_groups
 from reporter.narrative.rows import Cut, cut, sole
 from reporter.narrative.scorecard import PartRow, Scorecard, part_row, scorecard, worst_and_spread
 from reporter.record.report import Report

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.setting import Setting
-from reporter.analysis.usability import count_row
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.usability import count_row
 from reporter.levels import EDGES, LEVELS, Level, level_of, use_of
 from reporter.narrative.guide import GuideView, Rating, RowView
 from reporter.record.report import Report

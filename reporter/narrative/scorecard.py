@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from reporter.analysis.setting import Setting
-from reporter.analysis.sweeps import evenly_spaced
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.sweeps import evenly_spaced
 from reporter.levels import Use
 from reporter.narrative.errors import errors_view
 from reporter.narrative.guide import (

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from reporter.analysis.measured import SizeClass
-from reporter.analysis.setting import Setting
-from reporter.analysis.sizes import SizeBurden
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.setting_tallies import SizeClass
+from reporter.analysis.findings.sizes import SizeBurden
 from reporter.language.numbers import amount
 
 

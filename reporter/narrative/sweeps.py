@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.sweeps import Line, Sweep
+from reporter.analysis.findings.sweeps import Line, Sweep
 from reporter.language.numbers import PROSE, TABLE, scaled
 from reporter.narrative.rows import sole
 from reporter.record.report import Report

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.series import position
-from reporter.analysis.setting import Setting
-from reporter.analysis.sweeps import evenly_spaced
-from reporter.analysis.tuning import Edge, in_order
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.series import position
+from reporter.analysis.findings.sweeps import evenly_spaced
+from reporter.analysis.findings.tuning import Edge, in_order
 from reporter.narrative.rows import Cut
 from reporter.record.report import Report
 

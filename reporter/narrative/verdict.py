@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.setting import Setting, grouped
+from reporter.analysis.figures.setting import Setting, grouped
 from reporter.record.report import Report
 from reporter.review.verdict import Check, Verdict
 

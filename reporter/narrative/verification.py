@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.setting import Setting
-from reporter.ingest.reading import Source
+from reporter.analysis.figures.setting import Setting
 from reporter.narrative.rows import Cut, cut
 from reporter.record.verify import Difference, Verification
+from reporter.tallies.reading import Source
 
 Outcome = Literal["verified", "figures_verified", "figures_differ", "inputs_differ", "pdf_differs"]
 

@@ -5,15 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from reporter.analysis.advice import Route
-from reporter.analysis.grid import Grid
-from reporter.analysis.identity import SettingId
-from reporter.analysis.setting import Setting
-from reporter.analysis.sweeps import LevelMap, Sweep, find_sweeps, level_map
-from reporter.analysis.usability import CountRow
-from reporter.analysis.warnings import Caveat
+from reporter.analysis.figures.identity import SettingId
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.advice import Route
+from reporter.analysis.findings.grid import SettingGrid
+from reporter.analysis.findings.sweeps import LevelMap, Sweep, find_sweeps, level_map
+from reporter.analysis.findings.usability import CountRow
+from reporter.analysis.findings.warnings import Caveat
 from reporter.config.options import Audience
-from reporter.ingest.asked import Allowance
 from reporter.levels import rough_limit
 from reporter.narrative.advice import AdviceView, RouteView, advice_view, route_view
 from reporter.narrative.algorithms import AlgorithmsView, algorithms_view
@@ -64,6 +63,7 @@ from reporter.narrative.warnings import WarningView, gate_warnings, page_one_war
 from reporter.record.report import Report, refocused
 from reporter.review.criteria import Criterion
 from reporter.review.verdict import Outcome
+from reporter.tallies.request import Allowance
 
 
 @dataclass(frozen=True)
@@ -275,5 +275,5 @@ class Views:
     def provenance(self) -> ProvenanceView:
         return provenance_view(self.report)
 
-    def inspection(self, grid: Grid) -> InspectionView:
+    def inspection(self, grid: SettingGrid) -> InspectionView:
         return inspection_view(self.report, grid)

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from reporter.analysis.algorithms import Algorithm
-from reporter.analysis.comparison import BaselineLoss
 from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD
-from reporter.analysis.lean import is_one_release, lean_of
-from reporter.analysis.noise import ExactAnswers, NoiseFault, exact_answers
-from reporter.analysis.series import dated_series
-from reporter.analysis.setting import Setting
-from reporter.analysis.warnings import Caveat, unplanned_drops
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.algorithms import AlgorithmFindings
+from reporter.analysis.findings.comparison import BaselineLoss
+from reporter.analysis.findings.lean import is_one_release, lean_of
+from reporter.analysis.findings.noise_faults import ExactAnswers, NoiseFault, exact_answers
+from reporter.analysis.findings.series import dated_series
+from reporter.analysis.findings.warnings import Caveat, unplanned_drops
 from reporter.narrative.errors import BiasView, bias_view
 from reporter.record.report import Report
 
@@ -28,7 +28,7 @@ class WarningView:
     names_worst: bool
     own_share: float | None  # the focus's, where another setting's is quoted
     is_tentative: bool
-    algorithm: Algorithm | None
+    algorithm: AlgorithmFindings | None
     loss: BaselineLoss | None
     bias: BiasView | None
     exact: ExactAnswers | None

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import is_dataclass
 
-from reporter.analysis.setting import Setting
+from reporter.analysis.figures.setting import Setting
 from reporter.record.report import Report
 
 _ABOVE_ZERO = (

@@ -8,10 +8,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from reporter.analysis.comparison import with_ratios
-from reporter.analysis.measured import SizeClass
-from reporter.analysis.noise import noise_faults
-from reporter.analysis.setting import FIGURES, Setting
+from reporter.analysis.figures.setting import FIGURES, Setting
+from reporter.analysis.figures.setting_tallies import SizeClass
+from reporter.analysis.findings.comparison import with_ratios
+from reporter.analysis.findings.noise_faults import noise_faults
 from reporter.levels import level_of
 from reporter.record.report import Report, checks_on, compose
 from reporter.review.verdict import review, verdict_on

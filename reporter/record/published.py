@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from reporter.analysis.focus import select_settings
-from reporter.analysis.setting import Setting
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.focus import select_settings
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions
-from reporter.ingest.reading import Layout
 from reporter.ingest.wording import nearest, quoted
 from reporter.record.report import Report
+from reporter.tallies.reading import Layout
 
 
 def guided_settings(

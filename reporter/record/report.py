@@ -9,27 +9,27 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from reporter.analysis.advice import Advice, advise
-from reporter.analysis.algorithms import Algorithm, study_algorithms
-from reporter.analysis.comparison import Coverage
 from reporter.analysis.evaluation import Evaluation
-from reporter.analysis.focus import FocusReason, choose_focus
-from reporter.analysis.lean import Lean, lean_of
-from reporter.analysis.noise import noise_faults
-from reporter.analysis.parts import Parts, compare_parts, counts_beside
-from reporter.analysis.ranking import Ranking, rank_algorithms
-from reporter.analysis.series import Series, find_series
-from reporter.analysis.setting import Setting, private_indices
-from reporter.analysis.sizes import SizeBurden, size_burden
-from reporter.analysis.sweeps import Trends, find_trends
-from reporter.analysis.tuning import Tuning, tuning_beside
-from reporter.analysis.usability import CountRow, analysts_table
-from reporter.analysis.warnings import Caveat, find_caveats
+from reporter.analysis.figures.setting import Setting, private_indices
+from reporter.analysis.findings.advice import Advice, advise
+from reporter.analysis.findings.algorithms import AlgorithmFindings, study_algorithms
+from reporter.analysis.findings.comparison import RegretCoverage
+from reporter.analysis.findings.focus import FocusReason, choose_focus
+from reporter.analysis.findings.lean import Lean, lean_of
+from reporter.analysis.findings.noise_faults import noise_faults
+from reporter.analysis.findings.parts import Parts, compare_parts, counts_beside
+from reporter.analysis.findings.ranking import AlgorithmRanking, rank_algorithms
+from reporter.analysis.findings.series import Series, find_series
+from reporter.analysis.findings.sizes import SizeBurden, size_burden
+from reporter.analysis.findings.sweeps import Trends, find_trends
+from reporter.analysis.findings.tuning import Tuning, tuning_beside
+from reporter.analysis.findings.usability import CountRow, analysts_table
+from reporter.analysis.findings.warnings import Caveat, find_caveats
 from reporter.config.options import Options
-from reporter.ingest import tallies
-from reporter.ingest.reading import Reading, Source
 from reporter.review.change import Comparison, with_flattery
 from reporter.review.verdict import Check, Review, Verdict, review, verdict_on
+from reporter.tallies.reading import Reading, Source
+from reporter.tallies.tables import TopOverlap
 from reporter.version import __version__
 
 FORMAT: Literal[2] = 2
@@ -67,8 +67,8 @@ class Report:
     warnings: tuple[Caveat, ...]
     review: Review | None
     previous: Comparison | None
-    algorithms: tuple[Algorithm, ...]
-    regret_coverage: Coverage
+    algorithms: tuple[AlgorithmFindings, ...]
+    regret_coverage: RegretCoverage
     settings: Annotated[tuple[Setting, ...], Field(min_length=1)]
     inputs: tuple[Source, ...]
     reading: Reading
@@ -78,14 +78,14 @@ class Report:
     # Earlier releases stored none of the following, so each needs a default.
     focus_checks: tuple[Check, ...] = ()
     lean: Lean | None = None
-    ranking: Ranking | None = None
+    ranking: AlgorithmRanking | None = None
     trends: Trends | None = None
     size_burden: SizeBurden | None = None
     parts: Parts | None = None
     counts_focus: int | None = None  # whose scaled error is told: the focus, if that is of counts
     series: Series | None = None
     tuning: Tuning | None = None
-    rankings: tuple[tallies.Ranking, ...] = ()
+    rankings: tuple[TopOverlap, ...] = ()
     part_checks: tuple[PartChecks, ...] = ()  # of each part of the release that is judged
 
     @property

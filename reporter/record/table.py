@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from reporter.analysis.identity import PART_FIELDS
-from reporter.analysis.setting import FIGURES, Setting
+from reporter.analysis.figures.identity import PART_FIELDS
+from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.ingest.vocabulary.roles import SETTING_FIELDS
 
 LAST_COLUMNS = (*PART_FIELDS, "kind")

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from reporter.analysis.setting import Setting
-from reporter.ingest.reading import Source
-from reporter.record import corrections
+from reporter.analysis.figures.setting import Setting
+from reporter.compat import first_format
 from reporter.record.report import Report
 from reporter.record.storage import to_json
+from reporter.tallies.reading import Source
 from reporter.version import __version__
 
 DIGITS = 9  # as far as the two engines, and versions of their libraries, agree
@@ -75,10 +75,10 @@ def verify(stored: dict[str, Any], recorded: Report, fresh: Report) -> Verificat
     if not is_earlier:  # a field that was taken out must not escape the comparison
         stored = json.loads(to_json(recorded))
     old, expected = stored, today
-    if corrections.has_first_figures(recorded):
-        expected = json.loads(to_json(corrections.as_first_computed(fresh, recorded)))
+    if first_format.has_first_figures(recorded):
+        expected = json.loads(to_json(first_format.as_first_computed(fresh, recorded)))
     if recorded.format == 1:
-        old, expected = (corrections.without_corrected(one, recorded) for one in (old, expected))
+        old, expected = (first_format.without_corrected(one, recorded) for one in (old, expected))
     has_own_words = any(name.startswith("words/") for name in recorded.look.templates)
     own_words = ("text",) if has_own_words else ()
     skipped = ("text",) if is_earlier else own_words
@@ -141,7 +141,7 @@ def _name(difference: Difference) -> str:
 
 def _is_added(difference: Difference) -> bool:
     name = _name(difference)
-    return name in corrections.LATER_FIGURES and not difference.recorded
+    return name in first_format.LATER_FIGURES and not difference.recorded
 
 
 def _lacking(sources: tuple[Source, ...], among: tuple[Source, ...]) -> tuple[Source, ...]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from reporter.compat.template_names import released_names
 from reporter.config.options import Audience
 from reporter.language.grammar import label
 from reporter.language.spoken import spoken
@@ -14,7 +15,6 @@ from reporter.narrative.labels import title_of, unit_of
 from reporter.narrative.views import Views
 from reporter.record.public import public_report
 from reporter.record.report import Report
-from reporter.render.released_names import released_names
 from reporter.render.templates import Templates
 
 

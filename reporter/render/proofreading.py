@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from pypdf import PdfReader
 
-from reporter.analysis.setting import FIGURES
+from reporter.analysis.figures.setting import FIGURES
 from reporter.config.options import Audience, Config
 from reporter.errors import UnfinishedError
 from reporter.record.report import Report, compose

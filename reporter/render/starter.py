@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from reporter.analysis.setting import Setting
+from reporter.analysis.figures.setting import Setting
 from reporter.config.options import Config
 from reporter.ingest.vocabulary.roles import SETTING_FIELDS
 from reporter.narrative.names import varying_fields

@@ -16,7 +16,7 @@ from typing import Any
 import jinja2
 from jinja2.bccache import Bucket
 
-from reporter import levels
+from reporter.compat.levels import TEMPLATE_LEVELS
 from reporter.errors import InputError
 from reporter.language import grammar, numbers, spoken
 from reporter.render.markdown import markdown_text
@@ -192,7 +192,7 @@ def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
     environment.filters |= {"type_size": type_size, "worded": _worded, "css_percent": _css_percent}
     environment.filters |= {function.__name__: _when_filled(function) for function in _FILTERS}
     environment.globals |= {
-        "levels": levels,
+        "levels": TEMPLATE_LEVELS,
         "digits_apart": numbers.digits_apart,
         "digits_to_tell": numbers.digits_to_tell,
     }

@@ -5,13 +5,13 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
-from reporter.analysis.exchangeability import ALIKE
-from reporter.analysis.identity import PART_FIELDS, SettingId
-from reporter.analysis.lean import is_one_release
-from reporter.analysis.setting import Setting, grouped
-from reporter.analysis.t_tests import combined, two_sided_p, welch_p
+from reporter.analysis.figures.identity import PART_FIELDS, SettingId
+from reporter.analysis.figures.setting import Setting, grouped
+from reporter.analysis.findings.exchangeability import ALIKE
+from reporter.analysis.findings.lean import is_one_release
+from reporter.analysis.statistics.t_tests import combined, two_sided_p, welch_p
 from reporter.ingest.vocabulary.roles import LABEL_FIELDS
-from reporter.levels import settled
+from reporter.levels import round_float_noise
 
 Direction = Literal["worse", "better", "untested", "within_chance"]
 
@@ -136,7 +136,7 @@ def _budget(setting: Setting) -> Hashable:
 
 def _change(index: int, new: Setting, old: Setting, among: int) -> Change:
     p = _p_between_releases(new, old) if all(map(is_one_release, (new, old))) else welch_p(new, old)
-    same = settled(new.error) == settled(old.error)
+    same = round_float_noise(new.error) == round_float_noise(old.error)
     direction: Direction = "within_chance"
     if p is None and not same:
         direction = "untested"
@@ -167,7 +167,7 @@ def _p_between_releases(new: Setting, old: Setting) -> float:
         )
         for one in (new, old)
     ]
-    difference = settled(new.error) - settled(old.error)
+    difference = round_float_noise(new.error) - round_float_noise(old.error)
     return two_sided_p(difference, *combined(terms))
 
 

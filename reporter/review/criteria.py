@@ -17,11 +17,11 @@ from pydantic import (
     model_validator,
 )
 
-from reporter.analysis.counted import Question
-from reporter.analysis.identity import SWEPT_FIELDS
-from reporter.analysis.selection import suggestion
-from reporter.analysis.setting import FIGURES, MEANS, NumberUnit
-from reporter.ingest.asked import Allowance, Groups, Miss, Selection
+from reporter.analysis.figures.identity import SWEPT_FIELDS
+from reporter.analysis.figures.metric import MetricRequest
+from reporter.analysis.figures.setting import FIGURES, MEANS, NumberUnit
+from reporter.analysis.filters import suggestion
+from reporter.tallies.request import Allowance, GroupFilter, MissKind, Selection
 
 _NUMBERS = (name for name, figure in FIGURES.items() if figure.unit in get_args(NumberUnit))
 METRICS = (*_NUMBERS, "answers", *SWEPT_FIELDS, "delta")
@@ -31,7 +31,7 @@ SIGNED = tuple(name for name in METRICS if re.search("bias(_released)?$|signed",
 WITHIN = "within_tolerance_share"
 SIZE_CLASS = "size_class"
 COUNT_KEYS, RELEASED = ("true_count", "published_count"), "released"
-_MISSES: dict[str, Miss] = {
+_MISSES: dict[str, MissKind] = {
     "dropped_share": "dropped",
     "invented_share": "invented",
     "negative_share": "negative",
@@ -95,20 +95,20 @@ class Criterion(Bounds):
         return None if given == (None, None) else Allowance(*given)
 
     @property
-    def groups(self) -> Groups:
+    def groups(self) -> GroupFilter:
         true, published = (self.where.get(key) for key in COUNT_KEYS)
         limits = [
             (b.min, b.max) if isinstance(b, Bounds) else (None, None) for b in (true, published)
         ]
-        return Groups(*limits[0], *limits[1], released=self.where.get(RELEASED) is True)
+        return GroupFilter(*limits[0], *limits[1], released=self.where.get(RELEASED) is True)
 
     @property
     def needs_counting(self) -> bool:
         """Whether no figure of a setting gives its value."""
-        return self.groups != Groups() or bool(self.own_allowance)
+        return self.groups != GroupFilter() or bool(self.own_allowance)
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> MetricRequest | None:
         """What the scan must count for it, also to say which trials pass and which groups miss."""
         if self.metric not in GROUP_METRICS:
             return None
@@ -117,10 +117,10 @@ class Criterion(Bounds):
             groups = replace(groups, released=True)
         is_percentile = bool(figure and figure.scope == "percentile")
         selection = Selection(groups, *self._misses, has_percentiles=is_percentile)
-        return Question(self.metric, selection, by_class=SIZE_CLASS in self.where)
+        return MetricRequest(self.metric, selection, by_class=SIZE_CLASS in self.where)
 
     @property
-    def _misses(self) -> tuple[Allowance | None, Miss | None]:
+    def _misses(self) -> tuple[Allowance | None, MissKind | None]:
         if self.metric == WITHIN:
             return self.own_allowance, "existing_and_far" if self.max is None else None
         if self.max is None or self.max < 0 or not (self.either_way or self.min is None):

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reporter.analysis.counted import Counted, Misses
-from reporter.analysis.guide import FEWEST_ANSWERS
-from reporter.analysis.measured import SizeClass
-from reporter.analysis.noise import NoiseFault
-from reporter.analysis.selection import check_named, equals, field_named, has_value
-from reporter.analysis.setting import FIGURES, MEANS, Setting
-from reporter.analysis.sums import ratio
-from reporter.analysis.t_tests import Interval, interval_of, t_95
+from reporter.analysis.figures.guide import FEWEST_ANSWERS
+from reporter.analysis.figures.metric import MetricResult, Misses
+from reporter.analysis.figures.setting import FIGURES, MEANS, Setting
+from reporter.analysis.figures.setting_tallies import SizeClass
+from reporter.analysis.filters import check_named, equals, field_named, has_value
+from reporter.analysis.findings.noise_faults import NoiseFault
+from reporter.analysis.statistics.sums import ratio
+from reporter.analysis.statistics.t_tests import Interval, interval_of, t_95
 from reporter.errors import InputError
-from reporter.ingest.tallies import WorstQuery
-from reporter.levels import settled
+from reporter.flag_numbers import parse_flag_number
+from reporter.levels import round_float_noise
 from reporter.review.criteria import (
     COUNT_KEYS,
     RELEASED,
@@ -26,7 +26,7 @@ from reporter.review.criteria import (
     Condition,
     Criterion,
 )
-from reporter.typed import typed_number
+from reporter.tallies.tables import WorstQuery
 
 Verdict = Literal["pass", "inconclusive", "fail"]
 Grounds = Literal[
@@ -181,7 +181,7 @@ def _selects(setting: Setting, field: str, condition: Condition) -> bool:
 
 def _meets(value: str | float | None, condition: Condition) -> bool:
     if isinstance(condition, Bounds):
-        number = typed_number(value)
+        number = parse_flag_number(value)
         return number is not None and condition.low <= number <= condition.high
     return any(equals(value, option) for option in _options(condition))
 
@@ -197,7 +197,7 @@ def _figure(setting: Setting, size_class: SizeClass | None, metric: str) -> floa
     return value
 
 
-def _counted_for(setting: Setting, size_class: int | None, rule: Criterion) -> Counted | None:
+def _counted_for(setting: Setting, size_class: int | None, rule: Criterion) -> MetricResult | None:
     """One that was counted for another limit has the value, though not the misses."""
     question = rule.question
     alike = [
@@ -220,7 +220,9 @@ def _judge(
     if counted is None or judgement.value is None:
         return judgement
     if counted.trial_values is not None:
-        passing = sum(rule.low <= settled(value) <= rule.high for value in counted.trial_values)
+        passing = sum(
+            rule.low <= round_float_noise(value) <= rule.high for value in counted.trial_values
+        )
         judgement = replace(judgement, trials_passing=passing)
     question = counted.question
     if judgement.verdict == "pass" or question != rule.question or not question.selection.miss:
@@ -234,7 +236,7 @@ def _against_limit(
     index: int,
     setting: Setting,
     size_class: SizeClass | None,
-    counted: Counted | None,
+    counted: MetricResult | None,
     rule: Criterion,
 ) -> Judgement:
     place = index, size_class.low if size_class else None
@@ -262,7 +264,7 @@ def _against_limit(
         return Judgement(
             *place, "inconclusive", "few_trials", value, interval, rule.trials_required
         )
-    low, high = map(settled, interval or (value, value))
+    low, high = map(round_float_noise, interval or (value, value))
     grounds: Grounds = "interval" if interval else "observed"
     if rule.low <= low and high <= rule.high:
         return Judgement(*place, "pass", grounds, value, interval)
@@ -272,7 +274,7 @@ def _against_limit(
     return Judgement(*place, "inconclusive", grounds, value, interval, needed)
 
 
-def _lack(setting: Setting, counted: Counted | None, rule: Criterion) -> Grounds:
+def _lack(setting: Setting, counted: MetricResult | None, rule: Criterion) -> Grounds:
     if not (rule.needs_counting and setting.size_classes):
         return "no_figure"
     return "no_groups" if counted else "not_counted"

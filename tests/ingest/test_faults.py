@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from reporter.ingest.reduce import repeats
+from reporter.ingest.reduce.checks import repeats
 from tests.ingest.helpers import HEADER, errors, evaluation, read, refusal, write
 
 GOOD = "1000,1,0,a,5,6\n"

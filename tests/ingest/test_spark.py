@@ -66,7 +66,7 @@ def test_frames_are_joined_in_spark(session, monkeypatch, merged):
     release, truth = release_and_truth()
     expected = read(release, truth=truth, show_queries=True)
     if merged:
-        monkeypatch.setattr("reporter.ingest.reduce.join.ROWS_PER_VALUE", 0)
+        monkeypatch.setattr("reporter.ingest.reduce.join.match.ROWS_PER_VALUE", 0)
     found = read(
         session.createDataFrame(release), truth=session.createDataFrame(truth), show_queries=True
     )

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from reporter import UnfinishedError
-from reporter.ingest.asked import Asked, TableInput
 from reporter.ingest.engines import duck
-from reporter.ingest.options import InputOptions
+from reporter.ingest.options import InputOptions, TableInput
 from reporter.ingest.read import read_tallies
-from reporter.ingest.reduce import join
+from reporter.ingest.reduce.join import match
+from reporter.tallies.request import TallyRequest
 from tests.ingest.helpers import HEADER, assert_same, errors, evaluation, read, refusal, write
 
 EDGES = [float(f"{m}e{power}") for power in range(101) for m in (1, 1.5, 2, 3, 5, 7)]
@@ -25,7 +25,7 @@ def answers(true, noisy, scale=10**17, **options):
 def test_every_table_of_tallies_matches_pandas():
     frame = evaluation()
     frame.loc[::7, "noisy_answer"] = np.nan
-    tables = read_tallies([TableInput(None, [frame], None, InputOptions())], Asked()).tables
+    tables = read_tallies([TableInput(None, [frame], None, InputOptions())], TallyRequest()).tables
 
     true, noisy = frame["true_answer"], frame["noisy_answer"].fillna(0)
     released, miss = frame["noisy_answer"].notna(), (noisy - true).abs()
@@ -119,7 +119,7 @@ def test_merging_equal_answers_changes_no_bit(monkeypatch):
     ]
     reports = []
     for rows_per_value in (0, math.inf):
-        monkeypatch.setattr(join, "ROWS_PER_VALUE", rows_per_value)
+        monkeypatch.setattr(match, "ROWS_PER_VALUE", rows_per_value)
         reports.append(read(release, truth=truth, criteria=criteria))
     assert reports[0].settings[0].counted
     assert_same(*reports)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, count_measure, stated_roles, subgroup_names
-from reporter.ingest.reading import Layout
 from reporter.ingest.schema import constants, patterns, places
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
 from reporter.ingest.schema.columns import assign, find, is_nameless, labels_of, value_columns
@@ -14,6 +13,7 @@ from reporter.ingest.table import Table
 from reporter.ingest.vocabulary.budgets import BUDGET
 from reporter.ingest.vocabulary.roles import ANSWERS, SETTING_FIELDS, header_key
 from reporter.ingest.wording import argument, quoted
+from reporter.tallies.reading import Layout
 
 _KEYS = ("key", "query")
 _TELLING = (*SETTING_FIELDS, "trial")

@@ -12,15 +12,14 @@ from reporter.ingest.annotate.columns import Described
 from reporter.ingest.annotate.counts import Coded, Lookup
 from reporter.ingest.annotate.opening import open_release
 from reporter.ingest.annotate.output import Format, Note, write_rows
-from reporter.ingest.asked import Asked
 from reporter.ingest.engines.duck import DamagedFileError, duck
 from reporter.ingest.engines.engine import MalformedTextError
 from reporter.ingest.engines.workspace import workspace
 from reporter.ingest.job import Job
 from reporter.ingest.options import InputOptions
 from reporter.ingest.read import machine_faults
-from reporter.ingest.reduce.locate import count_rows
-from reporter.ingest.reduce.scan import NormalizedScan
+from reporter.ingest.reduce.rows.locate import count_rows
+from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.schema.column_map import MappedTable, ScanGroup
 from reporter.ingest.schema.columns import find
 from reporter.ingest.schema.decimals import with_number_format
@@ -30,6 +29,7 @@ from reporter.ingest.schema.totals import refuse_totals
 from reporter.ingest.sources.frames import library_of
 from reporter.ingest.sources.origins import expand, rereadable
 from reporter.ingest.table import ArrowData, CsvFile, Origin, Table
+from reporter.tallies.request import TallyRequest
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def noted_copy(
     with workspace() as space:
         with machine_faults(), duck(space, joins=False) as local:
             origins = [rereadable(origin, space) for origin in found]
-            job = Job(InputOptions(), local, local, space, Asked(), on_step, "as text")
+            job = Job(InputOptions(), local, local, space, TallyRequest(), on_step, "as text")
             copy = _copy_either_way(origins, choices, noting, job)
         yield copy
 

@@ -9,24 +9,24 @@ from dataclasses import replace
 from reporter.ingest.engines.engine import same
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure, other_measures
-from reporter.ingest.reduce import sums
-from reporter.ingest.reduce.declared import BY_TRIAL, TRIALS
-from reporter.ingest.reduce.derived import derive, is_source, no_counts
+from reporter.ingest.reduce.checks.mixing import find_mixtures, marked_trials
+from reporter.ingest.reduce.checks.repeats import screen_for_repeats
+from reporter.ingest.reduce.derived.derive import derive, is_source, no_counts
+from reporter.ingest.reduce.derived.measures import measures_of
+from reporter.ingest.reduce.derived.rankings import rankings_of
 from reporter.ingest.reduce.first_pass import FirstPass, first_pass
-from reporter.ingest.reduce.join import check_matches
-from reporter.ingest.reduce.locate import count_rows
-from reporter.ingest.reduce.measures import measures_of
-from reporter.ingest.reduce.mixing import find_mixtures, marked_trials
-from reporter.ingest.reduce.rankings import rankings_of
-from reporter.ingest.reduce.relation import Answers
-from reporter.ingest.reduce.repeats import screen_for_repeats
-from reporter.ingest.reduce.scales import check_within_scale, summed_scales
+from reporter.ingest.reduce.join.match import check_matches
+from reporter.ingest.reduce.join.split_budgets import at_own_budgets
+from reporter.ingest.reduce.rows.locate import count_rows
+from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.reduce.settings import PartialTallies, Reduction, setting_keys, uneven_trials
-from reporter.ingest.reduce.split_budgets import at_own_budgets
-from reporter.ingest.reduce.tallied import Tallied, fetch_tallies
-from reporter.ingest.reduce.worst import worst_queries
+from reporter.ingest.reduce.sums import aggregate
+from reporter.ingest.reduce.sums.fetch import FetchedTallies, fetch_tallies
+from reporter.ingest.reduce.sums.scales import check_within_scale, summed_scales
+from reporter.ingest.reduce.sums.worst_queries import worst_queries
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin
+from reporter.tallies.declared import BY_TRIAL, TRIALS
 
 Scales = Mapping[tuple[object, ...], float]  # by the values of a setting, in the settings' order
 
@@ -69,7 +69,7 @@ def _checked(first: FirstPass) -> tuple[Reduction, str]:
     return Reduction([], join.row_counts, hints, near_misses, join.inferences), existing_sql
 
 
-def _scales(first: FirstPass, tallied: Tallied) -> Scales:
+def _scales(first: FirstPass, tallied: FetchedTallies) -> Scales:
     for setting, largest in zip(tallied.settings, tallied.largest_truths, strict=True):
         check_within_scale(first.truth, "true_answer", setting, largest)
     if not first.join:  # a repeated row would be added to the scale
@@ -80,7 +80,7 @@ def _scales(first: FirstPass, tallied: Tallied) -> Scales:
     return {(*v.values(),): scale for v, scale in zip(tallied.settings, scales, strict=True)}
 
 
-def _with_scales(job: Job, tallied: Tallied, scales: Sequence[float]) -> Answers:
+def _with_scales(job: Job, tallied: FetchedTallies, scales: Sequence[float]) -> AnswerRelation:
     """The kept rows of the settings that exist, with `records` as it was summed."""
     rows, engine = tallied.answers, job.engine
     values = [
@@ -98,12 +98,14 @@ def _with_scales(job: Job, tallied: Tallied, scales: Sequence[float]) -> Answers
     )
 
 
-def _tally(job: Job, answers: Answers) -> Tallied:
-    summed = sums.scan_answers(job.engine, answers, job.asked, {})
+def _tally(job: Job, answers: AnswerRelation) -> FetchedTallies:
+    summed = aggregate.scan_answers(job.engine, answers, job.asked, {})
     return fetch_tallies(job.engine, answers, job.asked, summed, summed[BY_TRIAL])
 
 
-def _of_counts(first: FirstPass, rows: Answers, tallied: Tallied, scales: Scales) -> PartialTallies:
+def _of_counts(
+    first: FirstPass, rows: AnswerRelation, tallied: FetchedTallies, scales: Scales
+) -> PartialTallies:
     scan, job = first.scan, first.scan.job
     own = replace(tallied, answers=rows) if first.asked == job.asked else _tally(job, rows)
     marked = marked_trials(
@@ -112,7 +114,7 @@ def _of_counts(first: FirstPass, rows: Answers, tallied: Tallied, scales: Scales
     return replace(_partial(first, own, scales), mixtures=find_mixtures(marked))
 
 
-def _check_further_count(first: FirstPass, own: Tallied, scales: Scales) -> None:
+def _check_further_count(first: FirstPass, own: FetchedTallies, scales: Scales) -> None:
     quantity = own.answers.quantity
     for ending, column in other_measures(first.scan.job.options).items():
         if (column, "count") == (quantity.measure_column, quantity.kind):
@@ -121,7 +123,7 @@ def _check_further_count(first: FirstPass, own: Tallied, scales: Scales) -> None
                 check_within_scale(first.truth, f"true_{ending}", setting, largest)
 
 
-def _partial(first: FirstPass, own: Tallied, scales: Scales) -> PartialTallies:
+def _partial(first: FirstPass, own: FetchedTallies, scales: Scales) -> PartialTallies:
     scan, answers = first.scan, own.answers
     settings = [values | {"scale": scales[*values.values()]} for values in own.settings]
     return PartialTallies(

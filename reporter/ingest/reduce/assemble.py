@@ -11,9 +11,9 @@ from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.reduce.provenance import ReadTable, describe_inputs, refuse_copies
 from reporter.ingest.table import Origin
-from reporter.ingest.tallies import Columns, Integers, SettingKey, Tallies
 from reporter.ingest.vocabulary.roles import header_key
 from reporter.ingest.wording import quoted
+from reporter.tallies.tables import Columns, Integers, SettingKey, Tallies
 
 
 def assemble(read: Sequence[ReadTable], hashes: Mapping[Origin, str]) -> Tallies:

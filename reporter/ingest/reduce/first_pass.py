@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from reporter.ingest.asked import Asked
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure, other_measures
-from reporter.ingest.reading import Inference
-from reporter.ingest.reduce import sums
-from reporter.ingest.reduce.declared import BY_TRIAL, Grouping
-from reporter.ingest.reduce.derived import is_source
-from reporter.ingest.reduce.join import Join, has_strays_on_both_sides, join_to_truth
-from reporter.ingest.reduce.relation import Answers
-from reporter.ingest.reduce.respell import matched_by_type, respell
-from reporter.ingest.reduce.scan import NormalizedScan
+from reporter.ingest.reduce.derived.derive import is_source
+from reporter.ingest.reduce.join.match import Join, has_strays_on_both_sides, join_to_truth
+from reporter.ingest.reduce.join.respell import matched_by_type, respell
+from reporter.ingest.reduce.rows.relation import AnswerRelation
+from reporter.ingest.reduce.rows.scan import NormalizedScan
+from reporter.ingest.reduce.sums import aggregate
 from reporter.ingest.schema.column_map import ScanGroup
-from reporter.ingest.tallies import Quantity
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS
+from reporter.tallies.declared import BY_TRIAL, Grouping
+from reporter.tallies.reading import Inference
+from reporter.tallies.request import TallyRequest
+from reporter.tallies.tables import Quantity
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,9 @@ class FirstPass:
     scan: NormalizedScan
     truth: NormalizedScan  # the same as `scan`, without a join
     join: Join | None
-    counts: Answers
+    counts: AnswerRelation
     is_kept: bool  # in the engine; otherwise the SQL of `counts` reads the inputs again
-    asked: Asked
+    asked: TallyRequest
     summed: dict[Grouping, str]  # the name of each table of sums, still in the engine
 
     @property
@@ -71,12 +71,12 @@ def _sum_counts(scan: NormalizedScan, join: Join | None, name: str | None) -> Fi
     column = count_measure(job.options)
     measure = job.asked.measure_names.get(column or "", column)
     quantity = Quantity(table=name, measure=measure, measure_column=column)
-    counts = Answers(rows, (join or scan).fields, scan.key_names, quantity)
+    counts = AnswerRelation(rows, (join or scan).fields, scan.key_names, quantity)
     asked = replace(job.asked, selections=()) if _awaits_scale(job) else job.asked
     as_written = replace(counts, sql=rows_of(replace(scan, untidy=untidy))) if untidy else counts
     tidied = {label: scan.tidied(label) for label in untidy}
     merged = bool(join and join.has_few_values)
-    summed = sums.scan_answers(job.engine, as_written, asked, tidied, merged)
+    summed = aggregate.scan_answers(job.engine, as_written, asked, tidied, merged)
     return FirstPass(scan, join.truth if join else scan, join, counts, is_kept, asked, summed)
 
 

@@ -7,7 +7,6 @@ from string import digits
 from reporter.errors import InputError
 from reporter.ingest.job import Job
 from reporter.ingest.options import stated_roles
-from reporter.ingest.reading import ColumnUse, Inference, Layout, Reading, Source
 from reporter.ingest.reduce.settings import Reduction
 from reporter.ingest.schema.column_map import ColumnMap, ScanGroup
 from reporter.ingest.schema.constants import PARTITION
@@ -15,6 +14,7 @@ from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.schema.places import PLACES
 from reporter.ingest.table import Column, Origin, Table
 from reporter.ingest.wording import listed
+from reporter.tallies.reading import ColumnUse, Inference, Layout, Reading, Source
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.options import subgroup_names
-from reporter.ingest.reading import Inference, Mixture
-from reporter.ingest.reduce.locate import find_rows
-from reporter.ingest.reduce.scan import NormalizedScan
-from reporter.ingest.reduce.tables import TRIAL_NUMBER
+from reporter.ingest.reduce.rows.locate import find_rows
+from reporter.ingest.reduce.rows.scan import NormalizedScan
+from reporter.ingest.reduce.sums.merge import TRIAL_NUMBER
 from reporter.ingest.table import Origin, Table
-from reporter.ingest.tallies import Columns, Flags, Quantity, Ranking, SettingKey, WorstQueries
 from reporter.ingest.vocabulary.roles import BUDGETS
 from reporter.ingest.wording import quoted
+from reporter.tallies.reading import Inference, Mixture
+from reporter.tallies.tables import Columns, Flags, Quantity, SettingKey, TopOverlap, WorstQueries
 
 Values = dict[str, Any]  # a setting's fields, under their names in the SQL
 
@@ -37,7 +37,7 @@ class PartialTallies:
     is_joined: bool = False
     worst_queries: WorstQueries = field(default_factory=dict)
     mixtures: tuple[Mixture, ...] = ()
-    rankings: tuple[Ranking, ...] = ()
+    rankings: tuple[TopOverlap, ...] = ()
 
 
 @dataclass(frozen=True)

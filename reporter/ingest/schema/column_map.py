@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from reporter.ingest.reading import Inference, Shape
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.roles import ERROR_FIGURES, NUMBER_FIELDS, ROLES
+from reporter.tallies.reading import Inference, Shape
 
 NUMBER_ROLES = (*NUMBER_FIELDS, "true_answer", "noisy_answer", *ERROR_FIGURES)
 

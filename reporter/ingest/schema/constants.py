@@ -11,7 +11,7 @@ from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, named_columns
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
 from reporter.ingest.schema.columns import find
-from reporter.ingest.table import Column, Kind, Origin, Table
+from reporter.ingest.table import Column, ColumnKind, Origin, Table
 from reporter.ingest.vocabulary.budgets import BUDGET, TRIAL, budgets_in, trial_in
 from reporter.ingest.vocabulary.roles import BUDGETS, PATH_ROLES, role_of
 from reporter.ingest.wording import listed
@@ -35,7 +35,7 @@ def with_partitions(tables: list[Table], options: InputOptions) -> list[Table]:
             matters = role or values[name] > 1 or name in named or f"{name}=" in table.origin.name
             if matters and not find(table.columns, name) and role not in roles:
                 is_whole = re.fullmatch(r"0|-?[1-9][0-9]{0,17}", value)
-                kind: Kind = "integer" if is_whole and role not in BUDGETS else "text"
+                kind: ColumnKind = "integer" if is_whole and role not in BUDGETS else "text"
                 yield Column(name, kind, taken_from=PARTITION), value
 
     return [replace(table, constants=dict(constants(table))) for table in tables]
@@ -60,7 +60,7 @@ def with_file_name(table: Table, mapping: ColumnMap, options: InputOptions) -> M
     # In a table of errors each row is a trial already, whatever the file is called.
     if trials and mapping.has_answers and "trial" not in mapping.roles:
         word, number, where = trials[0]
-        kind: Kind = "integer" if len(number) < 19 else "text"
+        kind: ColumnKind = "integer" if len(number) < 19 else "text"
         column = Column("seed" if word == "seed" else "trial", kind, taken_from=where)
         mapping, constants[column] = mapping.with_role("trial", column), number
     return replace(table, constants=constants), mapping

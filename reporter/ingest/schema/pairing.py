@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, count_measure, stated_roles
-from reporter.ingest.reading import Inference
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
 from reporter.ingest.schema.columns import (
     assign,
@@ -33,6 +32,7 @@ from reporter.ingest.vocabulary.roles import (
     role_of,
 )
 from reporter.ingest.wording import argument, quoted
+from reporter.tallies.reading import Inference
 
 LAST_LEFT = "the one column of numbers left"
 YEAR = re.compile(r"(19|20)\d\d")

@@ -9,12 +9,12 @@ import numpy as np
 from reporter.errors import InputError
 from reporter.ingest.job import Job
 from reporter.ingest.options import InputOptions, other_measures, stated_roles
-from reporter.ingest.reading import Inference
 from reporter.ingest.schema.columns import find, is_nameless, is_numeric, value_columns
 from reporter.ingest.schema.pairing import fits, is_keyed_by_index, map_side
 from reporter.ingest.table import SAMPLE_ROWS, ArrowData, Column, SparkData, Table, lazy_sample
 from reporter.ingest.vocabulary.roles import ANSWERS, is_statistic
 from reporter.ingest.wording import each_with, spelt_out, suggesting
+from reporter.tallies.reading import Inference
 
 TRIAL, POSITION = Column("trial", "integer", 2), Column("position", "integer", 1)
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reporter.errors import InputError
-from reporter.ingest.asked import Asked
 from reporter.ingest.options import InputOptions
 from reporter.ingest.schema.measures import has_measure, no_such_measure
 from reporter.ingest.schema.places import table_name
 from reporter.ingest.table import Table
 from reporter.ingest.vocabulary.roles import COUNT_NAMES, header_key, role_of
 from reporter.ingest.wording import listed, nearest, quoted
+from reporter.tallies.request import TallyRequest
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def with_own_measures(tables: Sequence[OpenTable]) -> list[OpenTable]:
     ]
 
 
-def check_sources(asked: Asked, published: Sequence[str | None]) -> None:
+def check_sources(asked: TallyRequest, published: Sequence[str | None]) -> None:
     """A total may add up an earlier total; only a ranking may be of shares."""
     known = [name for name in published if name]
     for section, entries in asked.derivations.items():

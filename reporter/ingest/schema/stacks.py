@@ -5,13 +5,13 @@ from dataclasses import replace
 from reporter.errors import InputError
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.patterns import VARIABLE
-from reporter.ingest.table import Column, Kind, Table
+from reporter.ingest.table import Column, ColumnKind, Table
 from reporter.ingest.vocabulary.budgets import budgets_in, trial_in
 from reporter.ingest.wording import quoted
 
 Slot = dict[str, Column | str | float]  # by role, or "variable"
 
-_KINDS: dict[type, Kind] = {float: "float", int: "integer", str: "text"}
+_KINDS: dict[type, ColumnKind] = {float: "float", int: "integer", str: "text"}
 
 
 def stacked(table: Table, mapping: ColumnMap) -> list[ColumnMap]:

@@ -12,7 +12,6 @@ from typing import Any
 
 from reporter.errors import InputError
 from reporter.ingest import limits
-from reporter.ingest.reading import Inference
 from reporter.ingest.sources.context import ReaderContext, no_rows
 from reporter.ingest.sources.dialect import DELIMITERS, delimiter_of, stated_delimiter
 from reporter.ingest.sources.header import Header, find_header
@@ -20,6 +19,7 @@ from reporter.ingest.sources.staging import stage
 from reporter.ingest.sources.text import CHUNK, chunks, lines_of
 from reporter.ingest.table import SAMPLE_ROWS, CsvFile, Origin, Table, lazy_sample, numbered
 from reporter.ingest.wording import counted, quoted
+from reporter.tallies.reading import Inference
 
 HEAD_CHARACTERS = 1 << 16
 

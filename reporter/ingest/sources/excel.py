@@ -12,13 +12,13 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from reporter.errors import InputError
 from reporter.ingest import limits
-from reporter.ingest.reading import Inference
 from reporter.ingest.sources.context import ReaderContext, damaged, no_rows
 from reporter.ingest.sources.header import MOST_TITLE_ROWS
 from reporter.ingest.sources.staging import as_text, stage_grid
 from reporter.ingest.table import Origin, Table
 from reporter.ingest.vocabulary.numerals import is_number
 from reporter.ingest.wording import argument, listed, quoted
+from reporter.tallies.reading import Inference
 
 Grid = list[list[object]]
 

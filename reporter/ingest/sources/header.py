@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reporter.ingest.reading import Inference
 from reporter.ingest.sources.stacked_header import has_twins, stacked_names
 from reporter.ingest.vocabulary.budgets import BUDGET
 from reporter.ingest.vocabulary.numerals import is_number
 from reporter.ingest.vocabulary.roles import COUNT_NAMES, header_key, is_positions, role_of
 from reporter.ingest.wording import counted
+from reporter.tallies.reading import Inference
 
 MOST_TITLE_ROWS = 50
 

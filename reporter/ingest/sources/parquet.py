@@ -9,7 +9,7 @@ from reporter.ingest.engines.duck import DamagedFileError, Duck
 from reporter.ingest.sources.context import ReaderContext, damaged
 from reporter.ingest.table import (
     SAMPLE_ROWS,
-    Kind,
+    ColumnKind,
     Origin,
     ParquetFile,
     Table,
@@ -18,7 +18,7 @@ from reporter.ingest.table import (
 )
 
 # Type names as DuckDB and Spark print them.
-KINDS: dict[str, Kind] = {
+KINDS: dict[str, ColumnKind] = {
     r"varchar|string": "text",
     r"u?(tinyint|smallint|int|integer)|bigint": "integer",
     r"double|decimal\(.*\)": "float",
@@ -27,7 +27,7 @@ KINDS: dict[str, Kind] = {
 }
 
 
-def kind_of(type_name: str) -> Kind:
+def kind_of(type_name: str) -> ColumnKind:
     """Unsigned 64-bit integers are "other", and so pass through text, where none can wrap."""
     found = (kind for name, kind in KINDS.items() if re.fullmatch(name, type_name.lower()))
     return next(found, "other")

@@ -9,11 +9,11 @@ from dataclasses import replace
 from reporter.ingest import limits
 from reporter.ingest.sources.context import ReaderContext, no_rows
 from reporter.ingest.sources.header import find_header
-from reporter.ingest.table import SAMPLE_ROWS, CsvFile, Kind, Table, lazy_sample, numbered
+from reporter.ingest.table import SAMPLE_ROWS, ColumnKind, CsvFile, Table, lazy_sample, numbered
 
 NumberedRow = tuple[int, Sequence[object]]
 
-KINDS: dict[frozenset[type], Kind] = {
+KINDS: dict[frozenset[type], ColumnKind] = {
     frozenset({int}): "integer",
     frozenset({float}): "float",
     frozenset({int, float}): "float",

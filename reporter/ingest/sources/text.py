@@ -12,10 +12,10 @@ from pathlib import Path
 
 from reporter.errors import InputError
 from reporter.ingest import limits
-from reporter.ingest.reading import Inference
 from reporter.ingest.sources.context import ReaderContext, damaged
 from reporter.ingest.table import Origin
 from reporter.ingest.wording import quoted
+from reporter.tallies.reading import Inference
 
 CHUNK = 1 << 20
 # What is read without --encoding, besides UTF-8. Given more, the library garbles short labels.

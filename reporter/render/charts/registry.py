@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import cycle
 
-from reporter.analysis.algorithms import Algorithm
-from reporter.analysis.measured import SizeClass
-from reporter.analysis.series import position
-from reporter.analysis.setting import Setting
-from reporter.analysis.sweeps import Sweep
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.setting_tallies import SizeClass
+from reporter.analysis.findings.algorithms import AlgorithmFindings
+from reporter.analysis.findings.series import position
+from reporter.analysis.findings.sweeps import Sweep
 from reporter.language import numbers
 from reporter.narrative.guide import GuideView
 from reporter.narrative.release import SeriesView
@@ -19,11 +19,11 @@ from reporter.render.charts.specs import (
     Curve,
     CurvesChart,
     GuideChart,
+    LineStyle,
     NoiseChart,
     Ranked,
     RankingChart,
     SizesChart,
-    Style,
     SweepChart,
 )
 from reporter.render.templates import Templates
@@ -32,11 +32,11 @@ MOST_NAMED_POINTS = 5
 # Told apart by colour-blind readers, and dark enough to set text in.
 _COLOURS = ("#0072b2", "#00805e", "#c85200", "#a8508c", "#946800", "#5a3fa0", "#1f8a99", "#7a3b2e")
 _MARKERS = "os^vP<>ph*"
-_BASELINE_STYLES = (Style("#3d444b", "D", dashed=True), Style("#6e767e", "X", dashed=True))
+_BASELINE_STYLES = (LineStyle("#3d444b", "D", dashed=True), LineStyle("#6e767e", "X", dashed=True))
 _CAUSE_STYLES = (
-    Style(_COLOURS[0], "o"),
-    Style(_COLOURS[3], "s", True),
-    Style(_COLOURS[1], "^", True),
+    LineStyle(_COLOURS[0], "o"),
+    LineStyle(_COLOURS[3], "s", True),
+    LineStyle(_COLOURS[1], "^", True),
 )
 
 
@@ -69,7 +69,7 @@ class ChartRegistry:
         titles = self._say("charts", "axis", sweep), self._say("charts", "scaled_error")
         return self._add(SweepChart(sweep, styles, names, point_names, titles))
 
-    def regret(self, algorithms: Sequence[Algorithm]) -> str:
+    def regret(self, algorithms: Sequence[AlgorithmFindings]) -> str:
         rows = [
             Ranked(
                 name=self._name(one.algorithm),
@@ -160,8 +160,8 @@ class ChartRegistry:
         return self._add(NoiseChart(rows, lean, true_count))
 
     @property
-    def _focus_style(self) -> Style:
-        return self._styles.get(self._focus.algorithm, Style(_COLOURS[0], _MARKERS[0]))
+    def _focus_style(self) -> LineStyle:
+        return self._styles.get(self._focus.algorithm, LineStyle(_COLOURS[0], _MARKERS[0]))
 
     def _add(self, chart: Chart) -> str:
         known = (name for name, other in self.charts.items() if other == chart)
@@ -192,7 +192,7 @@ class ChartRegistry:
         return list(dict.fromkeys(one.algorithm for one in wanted))[:MOST_HIGHLIGHTED]
 
 
-def _styles(algorithms: Sequence[Algorithm]) -> dict[str | None, Style]:
-    own = map(Style, cycle(_COLOURS), cycle(_MARKERS))
+def _styles(algorithms: Sequence[AlgorithmFindings]) -> dict[str | None, LineStyle]:
+    own = map(LineStyle, cycle(_COLOURS), cycle(_MARKERS))
     baseline = cycle(_BASELINE_STYLES)
     return {one.algorithm: next(baseline if one.baseline else own) for one in algorithms}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from reporter.analysis.sweeps import Sweep
+from reporter.analysis.findings.sweeps import Sweep
 from reporter.narrative.guide import Bar
 
 WIDTH = 498  # points: the width of the text
@@ -11,7 +11,7 @@ PHONE_WIDTH = 330
 
 
 @dataclass(frozen=True)
-class Style:
+class LineStyle:
     colour: str
     marker: str
     dashed: bool = False
@@ -20,7 +20,7 @@ class Style:
 @dataclass(frozen=True)
 class SweepChart:
     sweep: Sweep
-    styles: Mapping[str | None, Style]  # a line without a style is greyed
+    styles: Mapping[str | None, LineStyle]  # a line without a style is greyed
     names: Mapping[str | None, str]
     point_names: Sequence[str]  # for the points of a single line
     titles: tuple[str, str]
@@ -32,7 +32,7 @@ class Ranked:
     name: str
     value: float
     note: str  # printed at the right
-    style: Style
+    style: LineStyle
     parts: Sequence[float] = ()  # small ticks, one per dataset
     interval: Sequence[float] = ()
 
@@ -52,7 +52,7 @@ class RankingChart:
 class SizesChart:
     classes: Sequence[tuple[str, float]]  # each class's name and relative error
     tolerance: float
-    style: Style
+    style: LineStyle
     uses: Sequence[str]
     titles: tuple[str, str]
     height: int = 165
@@ -80,7 +80,7 @@ class GuideChart:
 class Curve:
     name: str
     values: Sequence[float]
-    style: Style
+    style: LineStyle
 
 
 @dataclass(frozen=True)

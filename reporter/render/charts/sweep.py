@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
 
-from reporter.analysis.sweeps import Line, Sweep
+from reporter.analysis.findings.sweeps import Line, Sweep
 from reporter.language.numbers import exact, number
 from reporter.render.charts import canvas
 from reporter.render.charts.canvas import LogRange
-from reporter.render.charts.specs import Style, SweepChart
+from reporter.render.charts.specs import LineStyle, SweepChart
 
 LABEL_GAP = 10.5
 MOST_LABELS = 14
 MOST_VALUE_TICKS = 8
-BACKGROUND = Style("#a3abb3", "")
+BACKGROUND = LineStyle("#a3abb3", "")
 ROOM_FOR_BAND_NAMES = 46
 
 
@@ -69,7 +69,7 @@ def draw_sweep(chart: SweepChart, width: float) -> Axes:
     return axes
 
 
-def _draw_line(axes: Axes, span: LogRange, sweep: Sweep, line: Line, style: Style) -> None:
+def _draw_line(axes: Axes, span: LogRange, sweep: Sweep, line: Line, style: LineStyle) -> None:
     if not sweep.across_datasets:
         path = [math.log10(x) for x, _ in line.path], [span.place(y) for _, y in line.path]
         dashes = (0, (4, 2)) if style.dashed else "-"
@@ -96,7 +96,7 @@ def _label_lines(
     span: LogRange,
     lines: Sequence[Line],
     labels: Mapping[str | None, str],
-    styles: Mapping[str | None, Style],
+    styles: Mapping[str | None, LineStyle],
 ) -> None:
     """Beside each line's end, moved apart as little as will do, with its marker for greyscale."""
     ordered = sorted(lines, key=lambda line: line.path[-1][1])

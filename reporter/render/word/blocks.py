@@ -74,7 +74,7 @@ class Row:
 
 
 @dataclass
-class Table(Block):
+class WordTable(Block):
     widths: list[float]
     rows: list[Row]
     name: str = ""
@@ -84,6 +84,6 @@ def paragraphs(blocks: Iterable[Block]) -> Iterator[Paragraph]:
     for block in blocks:
         if isinstance(block, Paragraph):
             yield block
-        elif isinstance(block, Table):
+        elif isinstance(block, WordTable):
             for row in block.rows:
                 yield from paragraphs(one for cell in row.cells for one in cell.blocks)

@@ -13,11 +13,11 @@ from docx.oxml.ns import nsdecls, qn
 from docx.oxml.parser import parse_xml
 from docx.shared import Pt
 
-from reporter.render.word.blocks import Block, Cell, Font, Paragraph, Run, Table, paragraphs
+from reporter.render.word.blocks import Block, Cell, Font, Paragraph, Run, WordTable, paragraphs
 from reporter.render.word.css import Box
 from reporter.render.word.markup import Xml, add, add_border, add_font, add_shade, twips
 from reporter.render.word.pictures import Picture
-from reporter.render.word.styles import Look, Style
+from reporter.render.word.styles import Look, WordStyle
 
 _SIDES = ("top", "left", "bottom", "right")  # in the schema's order
 _HANGING = 12
@@ -30,7 +30,7 @@ _DECORATIVE = f"""<a:extLst {nsdecls("a")}><a:ext uri="{{C183D7F6-B498-43B3-948B
 
 
 class BodyWriter:
-    def __init__(self, document: Document, styles: Mapping[str, Style]) -> None:
+    def __init__(self, document: Document, styles: Mapping[str, WordStyle]) -> None:
         self._document, self._styles = document, styles
         self._ids = count(1)
         self._lists: dict[Box, int] = {}
@@ -38,18 +38,20 @@ class BodyWriter:
     def write(self, parent: Xml, blocks: Sequence[Block]) -> None:
         """A table has no margins in Word, so the paragraphs around it hold them."""
         for above, block, below in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
-            gap = max(block.before, above.after if isinstance(above, Table) else 0)
+            gap = max(block.before, above.after if isinstance(above, WordTable) else 0)
             if isinstance(block, Paragraph):
-                after = max(block.after, below.before if isinstance(below, Table) else 0)
+                after = max(block.after, below.before if isinstance(below, WordTable) else 0)
                 self._paragraph(parent, replace(block, before=gap, after=after))
-            elif isinstance(block, Table):
-                if isinstance(above, Table) or block.new_page:  # tables that touch become one
+            elif isinstance(block, WordTable):
+                if isinstance(above, WordTable) or block.new_page:  # tables that touch become one
                     keep = not above or above.keep_with_next
                     self._paragraph(
                         parent, replace(_space(gap), keep_with_next=keep, new_page=block.new_page)
                     )
                 self._table(parent, block)
-        if not blocks or isinstance(blocks[-1], Table):  # a body or cell must end in a paragraph
+        if not blocks or isinstance(
+            blocks[-1], WordTable
+        ):  # a body or cell must end in a paragraph
             self._paragraph(parent, _space(0))
 
     def _paragraph(self, parent: Xml, paragraph: Paragraph) -> None:
@@ -62,7 +64,7 @@ class BodyWriter:
         for run in paragraph.runs:
             self._run(self._linked(element, run.link or ""), run, style.look.font)
 
-    def _format(self, properties: Xml, paragraph: Paragraph, style: Style) -> None:
+    def _format(self, properties: Xml, paragraph: Paragraph, style: WordStyle) -> None:
         add(properties, "pStyle", val=style.id)
         flags = paragraph.keep_with_next, paragraph.keep_lines, paragraph.new_page
         for tag, is_set in zip(("keepNext", "keepLines", "pageBreakBefore"), flags, strict=True):
@@ -138,7 +140,7 @@ class BodyWriter:
             blip.append(parse_xml(_SVG % part.relate_to(svg, RELATIONSHIP_TYPE.IMAGE)))
         return inline
 
-    def _table(self, parent: Xml, table: Table) -> None:
+    def _table(self, parent: Xml, table: WordTable) -> None:
         element = add(parent, "tbl")
         properties, grid = add(element, "tblPr"), add(element, "tblGrid")
         add(properties, "tblW", w=twips(sum(table.widths)), type="dxa")

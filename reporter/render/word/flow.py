@@ -4,7 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from reporter.render.word.blocks import Block, Cell, Font, Paragraph, Row, Run, Table, paragraphs
+from reporter.render.word.blocks import (
+    Block,
+    Cell,
+    Font,
+    Paragraph,
+    Row,
+    Run,
+    WordTable,
+    paragraphs,
+)
 from reporter.render.word.css import SIDES, Border, Box
 from reporter.render.word.pictures import bar, is_bar
 from reporter.render.word.runs import runs_of
@@ -69,13 +78,13 @@ class Flow:
             return [*(one for caption in captions for one in caption), *([table] if table else [])]
         return self.contents(box, room)
 
-    def _beside(self, box: Box, picture: Block, room: float) -> Table:
+    def _beside(self, box: Box, picture: Block, room: float) -> WordTable:
         """A picture that floats, such as the logo, shares a row with what follows it."""
         shown = [run.content for one in paragraphs([picture]) for run in one.runs]
         width = sum(room / 4 if isinstance(one, str) else one.width for one in shown)
         width = min(width + picture.left + picture.right + 1, room - 1)
         cells = [Cell(self._block(box, room - width), align="bottom"), Cell([picture])]
-        return Table([room - width, width], [Row(cells)])
+        return WordTable([room - width, width], [Row(cells)])
 
 
 def _is_block(child: Box | str) -> bool:
@@ -123,7 +132,7 @@ def _frame(box: Box, blocks: list[Block]) -> None:
             if border and isinstance(block, Paragraph):
                 block.borders.setdefault(side, (border, padding))
                 block.shade = block.shade or shade
-            elif border and isinstance(block, Table) and side in ("top", "bottom"):
+            elif border and isinstance(block, WordTable) and side in ("top", "bottom"):
                 for cell in block.rows[0 if side == "top" else -1].cells:
                     cell.borders.setdefault(side, border)
         space = box.length(f"margin-{side}") + (0 if border else padding)
@@ -131,7 +140,7 @@ def _frame(box: Box, blocks: list[Block]) -> None:
             blocks[0].before = max(blocks[0].before, space)
         elif side == "bottom":
             blocks[-1].after = max(blocks[-1].after, space)
-    if len(blocks) == 1 and isinstance(table := blocks[0], Table):
+    if len(blocks) == 1 and isinstance(table := blocks[0], WordTable):
         table.name = table.name or box.attributes.get("aria-label", "")
 
 
@@ -143,7 +152,7 @@ def _keep(box: Box, blocks: list[Block]) -> None:
             block.keep_with_next |= block is not blocks[-1]
             if isinstance(block, Paragraph):
                 block.keep_lines = True
-            elif isinstance(block, Table):
+            elif isinstance(block, WordTable):
                 block.rows[:-1] = [replace(row, keep_with_next=True) for row in block.rows[:-1]]
 
 

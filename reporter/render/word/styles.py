@@ -30,14 +30,14 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Style:
+class WordStyle:
     id: str
     look: Look
 
 
 def define_styles(
     document: Document, normal: Look, paragraphs: Iterable[Paragraph], language: str
-) -> dict[str, Style]:
+) -> dict[str, WordStyle]:
     counts = defaultdict[str, Counter[Look]](Counter)
     for paragraph in paragraphs:
         counts[paragraph.style][Look.of(paragraph)] += 1
@@ -51,7 +51,7 @@ def define_styles(
     return {name: _define(document, name, look) for name, look in looks.items()}
 
 
-def _define(document: Document, name: str, look: Look) -> Style:
+def _define(document: Document, name: str, look: Look) -> WordStyle:
     if name not in document.styles:
         added = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         added.base_style = document.styles["Normal"]
@@ -67,4 +67,4 @@ def _define(document: Document, name: str, look: Look) -> Style:
     look.add_spacing(paragraph)
     paragraph.extend(kept[1])
     add_font(run, look.font)
-    return Style(style.styleId, look)
+    return WordStyle(style.styleId, look)

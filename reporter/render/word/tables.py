@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from reporter.render.word.blocks import Block, Cell, Row, Table
+from reporter.render.word.blocks import Block, Cell, Row, WordTable
 from reporter.render.word.css import SIDES, Box
 
 _NARROWEST = 12
@@ -18,14 +18,14 @@ class _Place:
     is_continued: bool = False
 
 
-def table_of(box: Box, room: float, fill: Callable[[Box, float], list[Block]]) -> Table | None:
+def table_of(box: Box, room: float, fill: Callable[[Box, float], list[Block]]) -> WordTable | None:
     """`fill` gives the contents of a cell at a width."""
     rows = list(_rows(box))
     grid = _grid([row for _, row in rows])
     if not any(grid):
         return None
     widths = _widths(grid, room)
-    table = Table(widths, [], box.attributes.get("aria-label", ""))
+    table = WordTable(widths, [], box.attributes.get("aria-label", ""))
     for (group, row), places in zip(rows, grid, strict=True):
         cells = [_cell(place, row, widths, fill) for place in places]
         cells += [Cell([]) for _ in widths[sum(cell.span for cell in cells) :]]

@@ -1,0 +1,1 @@
+"""The figures of each setting, worked out from its tallies alone."""

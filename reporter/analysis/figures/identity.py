@@ -1,0 +1,77 @@
+"""What tells one setting from another."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.ingest.vocabulary.roles import SETTING_FIELDS
+from reporter.levels import rounded
+from reporter.tallies.tables import SettingKey
+
+BudgetKind = Literal["epsilon", "rho"]
+
+PART_FIELDS = ("table", "measure")
+KEY_FIELDS = (*SETTING_FIELDS, *PART_FIELDS)
+SWEPT_FIELDS = ("scale", "epsilon", "rho")
+
+
+@dataclass(frozen=True)
+class SettingId(SettingKey):
+    """What tells settings apart. JSON has no infinity, so ε = ∞ is a flag and `epsilon` null."""
+
+    no_privacy: bool
+
+    @property
+    def budget_kind(self) -> BudgetKind | None:
+        if self.epsilon is not None:
+            return "epsilon"
+        return None if self.rho is None else "rho"
+
+    @property
+    def budget(self) -> float | None:
+        return self.rho if self.epsilon is None else self.epsilon
+
+    @property
+    def signal(self) -> float:
+        """Scale × ε or scale × √ρ, to six digits. Without a budget, the scale stands in."""
+        strength = math.sqrt(self.rho) if self.rho else self.epsilon or 1
+        return rounded(self.scale * strength, 6)
+
+    def value_of(self, field: str) -> str | float | None:
+        """A key field or a `by` column, as a user would select it."""
+        if field == "epsilon" and self.no_privacy:
+            return math.inf
+        # A --by column may be called "table", as it could before tables had names.
+        is_own = field in SETTING_FIELDS or (
+            field in (*PART_FIELDS, "kind") and field not in self.by
+        )
+        value: str | float | None = getattr(self, field) if is_own else self.by.get(field)
+        return value
+
+    @property
+    def subgroup(self) -> dict[str, str]:
+        return {column: value for column, value in self.by.items() if column not in self.tuned}
+
+    @property
+    def part(self) -> tuple[Hashable, ...]:
+        return self.table, self.measure, *self.subgroup.items()
+
+    @property
+    def candidate(self) -> tuple[str, ...]:
+        return tuple(self.by[column] for column in self.tuned)
+
+    @property
+    def published_table(self) -> str | None:
+        return self.source_table if self.derived else self.table
+
+    def key_without(self, *left_out: str) -> tuple[Hashable, ...]:
+        """Equal for settings that differ only in those fields, and never across ε and ρ."""
+        kept = [getattr(self, field) for field in KEY_FIELDS if field not in left_out]
+        by = () if "by" in left_out else tuple(self.by.items())
+        return (*kept, by, self.budget_kind, self.no_privacy)
+
+    @property
+    def family(self) -> tuple[Hashable, ...]:
+        """Shared by the settings that differ only in scale and budget."""
+        return self.key_without(*SWEPT_FIELDS)

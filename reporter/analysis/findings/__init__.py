@@ -1,0 +1,1 @@
+"""What follows from the settings' figures: comparisons, trends, warnings and advice."""

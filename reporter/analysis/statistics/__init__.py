@@ -1,0 +1,1 @@
+"""Arithmetic and tests that the figures and the findings share."""

@@ -1,0 +1,79 @@
+"""Student's t: the intervals and tests that the findings share. Trials are the sample."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Protocol
+
+from reporter.levels import round_float_noise
+
+Interval = tuple[float, float]
+
+
+class Estimate(Protocol):
+    """A mean over trials."""
+
+    @property
+    def error(self) -> float: ...
+    @property
+    def error_spread(self) -> float | None: ...
+    @property
+    def trials(self) -> int: ...
+
+
+@lru_cache(maxsize=1024)
+def t_95(freedom: float) -> float:
+    from scipy import special  # slow to load, and one trial needs none of it
+
+    return float(special.stdtrit(freedom, 0.975))
+
+
+def two_sided_p(difference: float, standard_error: float, freedom: float) -> float:
+    if standard_error == 0:
+        return 1.0 if difference == 0 else 0.0
+    from scipy import special
+
+    return float(2 * special.stdtr(freedom, -abs(difference) / standard_error))
+
+
+def combined(terms: Sequence[tuple[float, int]]) -> tuple[float, float]:
+    """The standard error and Satterthwaite's freedom of a sum of (variance, trials) terms."""
+    total = math.fsum(variance for variance, _ in terms)
+    if total == 0:
+        return 0.0, 1.0
+    freedom = 1 / math.fsum((variance / total) ** 2 / (trials - 1) for variance, trials in terms)
+    return math.sqrt(total), freedom
+
+
+def log_interval(estimate: float, weights: Iterable[tuple[float, Estimate]]) -> Interval | None:
+    """The 95% interval of a weighted sum of log errors; None if a setting has one trial."""
+    terms = []
+    for weight, setting in weights:
+        if setting.error_spread is None:
+            return None
+        relative = setting.error_spread / setting.error
+        terms.append(((weight * relative) ** 2, setting.trials))
+    standard_error, freedom = combined(terms)
+    margin = t_95(freedom) * standard_error
+    return estimate - margin, estimate + margin
+
+
+def welch_p(one: Estimate, other: Estimate) -> float | None:
+    """Welch's two-sided test on the scaled errors of trials; None if either has one trial."""
+    if one.error_spread is None or other.error_spread is None:
+        return None
+    terms = [(one.error_spread**2, one.trials), (other.error_spread**2, other.trials)]
+    difference = round_float_noise(one.error) - round_float_noise(other.error)
+    return two_sided_p(difference, *combined(terms))
+
+
+def geometric_mean(values: Sequence[float]) -> float:
+    return math.exp(math.fsum(map(math.log, values)) / len(values))
+
+
+def interval_of(centre: float | None, spread: float | None, trials: int) -> Interval | None:
+    """Of a mean error, on a log scale so that it stays above 0."""
+    if centre is None or spread is None:
+        return None
+    factor = math.exp(t_95(trials - 1) * spread / centre) if spread else 1
+    return centre / factor, centre * factor

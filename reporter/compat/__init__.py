@@ -1,0 +1,1 @@
+"""All that exists only to keep earlier releases' reports, templates and catalogues working."""

@@ -1,0 +1,1 @@
+"""Checks on the rows, each with the message for an input that fails it."""

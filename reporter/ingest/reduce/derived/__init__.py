@@ -1,0 +1,1 @@
+"""Answers that are worked out from a table's rows: measures, totals, shares and rankings."""

@@ -1,0 +1,35 @@
+"""The sums, means and further counts that lie beside a table's counts, each as answers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reporter.errors import InputError
+from reporter.ingest.job import Job
+from reporter.ingest.options import other_measures
+from reporter.ingest.reduce.rows.relation import AnswerRelation
+from reporter.ingest.wording import quoted
+
+
+def measures_of(job: Job, rows: AnswerRelation, *, has_count: bool) -> Iterator[AnswerRelation]:
+    names = ", ".join([*rows.fields, "trial", *rows.keys, "records", "expected", "source", "fault"])
+    for ending, column in other_measures(job.options).items():
+        kind = job.options.measure[column]
+        quantity = replace(
+            rows.quantity,
+            measure=job.asked.measure_names.get(column, column),
+            measure_column=column,
+            kind=kind,
+            sized_by_count=has_count and kind != "count",
+        )
+        # An empty group has no mean that could be missed.
+        filled = " AND true_answer > 0" if has_count and kind == "mean" else ""
+        sql = f"""
+            SELECT {names}, true_{ending} AS true_answer, noisy_{ending} AS noisy_answer,
+                true_answer AS true_size, noisy_answer AS noisy_size
+            FROM ({rows.sql}) WHERE true_{ending} IS NOT NULL{filled}"""
+        if not job.engine.rows(f"SELECT 1 FROM ({sql}) LIMIT 1"):
+            raise InputError(
+                f"No group has a true value of the measure {quoted(column)}. Fill them in, or "
+                "leave the measure out."
+            )
+        yield replace(rows, sql=sql, quantity=quantity)

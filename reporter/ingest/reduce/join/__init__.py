@@ -1,0 +1,1 @@
+"""SQL that joins a release to its true counts."""

@@ -1,0 +1,1 @@
+"""SQL that turns the rows of any layout into the same typed columns."""

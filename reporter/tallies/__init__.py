@@ -1,0 +1,1 @@
+"""The contract between ingest and analysis: what is asked for, what is summed, and the sums."""

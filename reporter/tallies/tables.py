@@ -1,0 +1,92 @@
+"""What ingest hands on: tables of sums, with no answer left in them."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reporter.tallies.reading import Reading, Source
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+# A table: `setting`, which is an index into Tallies.settings, its other keys, and its tallies.
+# It is sorted by those keys. NaN stands for what the input cannot say.
+Columns = dict[str, NDArray[Any]]
+
+
+QuantityKind = Literal["count", "sum", "mean", "share"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quantity:
+    """What a setting's answers are answers of."""
+
+    table: str | None = None
+    measure: str | None = None
+    measure_column: str | None = None
+    kind: QuantityKind = "count"
+    sized_by_count: bool = False  # by its group's count, and not by its own magnitude
+    derived: bool = False  # worked out from the counts of `source_table`, and not published
+    source_table: str | None = None
+    absolute_tolerance: float | None = None  # takes the place of the relative one
+
+    @property
+    def leaves_out_dropped(self) -> bool:
+        """Nobody takes a missing mean for 0."""
+        return self.kind in ("mean", "share")
+
+
+@dataclass(frozen=True)
+class RunParameters:
+    algorithm: str | None
+    dataset: str | None
+    workload: str | None
+    domain_size: int | str | None  # text for a shape such as "256x256"
+    scale: int
+    epsilon: float | None  # may be infinite; never set together with rho
+    rho: float | None
+    delta: float | None
+    by: dict[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingKey(Quantity, RunParameters):
+    tuned: tuple[str, ...] = ()  # the columns of `by` whose values are alternatives
+
+
+@dataclass(frozen=True)
+class WorstQuery:
+    query: str
+    true_answer: float  # mean over trials
+    mean_abs_error: float
+    dropped_share: float
+
+
+@dataclass(frozen=True)
+class TopOverlap:
+    """How many of the true top are in the published top."""
+
+    name: str
+    setting: int
+    top: int
+    kept: float  # averaged over trials
+    fewest: int
+
+
+# By setting, and then by the place of a selection, or None for all of its groups. Worst first.
+WorstQueries = dict[int, dict[int | None, tuple[WorstQuery, ...]]]
+
+
+@dataclass(frozen=True)
+class Tallies:
+    settings: tuple[SettingKey, ...]  # in an order that does not depend on the order of rows
+    tables: dict[str, Columns]  # by the name of their grain, as in reduce/declared.py
+    uneven_trials: Flags  # per setting: its trials differ in their queries or have gaps
+    joined: Flags  # per setting: a release joined to its truth
+    worst_queries: WorstQueries  # only on request
+    rankings: tuple[TopOverlap, ...]
+    sources: tuple[Source, ...]
+    reading: Reading
+    hints: tuple[str, ...]  # for the terminal alone, because they may quote a key
