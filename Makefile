@@ -7,7 +7,7 @@ VERAPDF_VERSION := 1.31.79
 # Environments in which reporter stands beside the library named in requirements/NAME.in.
 NEIGHBOURS := connect smartnoise tumult
 
-.PHONY: demo test test-lowest lint example catalogues benchmark tools environments lock pango
+.PHONY: demo test test-slow test-lowest lint example catalogues benchmark tools environments lock pango
 
 # Build the sample report in output/demo.
 demo: .venv/runtime.installed pango
@@ -16,7 +16,11 @@ demo: .venv/runtime.installed pango
 # Tests that need a program which is missing here are skipped; see `make tools`
 # and `make environments`.
 test: .venv/dev.installed pango
-	$(BIN)/pytest $(PARALLEL) $(ARGS)
+	$(BIN)/pytest $(PARALLEL) -m "not slow" $(ARGS)
+
+# What `make test` leaves out: long simulations, fuzzing, and runs in other environments.
+test-slow: .venv/dev.installed pango
+	$(BIN)/pytest $(PARALLEL) -m slow $(ARGS)
 
 # The ingest tests, with every dependency at its lower bound.
 test-lowest: .tools/lowest/installed pango

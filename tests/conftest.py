@@ -8,6 +8,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out of `make test`; run by `make test-slow`")
+
+
 @pytest.fixture
 def read(tmp_path):
     """Builds the HTML of an input and returns its text."""

@@ -1,16 +1,21 @@
 """Inputs whose figures are known, and ways to read what reporter makes of them."""
 
+import contextlib
 import html
+import io
 import itertools
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
+import pytest
 
 import reporter
+from reporter.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_inputs"
@@ -76,9 +81,30 @@ def text_of(path):
 
 
 def run(*arguments, cwd=None, env=None, **more):
+    """Runs the command line as a process. Prefer `call` unless the process is the subject."""
     command = [sys.executable, "-m", "reporter", *map(str, arguments)]
     environment = os.environ | (env or {})
     return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, **more)
+
+
+def call(*arguments, cwd=None, env=None):
+    """Runs the command line in this process, which spares loading the libraries again."""
+    command = ["reporter", *map(str, arguments)]
+    stdout, stderr = io.StringIO(), io.StringIO()
+    with (
+        contextlib.chdir(cwd or "."),
+        contextlib.redirect_stdout(stdout),
+        contextlib.redirect_stderr(stderr),
+        mock.patch.dict(os.environ, {name: str(value) for name, value in (env or {}).items()}),
+        mock.patch("sys.argv", command),
+        # These two would outlast the command.
+        mock.patch("signal.signal"),
+        mock.patch("gc.freeze"),
+        pytest.raises(SystemExit) as stop,
+    ):
+        main()
+    code = stop.value.code or 0
+    return subprocess.CompletedProcess(command, code, stdout.getvalue(), stderr.getvalue())
 
 
 def saved(frame, path):
