@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Callable
 from gettext import c2py
 from pathlib import Path
 
@@ -15,34 +16,44 @@ from reporter.language.spoken import ENGLISH, Key, Language
 CATALOGUES = Path(__file__).with_name("catalogues")
 BLANK_CATALOGUE = CATALOGUES / "brief.pot"
 _PLACEHOLDER = re.compile(r"%\(\w+\)s|%%?")
+_COUNTS_TRIED = 200  # the counts below this reach every plural form of a language
 
 
 def built_in() -> list[str]:
+    """The tags of the languages that have a built-in catalogue."""
     return sorted(path.stem for path in CATALOGUES.glob("*.po"))
 
 
 def load_language(name: str) -> Language:
-    """A user's catalogue adds to ours of the same language; a region only changes the formats."""
+    """The language that `name` gives, which is a tag or the path of a user's .po file.
+
+    A user's catalogue adds to ours of the same language. A region only changes the formats.
+    """
     if name == ENGLISH.tag:
         return ENGLISH
-    own = read_catalogue(Path(name)) if name.endswith(".po") else None
-    locale = _locale_of(own, name) if own is not None else _built_in_locale(name)
-    catalogues = [] if own is None else [own]
+    catalogues = []  # a later one overrides an earlier one
+    if name.endswith(".po"):
+        users_file = name
+        users_catalogue = read_catalogue(Path(name))
+        locale = _locale_of(users_catalogue, name)
+        catalogues.append(users_catalogue)
+    else:
+        users_file = None
+        locale = _built_in_locale(name)
     if locale.language in built_in():
         catalogues.insert(0, read_catalogue(CATALOGUES / f"{locale.language}.po"))
-    try:
-        plural_form = c2py(catalogues[0].plural_expr) if catalogues else ENGLISH.plural_form
-    except ValueError as error:
-        raise InputError(f"{name}: {error}. Mend its Plural-Forms header.") from error
+
+    plural_form = _plural_rule(catalogues[0], name) if catalogues else ENGLISH.plural_form
+    plural_forms = 1 + max(plural_form(count) for count in range(_COUNTS_TRIED))
     translations: dict[Key, tuple[str, ...]] = {}
     for catalogue in catalogues:
-        forms = 1 + max(map(plural_form, range(200)))
-        translations |= _translations(catalogue, name, forms)
+        translations |= _translations(catalogue, name, plural_forms)
     tag = str(locale).replace("_", "-")
-    return Language(tag, locale, translations, plural_form, None if own is None else name)
+    return Language(tag, locale, translations, plural_form, users_file)
 
 
 def read_catalogue(path: Path) -> Catalog:
+    """Parses a .po file, or says why it cannot be read."""
     try:
         return read_po(io.StringIO(path.read_text("utf-8-sig")), abort_invalid=True)
     except OSError as error:
@@ -53,6 +64,14 @@ def read_catalogue(path: Path) -> Catalog:
         raise InputError(
             f"{path}: not a valid .po file: {error}. Compare it with {BLANK_CATALOGUE}."
         ) from error
+
+
+def _plural_rule(catalogue: Catalog, name: str) -> Callable[[int], int]:
+    """The function that says which plural form of a translation a count takes."""
+    try:
+        return c2py(catalogue.plural_expr)
+    except ValueError as error:
+        raise InputError(f"{name}: {error}. Mend its Plural-Forms header.") from error
 
 
 def _locale_of(catalogue: Catalog, name: str) -> Locale:
@@ -78,24 +97,31 @@ def _built_in_locale(tag: str) -> Locale:
 
 
 def _translations(catalogue: Catalog, name: str, plural_forms: int) -> dict[Key, tuple[str, ...]]:
-    found = {}
+    """The finished translations of a catalogue. A faulty one is refused."""
+    translations = {}
     for message in catalogue:
-        english, forms = _texts(message.id), _texts(message.string or "")
-        if message.id and all(forms) and not message.fuzzy:
-            if fault := _fault(message, forms, plural_forms):
-                raise InputError(f'{name}: the translation of "{english[0]}" {fault}.')
-            found[message.context, english[0]] = forms
-    return found
+        english = _texts(message.id)[0]
+        forms = _texts(message.string or "")
+        is_header = not message.id
+        if is_header or message.fuzzy or not all(forms):
+            continue
+        fault = _fault(message, forms, plural_forms)
+        if fault:
+            raise InputError(f'{name}: the translation of "{english}" {fault}.')
+        translations[message.context, english] = forms
+    return translations
 
 
 def _fault(message: Message, forms: tuple[str, ...], plural_forms: int) -> str | None:
+    """What is wrong with the translated `forms` of a message, as the end of a sentence."""
     if message.pluralizable and len(forms) < plural_forms:
         return f"needs {plural_forms} plural forms. Add the others"
-    each = [set(_PLACEHOLDER.findall(text)) - {"%%"} for text in _texts(message.id)]
+    english_placeholders = [_placeholders(text) for text in _texts(message.id)]
     # A form may spell out its number, as "just one test" does.
-    needed, allowed = set.intersection(*each), set.union(*each)
+    needed = set.intersection(*english_placeholders)
+    allowed = set.union(*english_placeholders)
     for form in forms:
-        used = set(_PLACEHOLDER.findall(form)) - {"%%"}
+        used = _placeholders(form)
         if "%" in used:
             return "has a lone %. Write a placeholder as %(name)s, and a percent sign as %%"
         if used - allowed:
@@ -105,5 +131,11 @@ def _fault(message: Message, forms: tuple[str, ...], plural_forms: int) -> str |
     return None
 
 
+def _placeholders(text: str) -> set[str]:
+    """Each `%(name)s` in the text, and `%` if it has a lone percent sign."""
+    return set(_PLACEHOLDER.findall(text)) - {"%%"}
+
+
 def _texts(given: str | tuple[str, ...] | list[str]) -> tuple[str, ...]:
+    """The forms of a message, which Babel gives as a bare string if it has no plural."""
     return (given,) if isinstance(given, str) else tuple(given)

@@ -11,12 +11,13 @@ from difflib import get_close_matches
 from functools import cache
 from importlib.util import cache_from_source
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import jinja2
 from jinja2.bccache import Bucket
 
 from reporter.compat.levels import TEMPLATE_LEVELS
+from reporter.compat.words import lacks_case
 from reporter.errors import InputError
 from reporter.language import grammar, numbers, spoken
 from reporter.render.markdown import markdown_text
@@ -24,7 +25,9 @@ from reporter.render.page_one import type_size
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, beside it in a checkout.
-BUILT_IN = next(p for p in (_PACKAGE / "templates", _PACKAGE.parent / "templates") if p.is_dir())
+BUILT_IN = _PACKAGE / "templates"
+if not BUILT_IN.is_dir():
+    BUILT_IN = _PACKAGE.parent / "templates"
 
 _FILTERS: tuple[Callable[..., object], ...] = (
     numbers.is_singular,
@@ -49,14 +52,14 @@ _FILTERS: tuple[Callable[..., object], ...] = (
     grammar.printable,
     grammar.sentence_case,
 )
-# A copy of release 0.1's words has no sentence for these, so the built-in one is used.
-_LATER_CASES = {
-    "warnings": ("repeated_trials", "outliers", "mixed_settings", "unusual_part"),
-    "review": ("no_noise", "repeated_trials", "not_dependable", "no_groups", "not_counted"),
-}
 
 
 class Templates:
+    """The built-in templates and a user's replacements for them, ready to be filled.
+
+    `context` holds the variables that every template sees, and `overrides` is the user's folder.
+    """
+
     def __init__(self, context: Mapping[str, Any], overrides: Path | None = None) -> None:
         self._overrides = overrides
         self.words: Any = _Words(self._macro)
@@ -64,89 +67,117 @@ class Templates:
         self._modules: dict[str, Any] = {}
 
     def fill(self, name: str, **more: Any) -> str:
+        """The text of the template `name`, which sees `more` besides the usual variables."""
         with self._faults_named():
             return self._template(name).render(self._context | more)
 
     def say(self, group: str, macro: str, *arguments: Any) -> str:
-        """One phrase from `words/`."""
+        """The phrase that a macro of `words/GROUP.txt` gives."""
         with self._faults_named():
-            return str(getattr(getattr(self.words, group), macro)(*arguments))
+            words = getattr(self.words, group)
+            return str(getattr(words, macro)(*arguments))
 
     def _template(self, name: str) -> jinja2.Template:
-        make = _environment if self._overrides else _built_in_environment
-        return make(Path(name).suffix, self._overrides).get_template(name)
+        suffix = Path(name).suffix
+        if self._overrides:
+            # Users' templates may be edited between two calls in one process; ours are not.
+            return _environment(suffix, self._overrides).get_template(name)
+        return _built_in_environment(suffix).get_template(name)
 
     def _macro(self, group: str, name: str, arguments: tuple[Any, ...]) -> Any:
-        """A user's file of words need not have every macro, nor know every case."""
+        """The macro to call: the built-in one where a user's file lacks it, or lacks the case."""
         path = f"words/{group}.txt"
-        own = self._overrides / path if self._overrides else None
-        if own and own.is_file() and (BUILT_IN / path).is_file():
-            case = _case_of(arguments[0]) if arguments else ""
-            is_unknown = case in _LATER_CASES.get(group, ()) and case not in own.read_text("utf-8")
-            if is_unknown or not hasattr(self._module(path), name):
+        users_file = self._replacement_for(path)
+        if users_file is not None:
+            is_outdated = lacks_case(users_file, arguments) or not hasattr(self._module(path), name)
+            if is_outdated:
                 path = f"built-in/{path}"
         return getattr(self._module(path), name)
 
+    def _replacement_for(self, path: str) -> Path | None:
+        """The user's file that replaces the built-in template at `path`, if there is one."""
+        if self._overrides and (self._overrides / path).is_file() and (BUILT_IN / path).is_file():
+            return self._overrides / path
+        return None
+
     def _module(self, path: str) -> Any:
+        """A template as an object whose attributes are its macros."""
         if path not in self._modules:
             self._modules[path] = self._template(path).make_module(self._context)
         return self._modules[path]
 
     @contextmanager
     def _faults_named(self) -> Iterator[None]:
-        """A fault in a user's template is bad input; one in ours is a bug."""
+        """Reports a fault in a user's template as bad input. One in ours stays a bug."""
         try:
             yield
+        except InputError:
+            raise
         except Exception as error:
-            folder = self._overrides
-            frames = traceback.extract_tb(error.__traceback__)
-            own = [f for f in frames if folder and Path(f.filename).is_relative_to(folder)]
-            if not own or isinstance(error, InputError):
+            frame = self._last_users_frame(error)
+            if frame is None:
                 raise
             raise InputError(
-                f"{own[-1].filename}, line {own[-1].lineno}: {str(error).rstrip('.')}. "
+                f"{frame.filename}, line {frame.lineno}: {str(error).rstrip('.')}. "
                 "Mend the template, or remove it to use the built-in one."
             ) from error
 
+    def _last_users_frame(self, error: Exception) -> traceback.FrameSummary | None:
+        """The last line of a user's template that ran before `error` was raised."""
+        if self._overrides is None:
+            return None
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if Path(frame.filename).is_relative_to(self._overrides):
+                return frame
+        return None
 
-def _case_of(subject: Any) -> Any:
-    """A warning's code, or the grounds of a criterion's verdict."""
-    return getattr(subject, "code", None) or getattr(getattr(subject, "worst", None), "grounds", "")
+
+class NoWordsError(Exception):
+    """A template was given a case that it has no sentence for."""
+
+
+def no_words(value: object) -> NoReturn:
+    """Stops the build. A template calls this when none of its cases matches `value`."""
+    raise NoWordsError(f"the template has no sentence for the case {value!r}")
 
 
 @dataclass(frozen=True)
 class _Words:
-    """`words.group.macro(...)` as plain text, which the calling template then escapes.
+    """The variable `words` of templates: `words.group.macro(...)` gives plain text.
 
-    A macro imported into HTML in the usual way would be trusted as markup, labels and all.
+    The calling template then escapes that text. A macro imported into HTML in the usual way
+    would be trusted as markup, labels and all.
     """
 
-    _find: Callable[[str, str, tuple[Any, ...]], Any]
-    _group: str | None = None
+    _find_macro: Callable[[str, str, tuple[Any, ...]], Any]
+    _group: str | None = None  # None in `words` itself, set in `words.group`
 
     def __getattr__(self, name: str) -> Any:
-        group = self._group
         if name.startswith("_"):
             raise AttributeError(name)
+        group = self._group
         if group is None:
-            return _Words(self._find, name)
+            return _Words(self._find_macro, name)
 
         def say(*arguments: Any, **named: Any) -> str:
-            text = self._find(group, name, arguments)(*arguments, **named)
+            macro = self._find_macro(group, name, arguments)
+            text = macro(*arguments, **named)
             return re.sub(r"[ \n]+", " ", text).strip()
 
         return say
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
-    """Compiling takes a second, so the result is kept where Python keeps its own bytecode."""
+    """A cache of compiled templates beside Python's bytecode, since compiling takes a second."""
 
     def __init__(self) -> None:
         # Jinja notices a changed template, but not a change in this file's settings.
         settings = zlib.crc32(Path(__file__).read_bytes() + jinja2.__version__.encode())
-        super().__init__(str(Path(cache_from_source(__file__)).parent), f"%s.{settings}.jinja")
+        folder = Path(cache_from_source(__file__)).parent
+        super().__init__(str(folder), f"%s.{settings}.jinja")
 
     def dump_bytecode(self, bucket: Bucket) -> None:
+        """Stores a compiled template, if the folder can be written."""
         with suppress(OSError):  # an installation may be read-only
             super().dump_bytecode(bucket)
 
@@ -155,26 +186,42 @@ def overridden_in(folder: Path) -> tuple[str, ...]:
     """The templates in `folder`, which must replace a built-in one or be used by one that does."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder. Give --templates a folder of templates.")
-    known = jinja2.FileSystemLoader(BUILT_IN).list_templates()
-    names = jinja2.FileSystemLoader(folder).list_templates()
-    names = [name for name in names if not any(part.startswith(".") for part in Path(name).parts)]
-    names = [name for name in names if not name.endswith((".po", ".mo"))]  # their translations
+    built_in_names = jinja2.FileSystemLoader(BUILT_IN).list_templates()
+    file_names = jinja2.FileSystemLoader(folder).list_templates()
+    names = [name for name in file_names if _is_template(name)]
     try:
         texts = [(folder / name).read_text("utf-8") for name in names]
     except UnicodeDecodeError as error:
         raise InputError(f"{folder}: it holds a file that is not UTF-8 text. Remove it.") from error
     for name in names:
-        if name not in known and not any(name in text for text in texts):
-            nearest = get_close_matches(name, known, n=1, cutoff=0)[0]
+        is_used = any(name in text for text in texts)
+        if name not in built_in_names and not is_used:
+            nearest = get_close_matches(name, built_in_names, n=1, cutoff=0)[0]
             raise InputError(f"{folder / name}: no template has this name. Is it {nearest}?")
     return tuple(names)
 
 
+def _is_template(name: str) -> bool:
+    """Whether a file in a user's folder is neither hidden nor a catalogue of translations."""
+    is_hidden = any(part.startswith(".") for part in Path(name).parts)
+    return not is_hidden and not name.endswith((".po", ".mo"))
+
+
+@cache
+def _built_in_environment(suffix: str) -> jinja2.Environment:
+    return _environment(suffix, None)
+
+
 def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
-    own = jinja2.FileSystemLoader(BUILT_IN)
-    loaders = [own, jinja2.PrefixLoader({"built-in": own})]
+    """Jinja, set up for templates whose names end in `suffix`."""
+    built_in = jinja2.FileSystemLoader(BUILT_IN)
+    loaders = [
+        jinja2.FileSystemLoader(overrides or []),
+        built_in,
+        jinja2.PrefixLoader({"built-in": built_in}),  # reaches a template that a user's replaces
+    ]
     environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(overrides or []), *loaders]),
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=suffix == ".html",
         finalize=markdown_text if suffix == ".md" else None,
         undefined=jinja2.StrictUndefined,
@@ -193,6 +240,7 @@ def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
     environment.filters |= {function.__name__: _when_filled(function) for function in _FILTERS}
     environment.globals |= {
         "levels": TEMPLATE_LEVELS,
+        "no_words": no_words,
         "digits_apart": numbers.digits_apart,
         "digits_to_tell": numbers.digits_to_tell,
     }
@@ -200,19 +248,23 @@ def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
 
 
 def _when_filled(function: Callable[..., object]) -> Callable[..., Any]:
-    """Jinja would work out `1000|exact` while compiling, and keep it for every language."""
-    return jinja2.pass_context(lambda _, /, *values, **named: function(*values, **named))
+    """Makes a filter run when the template is filled, and never while it is compiled.
+
+    Jinja would work out `1000|exact` while compiling, and keep it for every language.
+    """
+
+    @jinja2.pass_context
+    def run_filter(_context: object, /, *values: Any, **named: Any) -> object:
+        return function(*values, **named)
+
+    return run_filter
 
 
 def _css_percent(share: float) -> str:
-    """Rounded down, so that the widths of a bar never add up to more than it has."""
+    """A share as a CSS width, rounded down so that the parts of a bar never overflow it."""
     return f"{math.floor(share * 10_000) / 100}%"
 
 
 def _worded(value: object, macro: Callable[..., str], *arguments: object) -> str:
-    """So that `map` can put each item of a list into words."""
+    """Calls a macro as a filter, so that `map` can put each item of a list into words."""
     return macro(value, *arguments)
-
-
-# Users' templates may be edited between two calls in one process; ours are not.
-_built_in_environment = cache(_environment)
