@@ -1,4 +1,4 @@
-"""An evaluation: the figures of every setting, and where they came from."""
+"""The way into analysis: tallies become an evaluation, with the figures of every setting."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,18 +8,19 @@ from reporter.analysis.figures.metric import MetricRequest
 from reporter.analysis.figures.setting import Setting, setting_of
 from reporter.analysis.figures.setting_tallies import split_by_setting
 from reporter.analysis.findings.comparison import with_ratios
-from reporter.analysis.statistics.sums import rows_by_setting
-from reporter.tallies.declared import SELECTED_GRAINS
 from reporter.tallies.reading import Reading, Source
 from reporter.tallies.request import GroupFilter, Selection
 from reporter.tallies.tables import Tallies, TopOverlap
 
-CLEAR_OF_THRESHOLD = 2  # times: noise takes few groups of that size below it
+CLEAR_OF_THRESHOLD = 2  # times the threshold: noise takes few groups of that size below it
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """All findings follow from this, which is why a stored report can be built again."""
+    """The figures of every setting, and a record of the inputs that they came from.
+
+    All findings follow from this and the options, which is why a stored report can be built again.
+    """
 
     settings: tuple[Setting, ...]
     inputs: tuple[Source, ...]
@@ -28,39 +29,39 @@ class Evaluation:
 
 
 def threshold_request(threshold: float) -> MetricRequest:
-    return MetricRequest(
-        "dropped_share", Selection(GroupFilter(true_min=CLEAR_OF_THRESHOLD * threshold))
-    )
+    """Asks what share of the groups that are well above a declared threshold were dropped."""
+    large_groups = GroupFilter(true_min=CLEAR_OF_THRESHOLD * threshold)
+    return MetricRequest("dropped_share", Selection(large_groups))
 
 
 def evaluate(
     tallies: Tallies,
     tolerance: float,
     coverage: float,
-    questions: Sequence[MetricRequest],
+    requests: Sequence[MetricRequest],
     threshold: float | None,
 ) -> Evaluation:
-    """The tallies have the selections of `questions`, and with a threshold, its question is one."""
-    selected = {
-        grain.name: rows_by_setting(tallies.tables[grain.name], len(tallies.settings))
-        for grain in SELECTED_GRAINS
-        if grain.name in tallies.tables
-    }
+    """Works out each setting's figures, and the metrics in `requests`.
+
+    The tallies must have been taken with the selections of `requests`. With a `threshold`, its
+    `threshold_request` must be one of them.
+    """
     settings = []
-    for index, measured in enumerate(split_by_setting(tallies, tolerance, coverage)):
-        setting = setting_of(measured)
-        if questions:
-            tables = {name: next(rows) for name, rows in selected.items()}
-            counted = count_metrics(
-                questions, measured, tables, tallies.worst_queries.get(index, {})
-            )
-            setting = replace(setting, counted=tuple(counted))
-        settings.append(_with_threshold(setting, threshold) if threshold else setting)
+    for setting_tallies in split_by_setting(tallies, tolerance, coverage):
+        setting = setting_of(setting_tallies)
+        if requests:
+            setting = replace(setting, counted=tuple(count_metrics(requests, setting_tallies)))
+        if threshold:
+            setting = _with_threshold(setting, threshold)
+        settings.append(setting)
     return Evaluation(with_ratios(settings), tallies.sources, tallies.reading, tallies.rankings)
 
 
 def _with_threshold(setting: Setting, threshold: float) -> Setting:
-    large = [one for one in setting.counted if one.question == threshold_request(threshold)]
-    if not large or setting.derived or not (setting.kind == "count" or setting.sized_by_count):
+    """A threshold holds for published counts, and for the measures that go with them."""
+    if setting.derived or not (setting.kind == "count" or setting.sized_by_count):
         return setting
-    return replace(setting, threshold=threshold, dropped_large_share=large[0].value)
+    for result in setting.counted:
+        if result.question == threshold_request(threshold):
+            return replace(setting, threshold=threshold, dropped_large_share=result.value)
+    return setting

@@ -29,7 +29,7 @@ from reporter.render.logo import logo_url
 from reporter.render.pdf.process import NoPangoError, PdfProcess, pdf_process
 from reporter.render.templates import overridden_in
 from reporter.review.change import compare
-from reporter.review.verdict import Verdict
+from reporter.review.judgement import Verdict
 
 Formats = str | Iterable[str] | None
 

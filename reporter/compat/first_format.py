@@ -12,6 +12,7 @@ from reporter.levels import round_float_noise, use_of
 from reporter.record.report import Report, compose
 from reporter.review.verdict import SEVERITY, review
 
+# The figures that release 0.1 did not have, with the value that its reports get for each.
 LATER_FIGURES = {
     field.name: field.default
     for field in fields(Setting)
@@ -20,19 +21,20 @@ LATER_FIGURES = {
 
 
 def has_first_figures(report: Report) -> bool:
-    """Also true of such a report once it is built again, without its inputs, in a later format."""
+    """Whether release 0.1 computed the report's figures, even if it was built again since."""
     return report.versions.get("reporter", "").startswith("0.1.")
 
 
 def stated_columns(report: Report) -> dict[str, str]:
-    """Its --column, with a column named like a sum that release 0.1 took for the count unasked."""
+    """The report's --column, with any column named like a sum that 0.1 took for the count."""
     stated = report.options.input.column
-    taken = {
-        found.subject: found.value
-        for layout in (report.reading.layouts if has_first_figures(report) else ())
-        for found in layout.inferences
-        if found.subject in ANSWERS and is_statistic(found.value)
-    }
+    if not has_first_figures(report):
+        return stated
+    taken = {}
+    for layout in report.reading.layouts:
+        for inference in layout.inferences:
+            if inference.subject in ANSWERS and is_statistic(inference.value):
+                taken[inference.subject] = inference.value
     return taken | stated
 
 
@@ -40,8 +42,10 @@ def as_first_computed(fresh: Report, recorded: Report) -> Report:
     """`fresh` with the figures of release 0.1, and with its verdicts if `recorded` has them."""
     options = fresh.options
     settings = tuple(
-        replace(one, **LATER_FIGURES, dependable_from=_dependable_from(one, options.tolerance))
-        for one in fresh.settings
+        replace(
+            setting, **LATER_FIGURES, dependable_from=_dependable_from(setting, options.tolerance)
+        )
+        for setting in fresh.settings
     )
 
     def composed(focus: dict[str, Any]) -> Report:
@@ -52,33 +56,38 @@ def as_first_computed(fresh: Report, recorded: Report) -> Report:
     report = composed(options.focus)
     if recorded.format > 1:
         return report
-    ungated, checks = review(settings, options.criteria, faults={})
-    own = recorded.settings[recorded.focus]
-    chose_otherwise = own.by or ungated != report.review
-    if chose_otherwise and any(one.key_without() == own.key_without() for one in settings):
-        values = {name: own.value_of(name) for name in (*KEY_FIELDS, *own.by)}
+    # Release 0.1 let broken noise pass, and chose its focus among subgroups by another rule.
+    first_review, checks = review(settings, options.criteria, faults={})
+    first_focus = recorded.settings[recorded.focus]
+    chose_otherwise = first_focus.by or first_review != report.review
+    still_exists = any(setting.key_without() == first_focus.key_without() for setting in settings)
+    if chose_otherwise and still_exists:
+        values = {name: first_focus.value_of(name) for name in (*KEY_FIELDS, *first_focus.by)}
         report = composed({name: value for name, value in values.items() if value is not None})
-    verdicts = (check.verdict for check in checks.get(report.focus, ()))
+    verdicts = [check.verdict for check in checks.get(report.focus, ())]
     verdict = max(verdicts, key=SEVERITY.__getitem__, default=None)
-    return replace(report, review=ungated, focus_verdict=verdict)
+    return replace(report, review=first_review, focus_verdict=verdict)
 
 
 def without_corrected(stored: dict[str, Any], recorded: Report) -> dict[str, Any]:
     """A report's JSON, less the findings that no longer follow the rules of format 1."""
-    findings, codes = {"analysts_table", "focus_reason"}, {"no_noise", "mixed_settings"}
+    findings = {"analysts_table", "focus_reason"}
+    codes = {"no_noise", "mixed_settings"}
     if any(map(is_one_release, recorded.settings)):
-        findings, codes = findings | {"advice"}, codes | {"bias", "few_trials"}
-    warnings = [
-        {key: value for key, value in warning.items() if key != "decisive"}
-        for warning in sorted(stored["warnings"], key=lambda warning: warning["code"])
-        if warning["code"] not in codes
-    ]
-    return {key: stored[key] for key in stored if key not in findings} | {"warnings": warnings}
+        findings |= {"advice"}
+        codes |= {"bias", "few_trials"}
+    warnings = []
+    for warning in sorted(stored["warnings"], key=lambda warning: warning["code"]):
+        if warning["code"] not in codes:
+            warnings.append({key: value for key, value in warning.items() if key != "decisive"})
+    kept = {key: value for key, value in stored.items() if key not in findings}
+    return kept | {"warnings": warnings}
 
 
 def _dependable_from(setting: Setting, tolerance: float) -> float | None:
     """Mean error ÷ tolerance, raised to the top of the largest size class that did worse."""
-    smallest, classes = round_float_noise(setting.abs_error / tolerance), setting.size_classes or ()
+    smallest = round_float_noise(setting.abs_error / tolerance)
+    classes = setting.size_classes or ()
     for size_class in classes:
         if use_of(size_class.relative_error or 0, tolerance) != "dependable":
             if size_class is classes[-1]:

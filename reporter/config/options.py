@@ -80,6 +80,13 @@ class Options(_Section):
                 raise ValueError(f"{twice!r} stands twice; give each a name of its own")
         return entries
 
+    def input_of(self, table: str | None) -> InputOptions:
+        """The options that a table is read with: its own, or else those of [input]."""
+        for section in self.tables:
+            if section.name == table:
+                return section
+        return self.input
+
 
 class InputSection(InputOptions):
     truth: Path | None = None

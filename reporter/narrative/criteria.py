@@ -11,7 +11,8 @@ from reporter.language.numbers import digits_to_tell
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
 from reporter.review.criteria import WITHIN, Bounds, Criterion
-from reporter.review.verdict import SEVERITY, Judgement, Outcome, Verdict
+from reporter.review.judgement import Judgement, Verdict
+from reporter.review.verdict import SEVERITY, Outcome
 from reporter.tallies.request import Allowance
 
 Limit = Literal["between", "either_way", "at_most", "at_least"]

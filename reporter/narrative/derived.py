@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.figures.guide import FEWEST_ANSWERS
-from reporter.analysis.figures.setting import GrandTotal, Setting, grouped
+from reporter.analysis.figures.formulas import GrandTotal
+from reporter.analysis.figures.setting import Setting, grouped
+from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.findings.exchangeability import ALIKE
 from reporter.analysis.findings.lean import STRONG
 from reporter.analysis.statistics.t_tests import two_sided_p

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD, threshold_request
-from reporter.analysis.figures.guide import FEWEST_ANSWERS
 from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.figures.thresholds import MissingGroups
 from reporter.analysis.findings.lean import Lean
 from reporter.analysis.findings.warnings import drops_groups

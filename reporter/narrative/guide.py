@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from reporter import steps
-from reporter.analysis.figures.guide import FEWEST_ANSWERS, GuideRow, PublishedStep
+from reporter.analysis.figures.guide import GuideRow, PublishedStep
 from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.findings.lean import STRONG
 from reporter.levels import Use
 from reporter.record.public import FEWEST_GROUPS

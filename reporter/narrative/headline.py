@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from reporter.analysis.figures.guide import FEWEST_ANSWERS, GuideRow
+from reporter.analysis.figures.guide import GuideRow
 from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.findings.noise_faults import exact_answers, lacks_noise
 from reporter.analysis.findings.usability import supposed_threshold
 from reporter.analysis.findings.warnings import drops_groups, unplanned_drops

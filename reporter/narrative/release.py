@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Literal
 
-from reporter.analysis.figures.guide import FEWEST_ANSWERS
 from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.figures.thresholds import share_surplus
 from reporter.analysis.findings.noise_faults import lacks_noise
 from reporter.analysis.findings.series import FEWEST_DATES

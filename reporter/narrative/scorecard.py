@@ -22,7 +22,7 @@ from reporter.narrative.headline import HeadlineView, headline_view
 from reporter.narrative.rows import Cut
 from reporter.narrative.verdict import passes_some_sizes
 from reporter.record.report import Report, refocused
-from reporter.review.verdict import Verdict
+from reporter.review.judgement import Verdict
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from typing import Literal
 
 from reporter.analysis.figures.setting import Setting, grouped
 from reporter.record.report import Report
-from reporter.review.verdict import Check, Verdict
+from reporter.review.judgement import Verdict
+from reporter.review.verdict import Check
 
 _ORDER: tuple[Verdict | Literal["unchecked"], ...] = ("fail", "inconclusive", "pass", "unchecked")
 

@@ -12,52 +12,50 @@ from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.analysis.figures.setting_tallies import SizeClass
 from reporter.analysis.findings.comparison import with_ratios
 from reporter.analysis.findings.noise_faults import noise_faults
+from reporter.config.options import Options
 from reporter.levels import level_of
 from reporter.record.report import Report, checks_on, compose
 from reporter.review.verdict import review, verdict_on
 
 FEWEST_GROUPS = 10  # behind a figure that the public may see
-# The figures that do not change with the size of a dropped group. A new one is hidden until listed.
-_SAFE = frozenset(
-    {"trials", "queries", "uneven_trials", "joined_to_truth", "identical_trials", "threshold"}
-    | {"has_unknown_keys", "within_tolerance_share", "dropped_share", "invented_share", "outliers"}
-    | {"guide", "published_steps", "last_row_apart", "doubted_from", "negative_share"}
-    | {name for name in FIGURES if "released" in name or name.startswith("trusted")}
-)
 
 
 def drops_few(setting: Setting) -> bool:
-    """Or many, of which a few large ones outweigh the rest."""
-    classes = setting.size_classes or ()
-    dropped = {one.low: round(one.answers * (one.dropped_share or 0)) for one in classes}
-    answers = weight = 0
+    """Whether so few groups were dropped that an average could give their true sizes away.
+
+    That is also so where many were dropped, but a few large ones outweigh the rest.
+    """
+    dropped = {
+        size_class.low: round(size_class.answers * (size_class.dropped_share or 0))
+        for size_class in setting.size_classes or ()
+    }
+    total_weight = sum(low * count for low, count in dropped.items())
+    answers_so_far = 0
+    weight_of_few = 0
     for low, count in sorted(dropped.items(), reverse=True):
-        answers += count
-        if answers >= FEWEST_GROUPS * setting.trials:
-            return 2 * weight > sum(size * many for size, many in dropped.items())
-        weight += low * count
-    return answers > 0
+        answers_so_far += count
+        if answers_so_far >= FEWEST_GROUPS * setting.trials:
+            return 2 * weight_of_few > total_weight
+        weight_of_few += low * count
+    return answers_so_far > 0
 
 
 def public_report(report: Report) -> Report:
+    """The report composed again from the figures that the brief may use."""
     options = report.options
     if options.release.truth == "public" or not any(map(drops_few, report.settings)):
         return report
-    # Totals and shares come last, so that the others keep their places.
-    hides_derived = any(drops_few(one) and not one.derived for one in report.settings)
-    kept = (one for one in report.settings if not (one.derived and hides_derived))
-    settings = with_ratios([_published_only(one) if drops_few(one) else one for one in kept])
-    evaluation = replace(
-        report.evaluation,
-        settings=settings,
-        rankings=() if hides_derived else report.rankings,
+    hides_derived = any(drops_few(setting) and not setting.derived for setting in report.settings)
+    # Totals and shares come last, so the others keep their places without them.
+    kept = [setting for setting in report.settings if not (setting.derived and hides_derived)]
+    settings = with_ratios([_public_setting(setting) for setting in kept])
+    rankings = () if hides_derived else report.rankings
+    evaluation = replace(report.evaluation, settings=settings, rankings=rankings)
+    hidden_tables = {setting.table for setting in report.settings}
+    hidden_tables -= {setting.table for setting in settings}
+    public = compose(
+        evaluation, _without_tables(options, hidden_tables), report.date, look=report.look
     )
-    names = {one.table for one in report.settings} - {one.table for one in settings}
-    unasked = {
-        "criteria": tuple(rule for rule in options.criteria if not _names(rule.where, names)),
-        "focus": {} if _names(options.focus, names) else options.focus,
-    }
-    public = compose(evaluation, options.model_copy(update=unasked), report.date, look=report.look)
     faults = noise_faults(report.settings, options.release.unprotected)
     _, checks = review(report.settings, options.criteria, faults)
     return replace(
@@ -70,23 +68,36 @@ def public_report(report: Report) -> Report:
     )
 
 
-def _names(where: Mapping[str, object], tables: Collection[str | None]) -> bool:
+def _without_tables(options: Options, hidden: Collection[str | None]) -> Options:
+    """The options without the criteria and the focus that would no longer find their table."""
+    if not hidden:
+        return options
+    criteria = tuple(rule for rule in options.criteria if not _names_hidden(rule.where, hidden))
+    focus = {} if _names_hidden(options.focus, hidden) else options.focus
+    return options.model_copy(update={"criteria": criteria, "focus": focus})
+
+
+def _names_hidden(where: Mapping[str, object], hidden: Collection[str | None]) -> bool:
     """Whether a selection is of a table that is hidden, or of shares."""
-    values = (v for each in where.values() for v in (each if isinstance(each, tuple) else [each]))
-    return bool(tables) and any(value == "share" or value in tables for value in values)
+    for condition in where.values():
+        values = condition if isinstance(condition, tuple) else (condition,)
+        if any(value == "share" or value in hidden for value in values):
+            return True
+    return False
 
 
-def _published_only(setting: Setting) -> Setting:
-    if setting.guide is None:  # an earlier release stored it, and its brief has only averages
+def _public_setting(setting: Setting) -> Setting:
+    """With few groups dropped, only its public figures, and those of its published answers."""
+    # A setting that release 0.1 stored has no guide, and its brief has only averages.
+    if not drops_few(setting) or setting.guide is None:
         return setting
     error = setting.mean_abs_error_released or 0
-    hidden: dict[str, Any] = {name: None for name in FIGURES if name not in _SAFE}
-    hidden |= {
-        "mean_abs_error": error,
-        "size_classes": (SizeClass(1, setting.answers, error, None, setting.dropped_share, None),),
-        "counted": (),
+    one_class = SizeClass(1, setting.answers, error, None, setting.dropped_share, None)
+    changes: dict[str, Any] = {
+        name: None for name, figure in FIGURES.items() if not figure.is_public
     }
+    changes |= {"mean_abs_error": error, "size_classes": (one_class,), "counted": ()}
     if setting.kind == "count":
-        scaled = error / setting.scale
-        hidden |= {"mean_scaled_error": scaled, "level": level_of(scaled)}
-    return replace(setting, **hidden)
+        scaled_error = error / setting.scale
+        changes |= {"mean_scaled_error": scaled_error, "level": level_of(scaled_error)}
+    return replace(setting, **changes)

@@ -10,22 +10,30 @@ from reporter.ingest.wording import nearest, quoted
 from reporter.record.report import Report
 from reporter.tallies.reading import Layout
 
+_NOT_PUBLISHED = ("truth", "errors", "dpbench")  # the shapes of input that hold no noisy answers
+
 
 def guided_settings(
     report: Report, place: str, table: str | None, focus: Mapping[str, str | float]
 ) -> list[Setting]:
-    """Not totals and shares: nobody published them, and they depend on the dropped groups."""
-    settings = [one for one in report.settings if one.guide is not None and not one.derived]
+    """The settings within `table` and `focus` whose guide can rate a published count.
+
+    Totals and shares are left out: nobody published them, and they depend on the dropped groups.
+    `place` names the report in messages.
+    """
+    settings = [
+        setting for setting in report.settings if setting.guide is not None and not setting.derived
+    ]
     if not settings:
-        has_answers = any(one.size_classes for one in report.settings)
+        has_answers = any(setting.size_classes for setting in report.settings)
         origin = "by an earlier release of reporter" if has_answers else "from a table of errors"
         raise InputError(
             f"{place} has no guide to counts of each size, because it was made {origin}. "
             "Build it again from true and noisy answers."
         )
     if table is not None:
-        names = [one.table for one in settings if one.table]
-        settings = [one for one in settings if one.table == table]
+        names = [setting.table for setting in settings if setting.table]
+        settings = [setting for setting in settings if setting.table == table]
         if not settings:
             raise InputError(
                 f"--table: {place} has no published table {quoted(table)}. {nearest(table, names)}"
@@ -34,14 +42,20 @@ def guided_settings(
 
 
 def options_of(report: Report, table: str | None) -> InputOptions:
-    """With the measures that this table has, whichever option named them."""
-    read = next((one for one in report.options.tables if one.name == table), report.options.input)
-    own = (one for one in report.settings if one.table == table and not one.derived)
-    measures = {one.measure_column: one.kind for one in own if one.measure_column}
-    fields = read.model_dump(include=set(InputOptions.model_fields))
+    """The options that a table was read with, and its measures, whichever option named them."""
+    measures = {
+        setting.measure_column: setting.kind
+        for setting in report.settings
+        if setting.table == table and setting.measure_column and not setting.derived
+    }
+    fields = report.options.input_of(table).model_dump(include=set(InputOptions.model_fields))
     return InputOptions.model_validate(fields | {"measure": measures})
 
 
 def layouts_of(report: Report, table: str | None) -> tuple[Layout, ...]:
-    own = (layout for layout in report.reading.layouts if layout.table == table)
-    return tuple(layout for layout in own if layout.shape not in ("truth", "errors", "dpbench"))
+    """How the files that held a table's noisy answers were read."""
+    return tuple(
+        layout
+        for layout in report.reading.layouts
+        if layout.table == table and layout.shape not in _NOT_PUBLISHED
+    )

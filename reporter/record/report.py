@@ -27,7 +27,8 @@ from reporter.analysis.findings.usability import CountRow, analysts_table
 from reporter.analysis.findings.warnings import Caveat, find_caveats
 from reporter.config.options import Options
 from reporter.review.change import Comparison, with_flattery
-from reporter.review.verdict import Check, Review, Verdict, review, verdict_on
+from reporter.review.judgement import Verdict
+from reporter.review.verdict import Check, Review, review, verdict_on
 from reporter.tallies.reading import Reading, Source
 from reporter.tallies.tables import TopOverlap
 from reporter.version import __version__
@@ -40,7 +41,7 @@ ImageUrl = Annotated[str, Field(pattern=r"^data:image/(png|jpeg|svg\+xml);base64
 
 @dataclass(frozen=True)
 class Branding:
-    """The user's own files that shaped the pages."""
+    """The user's own files that shaped the pages: a logo, a font and templates."""
 
     logo: ImageUrl | None = None
     font: str | None = None
@@ -49,24 +50,31 @@ class Branding:
 
 @dataclass(frozen=True)
 class PartChecks:
-    setting: int
+    """How one part of the release fares against the criteria that cover it."""
+
+    setting: int  # its index in the report's settings
     verdict: Verdict | None  # None where no criterion judges its accuracy, or faults it
     checks: tuple[Check, ...]
 
 
 @dataclass(frozen=True)
 class Report:
+    """Everything that a report says, as data: figures, findings, verdicts and provenance.
+
+    Findings point at settings by their index in `settings`.
+    """
+
     format: Literal[1, 2]
     date: datetime.date
     confidential: bool  # it names queries and their true answers
-    focus: int
+    focus: int  # the setting that page one is about
     focus_reason: FocusReason
     focus_verdict: Verdict | None  # None where no criterion judges its accuracy, or faults it
-    analysts_table: tuple[CountRow, ...]
+    analysts_table: tuple[CountRow, ...]  # supposed counts, for a focus that has no guide
     advice: Advice | None  # None where the release has no counts
     warnings: tuple[Caveat, ...]
-    review: Review | None
-    previous: Comparison | None
+    review: Review | None  # None without criteria
+    previous: Comparison | None  # the change since the report given as --previous
     algorithms: tuple[AlgorithmFindings, ...]
     regret_coverage: RegretCoverage
     settings: Annotated[tuple[Setting, ...], Field(min_length=1)]
@@ -74,16 +82,16 @@ class Report:
     reading: Reading
     options: Options
     look: Branding
-    versions: dict[str, str]
+    versions: dict[str, str]  # of reporter, Python and the libraries that computed it
     # Earlier releases stored none of the following, so each needs a default.
     focus_checks: tuple[Check, ...] = ()
-    lean: Lean | None = None
+    lean: Lean | None = None  # whether the focus's counts run high or low
     ranking: AlgorithmRanking | None = None
     trends: Trends | None = None
     size_burden: SizeBurden | None = None
-    parts: Parts | None = None
+    parts: Parts | None = None  # None where the release has only one
     counts_focus: int | None = None  # whose scaled error is told: the focus, if that is of counts
-    series: Series | None = None
+    series: Series | None = None  # the parts in the order of their dates or numbers
     tuning: Tuning | None = None
     rankings: tuple[TopOverlap, ...] = ()
     part_checks: tuple[PartChecks, ...] = ()  # of each part of the release that is judged
@@ -95,6 +103,7 @@ class Report:
 
     @property
     def evaluation(self) -> Evaluation:
+        """The figures and inputs alone, from which all findings can be made again."""
         return Evaluation(self.settings, self.inputs, self.reading, self.rankings)
 
 
@@ -108,33 +117,34 @@ def compose(
     look: Branding | None = None,
     versions: dict[str, str] | None = None,
 ) -> Report:
+    """Makes every finding and verdict from the figures and the options, as one `Report`."""
     settings = evaluation.settings
     if not show_queries:
-        settings = tuple(_without_queries(s) if s.worst_queries else s for s in settings)
+        settings = tuple(map(_without_queries, settings))
     algorithms, coverage = study_algorithms(settings, options.baselines)
     unprotected = options.release.unprotected
     faults = noise_faults(settings, unprotected)
     outcome, checks = review(settings, options.criteria, faults)
-    unmet = {
-        index: (
-            sum(c.verdict == "fail" for c in own),
-            sum(c.verdict == "inconclusive" for c in own),
-        )
-        for index, own in checks.items()
-    }
+    unmet = {index: _count_unmet(setting_checks) for index, setting_checks in checks.items()}
     focus, reason = choose_focus(settings, algorithms, options.focus, unmet, faults)
-    broken = {one.algorithm for one in algorithms if one.exchangeability == "breaks"}
     tuning = tuning_beside(settings, focus, unmet, faults)
     parts = compare_parts(settings, focus, tuning.best if tuning else None)
     release = parts.settings if parts else (focus,)
-    counts = counts_beside(settings, focus, parts)
+
+    # Only published counts have a scaled error, and these findings are about that.
+    counts_focus = counts_beside(settings, focus, parts)
     table: tuple[CountRow, ...] = ()
     advice = trends = burden = None
-    if counts is not None:
-        exchangeable = settings[counts].algorithm not in broken
-        table = analysts_table(settings[counts], options.tolerance)
-        advice = advise(settings, counts, options.target, exchangeable=exchangeable)
-        trends, burden = find_trends(settings, algorithms, counts), size_burden(settings[counts])
+    if counts_focus is not None:
+        counts = settings[counts_focus]
+        exchangeable = not any(
+            findings.algorithm == counts.algorithm and findings.exchangeability == "breaks"
+            for findings in algorithms
+        )
+        table = analysts_table(counts, options.tolerance)
+        advice = advise(settings, counts_focus, options.target, exchangeable=exchangeable)
+        trends = find_trends(settings, algorithms, counts_focus)
+        burden = size_burden(counts)
     return Report(
         format=FORMAT,
         date=date,
@@ -148,7 +158,7 @@ def compose(
             settings, algorithms, evaluation.reading, focus, release, unprotected
         ),
         review=outcome,
-        previous=previous and with_flattery(previous, settings),
+        previous=with_flattery(previous, settings) if previous else None,
         algorithms=algorithms,
         regret_coverage=coverage,
         settings=settings,
@@ -163,7 +173,7 @@ def compose(
         trends=trends,
         size_burden=burden,
         parts=parts,
-        counts_focus=counts,
+        counts_focus=counts_focus,
         series=find_series(settings, focus, release),
         tuning=tuning,
         rankings=evaluation.rankings,
@@ -171,21 +181,32 @@ def compose(
     )
 
 
+def _count_unmet(checks: Sequence[Check]) -> tuple[int, int]:
+    """How many of a setting's checks failed, and how many are inconclusive."""
+    verdicts = [check.verdict for check in checks]
+    return verdicts.count("fail"), verdicts.count("inconclusive")
+
+
 def checks_on(parts: Sequence[int], checks: Mapping[int, list[Check]]) -> tuple[PartChecks, ...]:
-    judged = (index for index in parts if index in checks)
-    return tuple(PartChecks(at, verdict_on(checks[at]), tuple(checks[at])) for at in judged)
+    """The verdict and the checks of each part that some criterion covers."""
+    return tuple(
+        PartChecks(part, verdict_on(checks[part]), tuple(checks[part]))
+        for part in parts
+        if part in checks
+    )
 
 
 def refocused(report: Report, part: int) -> Report:
     """The report as it stands for another part of its release."""
     if part == report.focus:
         return report
-    own = next((one for one in report.part_checks if one.setting == part), None)
+    checks_by_part = {checks.setting: checks for checks in report.part_checks}
+    checks = checks_by_part.get(part, PartChecks(part, None, ()))
     return replace(
         report,
         focus=part,
-        focus_verdict=own.verdict if own else None,
-        focus_checks=own.checks if own else (),
+        focus_verdict=checks.verdict,
+        focus_checks=checks.checks,
         lean=_lean(report.settings, part),
         analysts_table=analysts_table(report.settings[part], report.options.tolerance),
     )
@@ -196,11 +217,14 @@ def _lean(settings: Sequence[Setting], index: int) -> Lean | None:
 
 
 def _without_queries(setting: Setting) -> Setting:
-    counted = tuple(replace(one, queries=None) for one in setting.counted)
+    if not setting.worst_queries:
+        return setting
+    counted = tuple(replace(result, queries=None) for result in setting.counted)
     return replace(setting, worst_queries=None, counted=counted)
 
 
 def installed_versions(reading: Reading) -> dict[str, str]:
+    """The versions of reporter, Python and the libraries that a report depends on."""
     versions = {"reporter": __version__, "python": platform.python_version()}
     versions |= {name: metadata.version(name) for name in LIBRARIES}
     if reading.engine == "Spark":

@@ -27,11 +27,13 @@ def _adapter() -> TypeAdapter[Report]:
 
 
 def to_json(report: Report) -> bytes:
+    """The bytes of report.json."""
     indent = 1 if len(report.settings) <= _MOST_INDENTED else None
     return _adapter().dump_json(report, indent=indent) + b"\n"
 
 
 def json_schema() -> dict[str, Any]:
+    """The JSON Schema of report.json."""
     schema = _adapter().json_schema(mode="serialization")
     schema["$defs"]["InputOptions"]["properties"]["epsilon"]["anyOf"].append({"const": "Infinity"})
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
@@ -60,28 +62,36 @@ def is_report(path: Path) -> bool:
 
 @dataclass(frozen=True)
 class StoredPdf:
+    """A report.pdf as it was read from disk, with the files attached to it."""
+
     content: bytes
     attachments: dict[str, list[bytes]]  # a PDF may hold several files of one name
 
 
 @dataclass(frozen=True)
 class Stored:
+    """A report that was read from disk, both as it was written and as today's `Report`."""
+
     fields: dict[str, Any]  # the JSON as it was stored
     report: Report  # with defaults for what that lacks
-    pdf: StoredPdf | None
+    pdf: StoredPdf | None  # if it was read from one
 
 
 def load_report(path: Path) -> Report:
+    """Reads a report.json, or the one attached to a report.pdf."""
     return load_stored(path).report
 
 
 def load_stored(path: Path) -> Stored:
+    """Reads a report as `load_report` does, and keeps its raw form for `verify`."""
     try:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give a report.json or report.pdf.") from error
-    pdf = _read_pdf(path, content) if content.lstrip().startswith(b"%PDF") else None
-    content = pdf.attachments[JSON_NAME][0] if pdf else content
+    pdf = None
+    if content.lstrip().startswith(b"%PDF"):
+        pdf = _read_pdf(path, content)
+        content = pdf.attachments[JSON_NAME][0]
     remedy = "Give the report.json or report.pdf of an audit or review edition, unedited."
     try:
         stored = json.loads(content)
@@ -113,12 +123,12 @@ def _read_pdf(path: Path, content: bytes) -> StoredPdf:
     logging.getLogger("pypdf").addHandler(logging.NullHandler())
     try:
         attached = PdfReader(io.BytesIO(content)).attachments
-        found = {name: list(map(bytes, attached[name])) for name in attached}
+        attachments = {name: list(map(bytes, attached[name])) for name in attached}
     except Exception as error:  # pypdf raises many kinds on damaged files
         raise InputError(f"{path}: this PDF is damaged. Give its {JSON_NAME} instead.") from error
-    if not found.get(JSON_NAME):
+    if not attachments.get(JSON_NAME):
         raise InputError(
             f"{path}: this PDF has no {JSON_NAME} attached. The plain brief carries none, and "
             "printing to PDF removes it. Give the audit or review edition as it was written."
         )
-    return StoredPdf(content, found)
+    return StoredPdf(content, attachments)

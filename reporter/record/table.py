@@ -10,21 +10,25 @@ LAST_COLUMNS = (*PART_FIELDS, "kind")
 
 
 def flat_rows(settings: Sequence[Setting]) -> list[dict[str, object]]:
-    taken = {*SETTING_FIELDS, *_figures(settings[0])}
+    """A row for each setting: its key fields, its `--by` values, its figures, then its part."""
+    taken = {*SETTING_FIELDS, *_figure_cells(settings[0])}
     by_columns = dict.fromkeys(column for setting in settings for column in setting.by)
-    headers = {name: f"by_{name}" if name in taken else name for name in by_columns}
-    # These came later, so a --by column of the same name keeps it.
-    last = {name: f"setting_{name}" if name in headers else name for name in LAST_COLUMNS}
-    return [
-        {field: setting.value_of(field) for field in SETTING_FIELDS}
-        | {header: setting.by.get(name) for name, header in headers.items()}
-        | _figures(setting)
-        | {header: getattr(setting, name) for name, header in last.items()}
-        for setting in settings
-    ]
+    by_headers = {name: f"by_{name}" if name in taken else name for name in by_columns}
+    # Released files give these names to a --by column, so it keeps them.
+    last_headers = {
+        name: f"setting_{name}" if name in by_columns else name for name in LAST_COLUMNS
+    }
+    rows = []
+    for setting in settings:
+        row: dict[str, object] = {field: setting.value_of(field) for field in SETTING_FIELDS}
+        row |= {header: setting.by.get(name) for name, header in by_headers.items()}
+        row |= _figure_cells(setting)
+        row |= {header: getattr(setting, name) for name, header in last_headers.items()}
+        rows.append(row)
+    return rows
 
 
-def _figures(setting: Setting) -> dict[str, object]:
+def _figure_cells(setting: Setting) -> dict[str, object]:
     cells: dict[str, object] = {}
     for name, figure in FIGURES.items():
         value = getattr(setting, name)

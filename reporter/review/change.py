@@ -1,18 +1,19 @@
 """What got better and what got worse since the previous release."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from reporter.analysis.figures.identity import PART_FIELDS, SettingId
 from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.findings.exchangeability import ALIKE
 from reporter.analysis.findings.lean import is_one_release
-from reporter.analysis.statistics.t_tests import combined, two_sided_p, welch_p
+from reporter.analysis.statistics.t_tests import combined_error, two_sided_p, welch_p
 from reporter.ingest.vocabulary.roles import LABEL_FIELDS
 from reporter.levels import round_float_noise
 
+# In the order in which changes are listed.
 Direction = Literal["worse", "better", "untested", "within_chance"]
 
 ALPHA = 0.05
@@ -21,8 +22,10 @@ FURTHEST_SCALE = 3  # about halfway between the scales of a tenfold sweep
 
 @dataclass(frozen=True)
 class Change:
-    setting: int
-    direction: Direction
+    """How the error of one setting compares with that of its partner in the previous release."""
+
+    setting: int  # its index in today's report
+    direction: Direction  # "untested" where it differs, but a side has too few trials to test
     ratio: float | None  # error now ÷ before, scaled for counts; None if there was none before
     previous_dataset: str | None
     previous_scale: int
@@ -35,18 +38,20 @@ class Change:
 
 @dataclass(frozen=True)
 class Comparison:
-    title: str
+    """The change since the previous release, setting by setting."""
+
+    title: str  # of the previous report, as is the date
     date: str
     changes: tuple[Change, ...]  # worst first
-    only_now: tuple[int, ...]
+    only_now: tuple[int, ...]  # today's settings that have no partner
     only_before: tuple[SettingId, ...]
 
 
 def compare(now: Sequence[Setting], before: Sequence[Setting], title: str, date: str) -> Comparison:
+    """Pairs today's settings with those of the previous report, and tests each change."""
     pairs = _pair(now, before)
     changes = [_change(new, now[new], before[old], len(pairs)) for new, old in pairs.items()]
-    order = ("worse", "better", "untested", "within_chance")
-    changes.sort(key=lambda one: (order.index(one.direction), -_size(one.ratio), one.setting))
+    changes.sort(key=_listing_order)
     paired = set(pairs.values())
     return Comparison(
         title=title,
@@ -57,11 +62,18 @@ def compare(now: Sequence[Setting], before: Sequence[Setting], title: str, date:
     )
 
 
+def _listing_order(change: Change) -> tuple[int, float, int]:
+    size = abs(math.log(change.ratio)) if change.ratio else math.inf
+    return get_args(Direction).index(change.direction), -size, change.setting
+
+
 def _id_of(setting: Setting) -> SettingId:
     return SettingId(**{field.name: getattr(setting, field.name) for field in fields(SettingId)})
 
 
 def with_flattery(comparison: Comparison, now: Sequence[Setting]) -> Comparison:
+    """Marks the changes where more records hide that the counts are further off than before."""
+
     def marked(change: Change) -> Change:
         new = now[change.setting]
         grew = (
@@ -76,58 +88,72 @@ def with_flattery(comparison: Comparison, now: Sequence[Setting]) -> Comparison:
 
 
 def _pair(now: Sequence[Setting], before: Sequence[Setting]) -> dict[int, int]:
-    """Settings that agree in all but scale, nearest scales first; then those of changed budget."""
-    key = _pairing_key(now, before)
-    measured = [
-        [at for at, s in enumerate(side) if s.mean_abs_error is not None] for side in (now, before)
-    ]
-    earlier = grouped(measured[1], lambda index: (key(before[index]), _budget(before[index])))
-    later = grouped(measured[0], lambda index: (key(now[index]), _budget(now[index])))
+    """Each of today's settings that has a partner, with that partner. Both are indices."""
+    lone = [field for field in ("dataset", *PART_FIELDS) if _is_lone(field, now, before)]
+    new_parts = _by_part(now, lone)
+    old_parts = _by_part(before, lone)
     pairs: dict[int, int] = {}
-    for shared, news in later.items():
-        olds = earlier.get(shared, [])
-        reach = math.inf if len(news) == len(olds) == 1 else math.log(FURTHEST_SCALE)
-        gaps = ((abs(math.log(now[n].scale / before[o].scale)), n, o) for n in news for o in olds)
-        taken = set()
-        for _, new, old in sorted(entry for entry in gaps if entry[0] <= reach):
-            if new not in pairs and old not in taken:
-                pairs[new] = old
-                taken.add(old)
-    # Where a part has one budget on each side, that is its budget, and not a point of a sweep.
-    parts = grouped(measured[1], lambda index: key(before[index]))
-    for part, news in grouped(measured[0], lambda index: key(now[index])).items():
-        if len(news) == len(parts.get(part, ())) == 1:
-            pairs[news[0]] = parts[part][0]
+    for part, news in new_parts.items():
+        olds = old_parts.get(part, [])
+        if len(news) == len(olds) == 1:
+            # A part's only budget and scale are its own, and not a point of a sweep.
+            pairs[news[0]] = olds[0]
+            continue
+        old_budgets = grouped(olds, lambda index: _budget(before[index]))
+        for budget, same_budget in grouped(news, lambda index: _budget(now[index])).items():
+            new_scales = {index: now[index].scale for index in same_budget}
+            old_scales = {index: before[index].scale for index in old_budgets.get(budget, [])}
+            pairs |= _pair_by_scale(new_scales, old_scales)
     return pairs
 
 
-def _pairing_key(
-    now: Sequence[Setting], before: Sequence[Setting]
-) -> Callable[[Setting], Hashable]:
-    """A lone dataset is often named after its year, and a lone table or count may have no name."""
+def _pair_by_scale(new_scales: dict[int, int], old_scales: dict[int, int]) -> dict[int, int]:
+    """The nearest scales are paired first. Both arguments have a scale for each setting."""
+    is_sweep = len(new_scales) > 1 or len(old_scales) > 1
+    furthest = math.log(FURTHEST_SCALE) if is_sweep else math.inf
+    gaps = []
+    for new, new_scale in new_scales.items():
+        for old, old_scale in old_scales.items():
+            gaps.append((abs(math.log(new_scale / old_scale)), new, old))
+    pairs: dict[int, int] = {}
+    taken = set()
+    for gap, new, old in sorted(gaps):
+        if gap <= furthest and new not in pairs and old not in taken:
+            pairs[new] = old
+            taken.add(old)
+    return pairs
 
-    def is_lone(field: str) -> bool:
-        names = [
-            {
-                getattr(s, field)
-                for s in side
-                if not s.derived and (field != "measure" or s.kind == "count")
-            }
-            for side in (now, before)
-        ]
-        may_change = field == "dataset" or {None} in names
-        return may_change and all(len(own) <= 1 for own in names)
 
-    lone = [field for field in ("dataset", *PART_FIELDS) if is_lone(field)]
+def _is_lone(field: str, now: Sequence[Setting], before: Sequence[Setting]) -> bool:
+    """Whether each side has one value of the field, whose name may then have changed.
 
-    def key(setting: Setting) -> Hashable:
-        kept = {"table"} if setting.derived else set() if setting.kind == "count" else {"measure"}
-        names = (
-            field for field in (*LABEL_FIELDS, *PART_FIELDS) if field in kept or field not in lone
-        )
+    A lone dataset is often named after its year, and a lone table or count may have no name.
+    """
+    sides = []
+    for settings in (now, before):
+        named = [setting for setting in settings if not setting.derived]
+        if field == "measure":
+            named = [setting for setting in named if setting.kind == "count"]
+        sides.append({getattr(setting, field) for setting in named})
+    may_change = field == "dataset" or {None} in sides
+    return may_change and all(len(names) <= 1 for names in sides)
+
+
+def _by_part(settings: Sequence[Setting], lone: Sequence[str]) -> dict[Hashable, list[int]]:
+    """The settings that have an error, by all that names them but scale, budget and `lone`."""
+
+    def key(index: int) -> Hashable:
+        setting = settings[index]
+        ignored = set(lone)
+        if setting.derived:
+            ignored.discard("table")
+        elif setting.kind != "count":
+            ignored.discard("measure")
+        names = [field for field in (*LABEL_FIELDS, *PART_FIELDS) if field not in ignored]
         return *(getattr(setting, field) for field in names), setting.kind, *setting.by.items()
 
-    return key
+    measured = [i for i, setting in enumerate(settings) if setting.mean_abs_error is not None]
+    return grouped(measured, key)
 
 
 def _budget(setting: Setting) -> Hashable:
@@ -135,7 +161,11 @@ def _budget(setting: Setting) -> Hashable:
 
 
 def _change(index: int, new: Setting, old: Setting, among: int) -> Change:
-    p = _p_between_releases(new, old) if all(map(is_one_release, (new, old))) else welch_p(new, old)
+    """`among` is the number of pairs, which share the chance of a false alarm."""
+    if is_one_release(new) and is_one_release(old):
+        p: float | None = _p_between_releases(new, old)
+    else:
+        p = welch_p(new, old)
     same = round_float_noise(new.error) == round_float_noise(old.error)
     direction: Direction = "within_chance"
     if p is None and not same:
@@ -158,18 +188,13 @@ def _change(index: int, new: Setting, old: Setting, among: int) -> Change:
 
 def _p_between_releases(new: Setting, old: Setting) -> float:
     """Each has one trial of very many answers, so its answers are the sample."""
-    terms = [
-        (
-            max(0, (one.rmse or 0) ** 2 - one.abs_error**2)
-            / one.answers
-            / (one.scale if one.kind == "count" else 1) ** 2,
-            one.answers,
-        )
-        for one in (new, old)
-    ]
+    terms = [(_variance_of_mean(setting), setting.answers) for setting in (new, old)]
     difference = round_float_noise(new.error) - round_float_noise(old.error)
-    return two_sided_p(difference, *combined(terms))
+    return two_sided_p(difference, *combined_error(terms))
 
 
-def _size(ratio: float | None) -> float:
-    return abs(math.log(ratio)) if ratio else math.inf
+def _variance_of_mean(setting: Setting) -> float:
+    """Of its `error`, which for counts is scaled."""
+    variance = max(0, (setting.rmse or 0) ** 2 - setting.abs_error**2)
+    unit = setting.scale if setting.kind == "count" else 1
+    return variance / setting.answers / unit**2

@@ -1,7 +1,6 @@
 """A criterion as users write it: one figure, its limit, and the settings that it applies to."""
 
 import math
-import re
 from dataclasses import replace
 from typing import Annotated, Self, get_args
 
@@ -17,20 +16,24 @@ from pydantic import (
     model_validator,
 )
 
+from reporter.analysis.figures.figure import NumberUnit
 from reporter.analysis.figures.identity import SWEPT_FIELDS
 from reporter.analysis.figures.metric import MetricRequest
-from reporter.analysis.figures.setting import FIGURES, MEANS, NumberUnit
+from reporter.analysis.figures.setting import FIGURES, MEANS
 from reporter.analysis.filters import suggestion
 from reporter.tallies.request import Allowance, GroupFilter, MissKind, Selection
 
-_NUMBERS = (name for name, figure in FIGURES.items() if figure.unit in get_args(NumberUnit))
+_NUMBERS = [name for name, figure in FIGURES.items() if figure.unit in get_args(NumberUnit)]
+_OF_GROUPS = [name for name, figure in FIGURES.items() if figure.scope != "setting"]
 METRICS = (*_NUMBERS, "answers", *SWEPT_FIELDS, "delta")
-CLASS_METRICS = (*MEANS, "relative_error", "bias", "dropped_share", "answers")
-GROUP_METRICS = (*(name for name, one in FIGURES.items() if one.scope != "setting"), "answers")
-SIGNED = tuple(name for name in METRICS if re.search("bias(_released)?$|signed", name))
+CLASS_METRICS = (*MEANS, "relative_error", "bias", "dropped_share", "answers")  # of a size class
+GROUP_METRICS = (*_OF_GROUPS, "answers")  # of any selection of groups
 WITHIN = "within_tolerance_share"
+# The keys of `where` that select groups, and not settings.
 SIZE_CLASS = "size_class"
-COUNT_KEYS, RELEASED = ("true_count", "published_count"), "released"
+COUNT_KEYS = ("true_count", "published_count")
+RELEASED = "released"
+# What a group must be, to count against a limit on one of these shares.
 _MISSES: dict[str, MissKind] = {
     "dropped_share": "dropped",
     "invented_share": "invented",
@@ -38,14 +41,21 @@ _MISSES: dict[str, MissKind] = {
 }
 
 Limit = Annotated[StrictFloat, Field(allow_inf_nan=False)]
-# JSON has no infinity, and as text `epsilon = inf` selects the same settings.
-Value = Annotated[
-    StrictInt | StrictFloat | str,
-    AfterValidator(lambda v: str(v) if isinstance(v, float) and not math.isfinite(v) else v),
-]
+
+
+def _infinity_as_text(value: int | float | str) -> int | float | str:
+    """JSON has no infinity, and as text `epsilon = inf` selects the same settings."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    return value
+
+
+Value = Annotated[StrictInt | StrictFloat | str, AfterValidator(_infinity_as_text)]
 
 
 class Bounds(BaseModel):
+    """A range that includes both its ends, of which one may be left open."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     min: Limit | None = None
@@ -61,10 +71,12 @@ class Bounds(BaseModel):
 
     @property
     def low(self) -> float:
+        """The lower end, which is minus infinity if open."""
         return -math.inf if self.min is None else self.min
 
     @property
     def high(self) -> float:
+        """The upper end, which is infinity if open."""
         return math.inf if self.max is None else self.max
 
 
@@ -73,10 +85,13 @@ Tolerance = Annotated[StrictFloat, Field(ge=0, allow_inf_nan=False)]
 
 
 class Criterion(Bounds):
+    """One of `[[criteria]]`: a limit on a figure, and the settings and groups that must meet it."""
+
     name: str | None = None
     metric: str
     min_trials: Annotated[StrictInt, Field(ge=1)] | None = None
     where: dict[str, Condition] = {}
+    # For within_tolerance_share, in place of the report's tolerance. Either one suffices.
     tolerance: Tolerance | None = None
     absolute_tolerance: Tolerance | None = None
 
@@ -91,16 +106,24 @@ class Criterion(Bounds):
 
     @property
     def own_allowance(self) -> Allowance | None:
-        given = self.tolerance, self.absolute_tolerance
-        return None if given == (None, None) else Allowance(*given)
+        """The tolerances that it sets for itself, if any."""
+        if self.tolerance is None and self.absolute_tolerance is None:
+            return None
+        return Allowance(relative=self.tolerance, absolute=self.absolute_tolerance)
 
     @property
     def groups(self) -> GroupFilter:
-        true, published = (self.where.get(key) for key in COUNT_KEYS)
-        limits = [
-            (b.min, b.max) if isinstance(b, Bounds) else (None, None) for b in (true, published)
-        ]
-        return GroupFilter(*limits[0], *limits[1], released=self.where.get(RELEASED) is True)
+        """The groups that it selects within each setting."""
+        true_min, true_max = self._ends_of("true_count")
+        published_min, published_max = self._ends_of("published_count")
+        released = self.where.get(RELEASED) is True
+        return GroupFilter(true_min, true_max, published_min, published_max, released)
+
+    def _ends_of(self, key: str) -> tuple[float | None, float | None]:
+        condition = self.where.get(key)
+        if isinstance(condition, Bounds):
+            return condition.min, condition.max
+        return None, None
 
     @property
     def needs_counting(self) -> bool:
@@ -112,44 +135,51 @@ class Criterion(Bounds):
         """What the scan must count for it, also to say which trials pass and which groups miss."""
         if self.metric not in GROUP_METRICS:
             return None
-        figure, groups = FIGURES.get(self.metric), self.groups
+        groups = self.groups
         if self.metric.endswith("_released"):
             groups = replace(groups, released=True)
-        is_percentile = bool(figure and figure.scope == "percentile")
-        selection = Selection(groups, *self._misses, has_percentiles=is_percentile)
+        is_percentile = self.metric in FIGURES and FIGURES[self.metric].scope == "percentile"
+        allowance, miss = self._miss_test()
+        selection = Selection(groups, allowance, miss, has_percentiles=is_percentile)
         return MetricRequest(self.metric, selection, by_class=SIZE_CLASS in self.where)
 
-    @property
-    def _misses(self) -> tuple[Allowance | None, MissKind | None]:
+    def _miss_test(self) -> tuple[Allowance | None, MissKind | None]:
+        """How far off one answer may be, and what it must be to miss the limit on its own."""
         if self.metric == WITHIN:
             return self.own_allowance, "existing_and_far" if self.max is None else None
-        if self.max is None or self.max < 0 or not (self.either_way or self.min is None):
+        if self.max is None or self.max < 0 or self.min is not None:
             return None, None
         unit = FIGURES[self.metric].unit if self.metric in FIGURES else "count"
         if unit == "relative":
             return Allowance(relative=self.max), "existing_and_far"
-        if unit in ("records", "scaled"):
-            return Allowance(scaled=self.max) if unit == "scaled" else Allowance(
-                absolute=self.max
-            ), "far"
+        if unit == "scaled":
+            return Allowance(scaled=self.max), "far"
+        if unit == "records":
+            return Allowance(absolute=self.max), "far"
         return None, _MISSES.get(self.metric)
 
     @property
     def either_way(self) -> bool:
-        """A lone `max` on a bias limits its size, or counts far too low would always pass."""
-        return self.metric in SIGNED and self.min is None and (self.max or 0) > 0
+        """Whether it is a lone `max` on a bias. That limits its size, or too low would pass."""
+        is_signed = self.metric in FIGURES and FIGURES[self.metric].is_signed
+        return is_signed and self.min is None and (self.max or 0) > 0
 
     @property
     def low(self) -> float:
+        """The lowest value that meets it."""
         return -self.high if self.either_way else super().low
 
     @property
     def judges_accuracy(self) -> bool:
+        """Whether it limits how far off the answers are, and not, say, the budget."""
         return self.metric in FIGURES and FIGURES[self.metric].is_accuracy
 
     @property
     def trials_required(self) -> int:
-        return self.min_trials or (2 if self.metric in MEANS else 1)
+        """The fewest trials that can decide it. A mean needs two, for its interval."""
+        if self.min_trials:
+            return self.min_trials
+        return 2 if self.metric in MEANS else 1
 
     @field_validator("metric")
     @classmethod
@@ -181,7 +211,8 @@ class Criterion(Bounds):
         if key == RELEASED and condition is False:
             raise ValueError(f"where.{key} can only be true; to take all groups, leave it out")
         if key != RELEASED and isinstance(condition, bool):
-            remedy = suggestion(key, [RELEASED]) if key[:3] == RELEASED[:3] else "Put it in quotes."
+            is_misspelt = key.startswith(RELEASED[:3])
+            remedy = suggestion(key, [RELEASED]) if is_misspelt else "Put it in quotes."
             raise ValueError(f"where.{key} cannot be true or false. {remedy}")
         if key in self.of_groups and SIZE_CLASS in self.where:
             raise ValueError(f"where.{key} and size_class both select groups; use true_count")
@@ -192,13 +223,20 @@ class Criterion(Bounds):
             )
 
 
+def listed_values(condition: Condition) -> tuple[str | float, ...]:
+    """The values that a condition of `where` names. A range names none."""
+    if isinstance(condition, Bounds):
+        return ()
+    return condition if isinstance(condition, tuple) else (condition,)
+
+
 def _check_class_edges(condition: Condition) -> None:
     """A limit inside a class would silently take in, or leave out, part of that class."""
     edges = {0, *(10**power for power in range(19))}
     if isinstance(condition, Bounds):
         starts: list[object] = [condition.min or 0, (condition.max or 0) + 1]
     else:
-        starts = list(condition) if isinstance(condition, tuple) else [condition]
+        starts = list(listed_values(condition))
     if any(start not in edges for start in starts):
         raise ValueError(
             "size classes are 0, 1-9, 10-99, 100-999 and so on; name one by its first count "

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from reporter.signs import Signed
 from reporter.tallies.reading import Reading, Source
 
 Floats = NDArray[np.float64]
@@ -59,7 +60,7 @@ class SettingKey(Quantity, RunParameters):
 @dataclass(frozen=True)
 class WorstQuery:
     query: str
-    true_answer: float  # mean over trials
+    true_answer: Signed  # mean over trials
     mean_abs_error: float
     dropped_share: float
 

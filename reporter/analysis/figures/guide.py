@@ -1,225 +1,161 @@
 """The guide: which published counts can be used, counted from the counts of each size."""
 
-import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate, pairwise
 from typing import Literal
 
 from reporter import steps
-from reporter.analysis.figures.thresholds import holds_from, share_surplus
+from reporter.analysis.figures.guide_cuts import row_spans
+from reporter.analysis.figures.step_counts import FEWEST_ANSWERS, Span, StepCounts
 from reporter.analysis.statistics.sums import TallyRows, nearest_rank
 from reporter.levels import Use, round_float_noise
+from reporter.signs import Signed
 
 TrustedBasis = Literal["measured", "estimated"]
-Span = tuple[int, int]  # places among the occupied steps; the end is excluded
 
-MOST_ROWS = 7
-FEWEST_ANSWERS = 10
 SHORTFALL_ALPHA = 0.01
-TRUSTED_RANGE = 10
+TRUSTED_RANGE = 10  # times: the narrowest dependable range that is given an upper end
 
 
 @dataclass(frozen=True)
 class PublishedStep:
+    """The published answers of one narrow step of size, such as 100 to 149."""
+
     low: float | None  # None below 1
     answers: int
-    within: int
+    within: int  # how many of them are within the tolerance of the truth
     mean_abs_error: float
 
     @property
     def step(self) -> int:
+        """Its number, as in reporter.steps."""
         return steps.step_of(self.low or 0)
 
 
 @dataclass(frozen=True)
 class GuideRow:
+    """A range of published counts, with how far off they were and whether they can be used."""
+
     low: float | None  # None if it reaches below 1
     high: float  # excluded
     answers: int
-    within_share: float
+    within_share: float  # of its answers, those within the tolerance
     mean_abs_error: float
-    bias: float
-    empty_share: float
-    margin: float
+    bias: Signed
+    empty_share: float  # of its answers, those whose true count is 0
+    margin: float  # the absolute error that `coverage` of its answers stay within
     use: Use
 
     def holds(self, count: float) -> bool:
+        """Whether a published count lies in this row."""
         return (self.low is None or self.low <= count) and count < self.high
 
 
 @dataclass(frozen=True)
 class Guide:
+    """A setting's advice by size of published count: the rows, and the range that is dependable.
+
+    All fields are None for a table of errors, which has no counts to sort.
+    """
+
     steps: tuple[PublishedStep, ...] | None = None
     rows: tuple[GuideRow, ...] | None = None
     trusted_from: float | None = None
-    trusted_to: float | None = None
-    basis: TrustedBasis | None = None
+    trusted_to: float | None = None  # excluded; None where the largest counts are dependable too
+    basis: TrustedBasis | None = None  # of `trusted_from`
     doubted_from: float | None = None  # the largest counts fall short, but give no `trusted_to`
     last_row_apart: tuple[GuideRow, GuideRow] | None = None  # below `doubted_from`, and from it
-
-
-class _Counts:
-    """The occupied steps of published count, summed over any span of them."""
-
-    def __init__(self, published: TallyRows, coverage: Fraction) -> None:
-        self.coverage = coverage
-        self.occupied: list[int] = published["published_step"]
-        self.columns = {
-            name: published[name]
-            for name in (
-                "answers",
-                "within",
-                "roughly_within",
-                "empty",
-                "abs_error",
-                "signed_error",
-            )
-        }
-        answers = self.columns["answers"]
-        self.surplus = share_surplus(self.columns["within"], answers, coverage)
-        self.rough_surplus = share_surplus(self.columns["roughly_within"], answers, coverage)
-        self.after_gaps = {
-            place
-            for place, (lower, upper) in enumerate(pairwise(self.occupied), start=1)
-            if upper > lower + 1 and steps.is_gap(lower, upper)
-        }
-        self._running = [
-            [0, *accumulate(values)] for values in (answers, self.surplus, self.rough_surplus)
-        ]
-
-    def answers(self, span: Span) -> int:
-        count: int = self._running[0][span[1]] - self._running[0][span[0]]
-        return count
-
-    def mean(self, name: str, span: Span) -> float:
-        return math.fsum(self.columns[name][slice(*span)]) / self.answers(span)
-
-    def use(self, span: Span) -> Use:
-        _, close, rough = self._running
-        if close[span[1]] >= close[span[0]]:
-            return "dependable"
-        return "rough" if rough[span[1]] >= rough[span[0]] else "unreliable"
-
-    def threshold(self, surplus: list[int], end: int) -> int | None:
-        start = holds_from(self.occupied[:end], surplus[:end])
-        enough = start is not None and self.answers((start, end)) >= FEWEST_ANSWERS
-        return start if enough else None
-
-    def low(self, place: int) -> float:
-        return steps.low_of(self.occupied[place]) or 0
 
 
 def build_guide(
     published: TallyRows, margins: TallyRows, tolerance: float | None, coverage: Fraction
 ) -> Guide:
-    """From the tallies by step of published count, to the threshold and the rows around it.
+    """Makes the guide from the tallies by step of published count.
 
-    `start`, `end` and `weak` are places among the occupied steps. Counts are dependable from
-    `start` to before `end`; from `weak` up they clearly fall short.
+    Without a `tolerance`, no threshold is estimated among sizes that were not tested.
     """
-    counts = _Counts(published, coverage)
-    weak = _weak_top(counts)
-    start, end = _trusted_span(counts, weak)
-    spans = _row_spans(counts, start, end)
-    rows = _rows(counts, spans, margins)
-    tallies = (published[name] for name in ("published_step", "answers", "within", "abs_error"))
-    found = tuple(
-        PublishedStep(steps.low_of(step), answers, within, error / answers)
-        for step, answers, within, error in zip(*tallies, strict=True)
-    )
+    counts = StepCounts(published, coverage)
+    # These are places among the occupied steps. Counts are dependable from `start` to before
+    # `end`, and from `weak_start` up they clearly fall short.
+    weak_start = _weak_top(counts)
+    start, end = _trusted_span(counts, weak_start)
+    spans = row_spans(counts, start, end)
+    rows = tuple(_row(counts, span, margins) for span in spans)
+    guide = Guide(_published_steps(published), rows)
     if start is None:
-        return Guide(found, rows)
-    trusted_to = counts.low(end) if end < len(counts.occupied) else None
-    guide = Guide(found, rows, counts.low(start), trusted_to, "measured")
-    if weak and not trusted_to:
-        sound, doubted = _rows(counts, [(spans[-1][0], weak), (weak, end)], margins)
-        guide = replace(guide, doubted_from=counts.low(weak), last_row_apart=(sound, doubted))
-    if start not in counts.after_gaps or tolerance is None:
         return guide
-    above = [first for first, _ in spans].index(start)
-    margin = max(rows[above - 1].margin, rows[above].margin)
-    estimate = steps.edge_at_or_above(round_float_noise(margin / tolerance))
-    inside_gap = min(max(estimate, rows[above - 1].high), counts.low(start))
-    return replace(guide, trusted_from=inside_gap, basis="estimated")
+
+    guide = replace(guide, trusted_from=counts.low(start), basis="measured")
+    if end < len(counts.occupied):
+        guide = replace(guide, trusted_to=counts.low(end))
+    elif weak_start:
+        last_row_start, _ = spans[-1]
+        sound = _row(counts, (last_row_start, weak_start), margins)
+        doubted = _row(counts, (weak_start, end), margins)
+        guide = replace(guide, doubted_from=counts.low(weak_start), last_row_apart=(sound, doubted))
+    if start in counts.after_gaps and tolerance is not None:
+        above = [first for first, _ in spans].index(start)
+        estimate = _threshold_in_gap(rows[above - 1], rows[above], tolerance)
+        guide = replace(guide, trusted_from=min(estimate, counts.low(start)), basis="estimated")
+    return guide
 
 
-def _weak_top(counts: _Counts) -> int | None:
-    """Where the largest counts begin to be clearly worse, as when they are clipped."""
-    top = first = len(counts.occupied)
+def _published_steps(published: TallyRows) -> tuple[PublishedStep, ...]:
+    columns = [published[name] for name in ("published_step", "answers", "within", "abs_error")]
+    return tuple(
+        PublishedStep(steps.low_of(step), answers, within, error / answers)
+        for step, answers, within, error in zip(*columns, strict=True)
+    )
+
+
+def _threshold_in_gap(below: GuideRow, above: GuideRow, tolerance: float) -> float:
+    """The size of which the larger margin beside a gap is within the tolerance."""
+    margin = max(below.margin, above.margin)
+    return max(steps.edge_at_or_above(round_float_noise(margin / tolerance)), below.high)
+
+
+def _weak_top(counts: StepCounts) -> int | None:
+    """The place from which the largest counts are clearly worse, as when they are clipped."""
+    top = len(counts.occupied)
+    first = top
     while first and counts.surplus[first - 1] < 0:
         first -= 1
     if first == top:
         return None
     from scipy import special  # slow to load
 
-    answers, within = counts.answers((first, top)), sum(counts.columns["within"][first:])
+    answers = counts.answers((first, top))
+    within = sum(counts.columns["within"][first:])
     binomial_p = special.betainc(answers - within, within + 1, 1 - float(counts.coverage))
     return first if binomial_p < SHORTFALL_ALPHA else None
 
 
-def _trusted_span(counts: _Counts, weak: int | None) -> tuple[int | None, int]:
+def _trusted_span(counts: StepCounts, weak_start: int | None) -> tuple[int | None, int]:
+    """It ends below the weak counts only if they are many, and a wide range is left."""
     top = len(counts.occupied)
-    if weak and counts.answers((weak, top)) >= FEWEST_ANSWERS:
-        start = counts.threshold(counts.surplus, weak)
-        if start is not None and counts.low(start) * TRUSTED_RANGE <= counts.low(weak):
-            return start, weak
+    if weak_start and counts.answers((weak_start, top)) >= FEWEST_ANSWERS:
+        start = counts.threshold(counts.surplus, weak_start)
+        if start is not None and counts.low(start) * TRUSTED_RANGE <= counts.low(weak_start):
+            return start, weak_start
     return counts.threshold(counts.surplus, top), top
 
 
-def _row_spans(counts: _Counts, start: int | None, end: int) -> list[Span]:
-    occupied = counts.occupied
-    thresholds = {0, start or 0, end, len(occupied)}
-    rough = counts.threshold(counts.rough_surplus, end)
-    decades = enumerate(pairwise(map(steps.decade_of, occupied)), start=1)
-    natural = {place for place, (lower, upper) in decades if lower != upper or place == rough}
-    cuts = sorted(thresholds | natural | counts.after_gaps)
-
-    def worth(at: int) -> tuple[bool, bool, bool, int]:
-        """What a reader would lose if the rows on both sides of `cuts[at]` were one."""
-        lower, upper = (cuts[at - 1], cuts[at]), (cuts[at], cuts[at + 1])
-        differ = counts.use(lower) != counts.use(upper)
-        size = counts.answers((lower[0], upper[1]))
-        return cuts[at] in counts.after_gaps, differ, cuts[at] == rough, size
-
-    def removable() -> list[int]:
-        return [at for at, place in enumerate(cuts) if place not in thresholds]
-
-    def is_small(at: int) -> bool:
-        return counts.answers((cuts[at], cuts[at + 1])) < FEWEST_ANSWERS
-
-    while beside_small := [at for at in removable() if is_small(at - 1) or is_small(at)]:
-        del cuts[min(beside_small, key=worth)]
-    # Every range that starts at the threshold holds, so merging downwards always ends.
-    for at in reversed(removable()):
-        is_trusted = start is not None and start < cuts[at] < end
-        if is_trusted and counts.use((cuts[at], cuts[at + 1])) != "dependable":
-            del cuts[at]
-    # Unusable counts below 1 need no row of their own beside unusable ones below 10.
-    if cuts[1:2] == [1] and 1 not in thresholds and occupied[0] == steps.BELOW_ONE:
-        alike = counts.use((0, 1)) == counts.use((1, cuts[2])) == "unreliable"
-        if alike and steps.decade_of(occupied[cuts[2] - 1]) == 0 and 1 not in counts.after_gaps:
-            del cuts[1]
-    while len(cuts) > MOST_ROWS + 1:
-        del cuts[min(removable(), key=worth)]
-    return list(pairwise(cuts))
-
-
-def _rows(counts: _Counts, spans: list[Span], margins: TallyRows) -> tuple[GuideRow, ...]:
-    bounds = [(counts.occupied[start], counts.occupied[end - 1] + 1) for start, end in spans]
-    places = margins.array("published_step").searchsorted(bounds).tolist() if bounds else []
-    answers, errors = margins.array("answers"), margins.array("largest_error")
-    return tuple(
-        GuideRow(
-            low=steps.low_of(first),
-            high=steps.high_of(above - 1),
-            answers=counts.answers(span),
-            within_share=counts.mean("within", span),
-            mean_abs_error=counts.mean("abs_error", span),
-            bias=counts.mean("signed_error", span),
-            empty_share=counts.mean("empty", span),
-            margin=nearest_rank(answers[start:end], errors[start:end], counts.coverage) or 0.0,
-            use=counts.use(span),
-        )
-        for span, (first, above), (start, end) in zip(spans, bounds, places, strict=True)
+def _row(counts: StepCounts, span: Span, margins: TallyRows) -> GuideRow:
+    start, end = span
+    first_step = counts.occupied[start]
+    last_step = counts.occupied[end - 1]
+    buckets = slice(*margins.array("published_step").searchsorted([first_step, last_step + 1]))
+    margin = nearest_rank(
+        margins.array("answers")[buckets], margins.array("largest_error")[buckets], counts.coverage
+    )
+    return GuideRow(
+        low=steps.low_of(first_step),
+        high=steps.high_of(last_step),
+        answers=counts.answers(span),
+        within_share=counts.mean("within", span),
+        mean_abs_error=counts.mean("abs_error", span),
+        bias=counts.mean("signed_error", span),
+        empty_share=counts.mean("empty", span),
+        margin=margin or 0.0,
+        use=counts.use(span),
     )

@@ -1,4 +1,4 @@
-"""From what size up something is true of counts, counted step by step."""
+"""Finds the size from which something is true of counts, by counting step by step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _FLOAT_SLACK = 1 + 1e-12
 
 @dataclass(frozen=True)
 class MissingGroups:
-    """The shares of groups that were dropped, on either side of `missing_below`."""
+    """The true count below which groups tend to be dropped, and the share dropped on each side."""
 
     below: float
     smaller_share: float | None  # None if no group is smaller
@@ -23,18 +23,24 @@ class MissingGroups:
 def holds_from(occupied: Sequence[int], surplus: Sequence[float]) -> int | None:
     """The place of the lowest step, from 1 up, such that no range that starts there falls short.
 
-    `surplus` is by how much each step on its own meets the property; negative if it does not.
+    `occupied` has the steps that hold answers. `surplus` is by how much each of them on its own
+    meets the property, and is negative if it does not.
     """
-    lowest, worst_range = None, 0.0
+    lowest = None
+    shortfall_above = 0.0  # of the worst range that starts one step higher
     for place in reversed(range(len(occupied))):
-        worst_range = surplus[place] + (worst_range if worst_range < 0 else 0)
+        worst_range = surplus[place] + shortfall_above
         if worst_range >= 0 and occupied[place] > steps.BELOW_ONE:
             lowest = place
+        shortfall_above = min(worst_range, 0)
     return lowest
 
 
 def share_surplus(hits: Sequence[int], answers: Sequence[int], coverage: Fraction) -> list[int]:
-    """In whole numbers, so that 19 of 20 is exactly 95 in 100."""
+    """By how much each step's hits exceed `coverage` of its answers.
+
+    It is scaled to whole numbers, so that 19 of 20 is exactly 95 in 100.
+    """
     needed, out_of = coverage.as_integer_ratio()
     return [hit * out_of - count * needed for hit, count in zip(hits, answers, strict=True)]
 
@@ -42,8 +48,13 @@ def share_surplus(hits: Sequence[int], answers: Sequence[int], coverage: Fractio
 def dependable_from(
     true_steps: TallyRows, mean_abs_error: float | None, tolerance: float
 ) -> float | None:
-    """Without `mean_abs_error`, untested sizes are not estimated."""
-    occupied, errors, answers = (true_steps[name] for name in ("true_step", "abs_error", "answers"))
+    """The true count from which errors add up to no more than the tolerance of the counts.
+
+    With `mean_abs_error`, the answer may be an estimate among smaller sizes that were not tested.
+    """
+    occupied = true_steps["true_step"]
+    errors = true_steps["abs_error"]
+    answers = true_steps["answers"]
     totals = zip(true_steps["true_total"], errors, strict=True)
     surplus = [tolerance * true * _FLOAT_SLACK - error for true, error in totals]
     place = holds_from(occupied, surplus)
@@ -56,15 +67,17 @@ def dependable_from(
         return min(edge, round_float_noise(mean_abs_error / tolerance))
     if not steps.is_gap(occupied[place - 1], occupied[place]):
         return edge
-    error = max(errors[side] / answers[side] for side in (place - 1, place))
-    return min(max(round_float_noise(error / tolerance), steps.high_of(occupied[place - 1])), edge)
+    error_beside_gap = max(errors[side] / answers[side] for side in (place - 1, place))
+    estimate = round_float_noise(error_beside_gap / tolerance)
+    return min(max(estimate, steps.high_of(occupied[place - 1])), edge)
 
 
 def missing_groups(true_steps: TallyRows, coverage: Fraction) -> MissingGroups | None:
+    """From which true count `coverage` of the groups were published; None if none was dropped."""
     first = true_steps["true_step"].count(steps.ZERO)  # an empty group is never missing
-    occupied, answers, dropped = (
-        true_steps[name][first:] for name in ("true_step", "answers", "dropped")
-    )
+    occupied = true_steps["true_step"][first:]
+    answers = true_steps["answers"][first:]
+    dropped = true_steps["dropped"][first:]
     published = [count - lost for count, lost in zip(answers, dropped, strict=True)]
     place = holds_from(occupied, share_surplus(published, answers, coverage))
     if place is None or not any(dropped):

@@ -1,4 +1,4 @@
-"""One setting's tallies, and the arithmetic on them that several figures share."""
+"""Rows of a table of tallies, and the arithmetic on them that several figures share."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -15,13 +15,13 @@ from reporter.tallies.tables import Columns
 
 @dataclass(frozen=True)
 class TallyRows:
-    """One setting's rows of a table of tallies."""
+    """A run of rows in a table of tallies, usually those of one setting. It copies nothing."""
 
-    columns: Columns
+    columns: Columns  # the whole table
     span: slice
 
     def __getitem__(self, name: str) -> list[Any]:
-        """As a plain list: most are too short for numpy to pay."""
+        """A column as a plain list: most are too short for numpy to pay."""
         values: list[Any] = self.columns[name][self.span].tolist()
         return values
 
@@ -29,54 +29,71 @@ class TallyRows:
         return int(self.span.stop - self.span.start)
 
     def array(self, name: str) -> NDArray[Any]:
+        """A column as a numpy array."""
         return self.columns[name][self.span]
 
     def total(self, name: str) -> float:
+        """The sum of a column, which does not depend on the order of its rows."""
         return math.fsum(self[name])
 
     def where(self, is_kept: NDArray[np.bool_]) -> "TallyRows":
+        """A copy of the rows for which `is_kept` is true."""
         kept = {name: self.array(name)[is_kept] for name in self.columns}
         return TallyRows(kept, slice(0, int(is_kept.sum())))
 
     def runs(self, key: str) -> Iterator["TallyRows"]:
         """The rows with each value of a key that they are sorted by."""
-        starts = (np.flatnonzero(np.diff(self.array(key))) + self.span.start + 1).tolist()
-        bounds = pairwise([self.span.start, *starts, self.span.stop]) if len(self) else ()
-        return (TallyRows(self.columns, slice(*span)) for span in bounds)
+        if not len(self):
+            return
+        changes = np.flatnonzero(np.diff(self.array(key))) + self.span.start + 1
+        for start, stop in pairwise([self.span.start, *changes.tolist(), self.span.stop]):
+            yield TallyRows(self.columns, slice(start, stop))
 
 
-def rows_by_setting(columns: Columns, settings: int) -> Iterator[TallyRows]:
-    starts = np.searchsorted(columns["setting"], np.arange(settings + 1)).tolist()
-    return (TallyRows(columns, slice(*span)) for span in pairwise(starts))
+def rows_by_setting(columns: Columns, setting_count: int) -> Iterator[TallyRows]:
+    """The rows of each setting in turn. A setting that has none gets an empty run."""
+    starts = np.searchsorted(columns["setting"], np.arange(setting_count + 1)).tolist()
+    for start, stop in pairwise(starts):
+        yield TallyRows(columns, slice(start, stop))
 
 
 def nearest_rank(answers: NDArray[Any], errors: NDArray[Any], share: Fraction) -> float | None:
-    """From a histogram: the largest error of the bucket that holds that rank."""
+    """A percentile from a histogram: the largest error of the bucket that holds that rank.
+
+    Each bucket has its number of `answers` and the largest of their `errors`.
+    """
     if not len(answers):
         return None
     order = errors.argsort()
-    so_far = answers[order].cumsum()
-    rank = -(-int(so_far[-1]) * share.numerator // share.denominator)
-    return float(errors[order[so_far.searchsorted(rank)]])
+    answers_so_far = answers[order].cumsum()
+    rank = math.ceil(int(answers_so_far[-1]) * share)
+    return float(errors[order[answers_so_far.searchsorted(rank)]])
 
 
 def mean(values: Sequence[float]) -> float:
-    # Identical trials must give exactly their value, and so exactly no variance.
-    return values[0] if len(set(values)) == 1 else math.fsum(values) / len(values)
+    """The mean. Identical values give exactly that value, and so exactly no variance."""
+    if len(set(values)) == 1:
+        return values[0]
+    return math.fsum(values) / len(values)
 
 
 def standard_error(values: Sequence[float]) -> float | None:
+    """The standard error of the values' mean; None for fewer than two."""
     count = len(values)
     if count < 2:
         return None
     centre = mean(values)
-    return known(math.hypot(*(value - centre for value in values)) / math.sqrt(count * (count - 1)))
+    deviations = [value - centre for value in values]
+    return finite_or_none(math.hypot(*deviations) / math.sqrt(count * (count - 1)))
 
 
 def ratio(part: float | None, whole: float) -> float | None:
-    return None if part is None or whole == 0 else part / whole
+    """`part` ÷ `whole`; None where the part is unknown or the whole is 0."""
+    if part is None or whole == 0:
+        return None
+    return part / whole
 
 
-def known(value: float) -> float | None:
-    """A table of errors has NaN for what it cannot say."""
+def finite_or_none(value: float) -> float | None:
+    """None in place of the NaN that a table of errors has for what it cannot say."""
     return float(value) if math.isfinite(value) else None
