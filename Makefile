@@ -7,6 +7,9 @@ VERAPDF_VERSION := 1.31.79
 # Environments in which reporter stands beside the library named in requirements/NAME.in.
 NEIGHBOURS := connect smartnoise tumult
 
+# Without kept bytecode, each process that a test starts would compile its libraries again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow test-lowest lint example catalogues benchmark tools environments lock pango
 
 # Build the sample report in output/demo.
@@ -22,7 +25,7 @@ test: .venv/dev.installed pango
 test-slow: .venv/dev.installed pango
 	$(BIN)/pytest $(PARALLEL) -m slow $(ARGS)
 
-# The ingest tests, with every dependency at its lower bound.
+# The ingest tests, quick and slow, with every dependency at its lower bound.
 test-lowest: .tools/lowest/installed pango
 	.tools/lowest/bin/pytest $(PARALLEL) $(or $(ARGS),tests/ingest)
 
