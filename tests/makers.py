@@ -15,10 +15,13 @@ import pandas as pd
 import pytest
 
 import reporter
+from reporter.api.analyzing import quietly
+from reporter.api.verifying import verify_report
 from reporter.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_inputs"
+MASTER = "local[2]"  # of Spark
 SCALES = (1000, 10_000, 100_000)
 EPSILONS = (0.01, 0.1, 1.0)
 # Mean 1, and standard error √(0.001 ÷ 20) ≈ 0.00707.
@@ -105,6 +108,17 @@ def call(*arguments, cwd=None, env=None):
         main()
     code = stop.value.code or 0
     return subprocess.CompletedProcess(command, code, stdout.getvalue(), stderr.getvalue())
+
+
+def verification(report, *inputs):
+    """What `reporter verify` finds, before it is put into words."""
+    _, result = verify_report(Path(report), list(map(str, inputs)), None, None, quietly)
+    return result
+
+
+def slow(*values):
+    """A case of a parametrized test that only `make test-slow` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def saved(frame, path):

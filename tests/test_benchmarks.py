@@ -51,6 +51,7 @@ def test_the_script_and_the_floor_find_the_same_errors(source):
     )
 
 
+@pytest.mark.slow
 def test_the_script_writes_six_charts_and_every_setting(source, tmp_path):
     baseline.main(source, tmp_path)
     assert len(list(tmp_path.glob("*.svg"))) == 6

@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import stats
 
 from reporter.levels import level_of
-from tests.makers import answers, one_setting, report_of
+from tests.makers import answers, one_setting, report_of, slow
 
 
 def only(frame, **options):
@@ -46,9 +46,7 @@ def test_every_figure_of_a_small_setting():
     assert setting.relative_bias_released == approx(19 / 1105)
 
 
-@given(st.integers(0, 2**32 - 1), st.integers(2, 6), st.integers(1, 40))
-@settings(max_examples=12)
-def test_figures_agree_with_numpy(seed, trials, queries):
+def assert_figures_agree_with_numpy(seed, trials, queries):
     random = np.random.default_rng(seed)
     true = random.integers(1, 10_000, queries)
     errors = random.laplace(0, 10.0 ** random.integers(-2, 4), (trials, queries))
@@ -61,6 +59,16 @@ def test_figures_agree_with_numpy(seed, trials, queries):
     assert 1 - 1e-6 <= setting.p95_abs_error / nearest_rank <= 1.01
     median = np.percentile(np.abs(errors), 50, method="inverted_cdf")
     assert 1 - 1e-6 <= setting.median_abs_error / median <= 1.01
+
+
+@pytest.mark.parametrize("examples", [3, slow(12)])
+def test_figures_agree_with_numpy(examples):
+    @settings(max_examples=examples)
+    @given(st.integers(0, 2**32 - 1), st.integers(2, 6), st.integers(1, 40))
+    def check(seed, trials, queries):
+        assert_figures_agree_with_numpy(seed, trials, queries)
+
+    check()
 
 
 @pytest.mark.parametrize(

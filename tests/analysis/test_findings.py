@@ -7,6 +7,7 @@ from pytest import approx
 from scipy import stats
 
 from reporter import InputError
+from reporter.narrative.warnings import warning_view
 from tests.makers import answers, codes, laplace, one_setting, report_of, sweep, together
 
 
@@ -167,7 +168,8 @@ def test_warnings(frame, expected):
 def test_one_release_joined_to_its_truth_may_be_biased():
     truth = pd.DataFrame({"group": [f"g{t}" for t in TRUE], "count": TRUE})
     report = report_of(truth.assign(count=truth["count"] - 30), truth=truth, scale="sum")
-    assert report.warnings[0].text.startswith("Counts may be biased")
+    assert codes(report)[0] == "bias"
+    assert warning_view(report, report.warnings[0]).is_tentative
 
 
 def test_a_warning_quotes_its_worst_setting_though_it_is_not_the_focus():
@@ -175,9 +177,13 @@ def test_a_warning_quotes_its_worst_setting_though_it_is_not_the_focus():
         answers([10, 20, 30, 40], [None] * lost + [11, 21, 29, 41][lost:], epsilon=epsilon)
         for epsilon, lost in ((0.1, 3), (0.5, 0), (1, 0))
     ]
-    warning = report_of(together(*frames)).warnings[-1]
+    report = report_of(together(*frames))
+    warning = report.warnings[-1]
     assert (warning.code, warning.settings, warning.decisive) == ("dropped_groups", 1, False)
-    assert "75% of the groups" in warning.text and "in the headline: ε = 0.1" in warning.text
+    view = warning_view(report, warning)
+    assert (view.setting.epsilon, view.setting.dropped_share) == (0.1, 0.75)
+    assert view.reach == "only_other"
+    assert "75%" in warning.text and "0.1" in warning.text
 
 
 def test_a_stray_algorithm_does_not_put_the_worst_one_on_page_one():

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from reporter import InputError, build
-from tests.makers import answers, report_of
+from tests.makers import answers, report_of, slow
 from tests.releases import KINDS, answers_in, holds_from, release
 
 
@@ -94,7 +94,7 @@ def test_nothing_published_gives_an_empty_guide():
     assert (setting.guide, setting.trusted_from, setting.negative_share) == ((), None, None)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, slow(1), slow(2)])
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_guide_and_the_thresholds_agree_with_the_rows(kind, seed):
     frame = release(kind, seed).drop(columns="region", errors="ignore")

@@ -7,24 +7,29 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.makers import EPSILONS, SCALES, answers, report_of, together
+from tests.makers import EPSILONS, SCALES, answers, report_of, slow, together
 from tests.releases import Answers, mechanism, true_counts
 
-RUNS, TRIALS, QUERIES = 400, 10, 64
+TRIALS, QUERIES = 10, 64
 # E|sum of k standard Laplace draws| = 2 Γ(k + ½) ÷ (√π Γ(k)), averaged over the prefixes.
 MEAN_ERROR = np.mean(
     [2 * math.exp(math.lgamma(k + 0.5) - math.lgamma(k)) for k in range(1, QUERIES + 1)]
 ) / math.sqrt(math.pi)
 
 
+@pytest.fixture(scope="module", params=[40, slow(400)])
+def runs(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def report():
+def report(runs):
     """Each run stands as an algorithm of its own, so that it gets its own findings."""
     random = np.random.default_rng(2026)
-    run, trial, query = np.indices((RUNS, TRIALS, QUERIES)).reshape(3, -1)
+    run, trial, query = np.indices((runs, TRIALS, QUERIES)).reshape(3, -1)
     frames = []
     for scale, epsilon in itertools.product(SCALES, EPSILONS):
-        noise = random.laplace(0, 1 / epsilon, (RUNS, TRIALS, QUERIES)).cumsum(axis=2).ravel()
+        noise = random.laplace(0, 1 / epsilon, (runs, TRIALS, QUERIES)).cumsum(axis=2).ravel()
         true = (query + 1) * scale // QUERIES
         columns = {
             "algorithm": run,
@@ -37,21 +42,21 @@ def report():
     return report_of(pd.concat(frames, ignore_index=True))
 
 
-def test_the_interval_covers_the_true_mean(report):
+def test_the_interval_covers_the_true_mean(report, runs):
     covered = [
         s.interval[0] <= MEAN_ERROR / s.epsilon / s.scale <= s.interval[1] for s in report.settings
     ]
     print(f"covered: {np.mean(covered):.1%} of {len(covered)}")
-    assert len(covered) == RUNS * 9
+    assert len(covered) == runs * 9
     assert 0.91 <= np.mean(covered) <= 0.97
 
 
-def test_exchangeability_is_seldom_called_broken(report):
+def test_exchangeability_is_seldom_called_broken(report, runs):
     verdicts = [algorithm.exchangeability for algorithm in report.algorithms]
     print(f"broken: {verdicts.count('breaks')} of {len(verdicts)}")
-    assert len(verdicts) == RUNS
+    assert len(verdicts) == runs
     assert "untested" not in verdicts
-    assert verdicts.count("breaks") <= 0.03 * RUNS
+    assert verdicts.count("breaks") <= 0.03 * runs
 
 
 def test_noise_alone_is_never_a_plateau(report):
@@ -59,10 +64,11 @@ def test_noise_alone_is_never_a_plateau(report):
 
 
 @pytest.mark.parametrize(("correlated", "least_mean"), [(False, 0.97), (True, 0.93)])
-def test_a_threshold_holds_on_fresh_trials(correlated, least_mean):
+@pytest.mark.parametrize("releases", [24, slow(200)])
+def test_a_threshold_holds_on_fresh_trials(correlated, least_mean, releases):
     """Found on 5 trials of a release, and measured on 50 others of the same mechanism."""
     shares, nearest, frames, draws = [], [], [], []
-    for number in range(200):
+    for number in range(releases):
         random = np.random.default_rng([correlated, number])
         kind = ("long tail", "clamped", "thresholded", "error grows")[number % 4]
         true = true_counts(kind, random)
@@ -84,7 +90,7 @@ def test_a_threshold_holds_on_fresh_trials(correlated, least_mean):
         f"95% or more for {np.mean(np.array(shares) >= 0.95):.0%}, lowest {min(shares):.0%}; "
         f"up to twice the threshold {np.mean(nearest):.1%}"
     )
-    assert len(shares) > 120
+    assert len(shares) > 0.6 * releases
     assert np.mean(shares) >= least_mean
     assert np.mean(nearest) >= 0.9
 

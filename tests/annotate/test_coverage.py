@@ -3,10 +3,11 @@
 import pytest
 
 from benchmarks.margins import simulate
+from tests.makers import slow
 
 
-@pytest.mark.parametrize("trials", [1, 5])
-def test_margins_cover_about_95_in_100(trials):
-    counts = simulate(48, trials)
+@pytest.mark.parametrize(("releases", "trials"), [(12, 1), slow(48, 1), slow(48, 5)])
+def test_margins_cover_about_95_in_100(releases, trials):
+    counts = simulate(releases, trials)
     assert counts["margin"].notna().mean() > 0.95
     assert 0.935 <= counts.dropna(subset="margin")["covered"].mean() <= 0.97

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import reporter
 from reporter.narrative.guide import rating_of
 from tests import releases
+from tests.makers import slow
 
 
 def copy_of(noisy, true, path, **options):
@@ -26,24 +27,30 @@ def margins(groups, path, trials=1, **options):
     return dict(zip(frame["count"], frame["margin"], strict=True))
 
 
-@settings(max_examples=12)
-@given(st.integers(0, 10**6), st.integers(1, 99), st.integers(100, 10**7), st.booleans())
-def test_the_size_of_a_lone_dropped_group_changes_no_byte(
-    tmp_path_factory, seed, one, other, blank
-):
-    random, folder = np.random.default_rng(seed), tmp_path_factory.mktemp("copy")
+@pytest.mark.parametrize("examples", [3, slow(12)])
+def test_the_size_of_a_lone_dropped_group_changes_no_byte(tmp_path, examples):
+    @settings(max_examples=examples)
+    @given(st.integers(0, 10**6), st.integers(1, 99), st.integers(100, 10**7), st.booleans())
+    def check(seed, small, large, blank):
+        assert copy_without(small, seed, blank, tmp_path) == copy_without(
+            large, seed, blank, tmp_path
+        )
+
+    check()
+
+
+def copy_without(size, seed, blank, folder):
+    """All that `annotate` gives for a release that left out, or left blank, a group of `size`."""
+    random = np.random.default_rng(seed)
     counts = np.floor(10 ** random.uniform(0, 4, random.integers(3, 200)))
     true = pd.DataFrame({"place": range(len(counts)), "count": counts, "cost": 40 * counts})
     noise = {name: random.laplace(0, 9, len(counts)).round() for name in ("count", "cost")}
     noisy = true.assign(**{name: true[name] + noise[name] for name in noise})
     noisy.loc[0, ["count", "cost"]] = np.nan
-    copies = []
-    for size in (one, other):
-        true.loc[0, ["count", "cost"]] = size, 40 * size
-        measure = {"count": "count", "cost": "sum"}
-        done = copy_of(noisy if blank else noisy[1:], true, folder, measure=measure)
-        copies.append((done.path.read_bytes(), done.summary, done.notices))
-    assert copies[0] == copies[1]
+    true.loc[0, ["count", "cost"]] = size, 40 * size
+    measure = {"count": "count", "cost": "sum"}
+    done = copy_of(noisy if blank else noisy[1:], true, folder, measure=measure)
+    return done.path.read_bytes(), done.summary, done.notices
 
 
 def test_a_margin_rests_on_ten_groups_however_many_trials(tmp_path):

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 import reporter
-from tests.makers import SAMPLES, one_setting, run, saved, sweep
+from reporter.narrative.explain import explain_view
+from tests.makers import SAMPLES, call, one_setting, run, saved, sweep
 
 TWO = SAMPLES / "two_datasets.csv"
 
@@ -24,7 +25,7 @@ def test_build_prints_the_headline_and_the_paths_and_nothing_else_in_a_pipe(tmp_
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.splitlines()[1:] == [f"  output/audit/{name}" for name in names]
     assert sorted(path.name for path in (tmp_path / "output/audit").iterdir()) == sorted(names)
-    again = run("build", TWO, "--format", "json", "--quiet", cwd=tmp_path)
+    again = call("build", TWO, "--format", "json", "--quiet", cwd=tmp_path)
     assert again.stdout == ""
     assert "Left from an earlier build: output/audit/report.html" in again.stderr
 
@@ -43,10 +44,10 @@ def test_progress_shows_on_a_terminal(tmp_path):
 )
 def test_the_verdict_is_the_exit_code_and_the_report_is_still_written(tmp_path, limit, code, word):
     arguments = saved(sweep(), tmp_path / "in.csv"), "--config", criterion(tmp_path, limit)
-    checked = run("check", *arguments, cwd=tmp_path)
+    checked = call("check", *arguments, cwd=tmp_path)
     assert (checked.returncode, checked.stdout.split()[0]) == (code, word)
     assert not (tmp_path / "output").exists()
-    assert run("build", *arguments, "--format", "md", "-o", tmp_path).returncode == code
+    assert call("build", *arguments, "--format", "md", "-o", tmp_path).returncode == code
     assert f"**{word.capitalize()}**" in (tmp_path / "summary.md").read_text("utf-8")
 
 
@@ -67,27 +68,32 @@ def test_the_verdict_is_the_exit_code_and_the_report_is_still_written(tmp_path, 
     ],
 )
 def test_bad_usage_is_one_line_with_exit_2_and_nothing_written(tmp_path, arguments, words):
-    done = run(*arguments, cwd=tmp_path)
+    done = call(*arguments, cwd=tmp_path)
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     assert words in done.stderr
     assert not any(tmp_path.iterdir())
 
 
-def test_explain():
-    small = run("explain", "--error", 100, "--scale", 1000, "--answer", 216).stdout
-    large = run("explain", "--error", 100, "--scale", 100_000, "--answer", 21_600).stdout
-    assert "0.216 ± 0.1." in small and "high error" in small and "negligible" not in small
-    assert "0.216 ± 0.001." in large and "which is negligible" in large and "high" not in large
+@pytest.mark.parametrize(
+    ("scale", "answer", "scaled_error", "level", "negligible"),
+    [(1000, 216, 0.1, "high", False), (100_000, 21_600, 0.001, "slight", True)],
+)
+def test_explain(scale, answer, scaled_error, level, negligible):
+    view = explain_view(100, scale, answer)
+    assert (view.level, view.count.negligible) == (level, negligible)
+    said = call("explain", "--error", 100, "--scale", scale, "--answer", answer).stdout
+    assert f"0.216 ± {scaled_error}" in said
+    assert ("negligible" in said) == negligible
 
 
 def test_version_and_help():
-    assert run("--version").stdout == f"reporter {reporter.__version__}\n"
-    assert "--truth FILE" in run("build", "--help").stdout
+    assert call("--version").stdout == f"reporter {reporter.__version__}\n"
+    assert "--truth FILE" in call("build", "--help").stdout
 
 
 def test_inspect_shows_roles_and_holes(tmp_path):
     frame = sweep().rename(columns={"epsilon": "Eps"}).query("not (scale == 1000 and Eps == 1)")
-    shown = " ".join(run("inspect", saved(frame, tmp_path / "in.csv")).stdout.split())
+    shown = " ".join(call("inspect", saved(frame, tmp_path / "in.csv")).stdout.split())
     assert "Eps -> epsilon" in shown
     assert "40 rows in 8 settings, with 5 trials each" in shown
     assert "The grid has 1 hole: scale 1,000, epsilon 1" in shown
@@ -96,13 +102,13 @@ def test_inspect_shows_roles_and_holes(tmp_path):
 @pytest.mark.parametrize("given", [False, True])
 def test_init_writes_a_configuration_that_works_and_never_replaces_one(tmp_path, given):
     saved(one_setting([0.5], algorithm='A "1"').drop(columns="scale"), tmp_path / "in.csv")
-    assert run("init", *["in.csv"] * given, "--scale", 1000, cwd=tmp_path).returncode == 0
+    assert call("init", *["in.csv"] * given, "--scale", 1000, cwd=tmp_path).returncode == 0
     assert "write min_trials = 1" in (tmp_path / "report.toml").read_text("utf-8")
     # Fitted to a single trial it passes; the general one asks for a second trial.
-    assert run("check", "in.csv", "--config", "report.toml", cwd=tmp_path).returncode == (
+    assert call("check", "in.csv", "--config", "report.toml", cwd=tmp_path).returncode == (
         0 if given else 3
     )
-    assert run("init", cwd=tmp_path).returncode == 2
+    assert call("init", cwd=tmp_path).returncode == 2
 
 
 @pytest.mark.parametrize(

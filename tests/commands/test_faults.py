@@ -10,7 +10,7 @@ import time
 import pytest
 
 import reporter
-from tests.makers import SAMPLES, one_setting, run, saved
+from tests.makers import SAMPLES, call, one_setting, run, saved
 
 TWO = SAMPLES / "two_datasets.csv"
 
@@ -85,7 +85,7 @@ def test_an_interrupted_build_leaves_the_earlier_report_and_no_temporary_files(
 
 def test_a_bad_cell_replaces_nothing(tmp_path, earlier):
     (tmp_path / "bad.csv").write_text("scale,mean_abs_error\n10,1\n10,many\n")
-    done = run("build", tmp_path / "bad.csv", "-o", tmp_path / "out")
+    done = call("build", tmp_path / "bad.csv", "-o", tmp_path / "out")
     assert done.returncode == 2
     assert "bad.csv" in done.stderr and "line 3" in done.stderr
     assert contents(tmp_path / "out") == earlier

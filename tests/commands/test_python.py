@@ -5,6 +5,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from markupsafe import escape
 from matplotlib import font_manager
 
 import reporter
@@ -32,13 +33,16 @@ def test_scaled_error_refuses_what_it_would_get_wrong(arguments):
         reporter.scaled_error(*arguments)
 
 
-def test_an_analysis_has_a_table_and_shows_itself_in_a_notebook():
+def test_an_analysis_has_a_table_and_shows_itself_in_a_notebook(tmp_path):
     analysis = reporter.analyze(sweep(dataset="<i>"))
     table = analysis.table
     assert (table.mean_scaled_error * table.scale * table.epsilon).tolist() == pytest.approx(
         [1] * 9
     )
-    assert "Counts of about 100 people" in analysis._repr_html_()
+    assert (
+        escape(reporter.write(analysis, tmp_path, formats="json").headline)
+        in analysis._repr_html_()
+    )
     assert "&lt;i&gt;" in analysis._repr_html_()
     assert repr(analysis).startswith("<Analysis of 9 settings")
 

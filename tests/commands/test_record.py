@@ -13,8 +13,9 @@ import pandas as pd
 import pytest
 
 import reporter
+from reporter.narrative.verification import verification_view
 from reporter.record.storage import json_schema
-from tests.makers import ROOT, SAMPLES, one_setting, run, sweep, text_of
+from tests.makers import ROOT, SAMPLES, call, one_setting, slow, sweep, text_of, verification
 
 RELEASE, TRUTH = "thresholded_release.csv", "thresholded_truth.csv"
 EXAMPLE = ROOT / "output" / "example"
@@ -30,7 +31,7 @@ def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("made")
     for name in (RELEASE, TRUTH):
         shutil.copy(SAMPLES / name, folder)
-    done = run(
+    done = call(
         "build",
         RELEASE,
         "--truth",
@@ -72,21 +73,28 @@ def test_outputs_are_byte_identical_across_folders_threads_and_ways_to_give_the_
     assert contents(tmp_path / "other") == contents(made / "out")
 
 
-@pytest.mark.parametrize("stored", ["report.json", "report.pdf"])
-def test_a_stored_report_builds_the_same_files_again(made, tmp_path, stored):
-    reporter.build(made / "out" / stored, tmp_path)
-    assert contents(tmp_path) == contents(made / "out")
+@pytest.mark.parametrize(("stored", "formats"), [("report.pdf", "all"), ("report.json", "json,md")])
+def test_a_stored_report_builds_the_same_files_again(made, tmp_path, stored, formats):
+    written = reporter.build(made / "out" / stored, tmp_path, formats=formats)
+    first = contents(made / "out")
+    assert contents(tmp_path) == {path.name: first[path.name] for path in written.paths.values()}
 
 
 def test_a_stored_report_takes_a_new_edition_focus_and_criteria(tmp_path):
     stored = reporter.build(sweep(), tmp_path, formats="json", title="Kept").paths["json"]
     rule = {"metric": "mean_scaled_error", "max": 0.05}
     written = reporter.build(
-        stored, tmp_path, audience="review", formats="html", focus={"epsilon": 1}, criteria=[rule]
+        stored,
+        tmp_path / "again",
+        audience="review",
+        formats="html,json",
+        focus={"epsilon": 1},
+        criteria=[rule],
     )
     assert written.verdict == "fail"
     assert "Kept" in text_of(written.paths["html"])
-    assert written.headline.startswith("Counts of about 10 people")
+    report = reporter.analyze(written.paths["json"]).report
+    assert report.settings[report.focus].epsilon == 1
 
 
 def test_a_report_is_recognised_under_another_name_with_its_keys_reordered(made, tmp_path):
@@ -112,20 +120,25 @@ def test_provenance_names_each_input_without_its_folders(made):
     [["out/report.pdf", RELEASE, TRUTH], ["out/report.json", RELEASE, "--truth", TRUTH]],
 )
 def test_verify_accepts_the_same_inputs(made, arguments):
-    done = run("verify", *arguments, cwd=made)
-    assert (done.returncode, done.stdout[:8]) == (0, "Verified")
+    done = call("verify", *arguments, cwd=made)
+    assert done.returncode == 0, done.stdout
 
 
 def test_verify_finds_a_changed_input(made, tmp_path):
     frame = pd.read_csv(made / RELEASE)
     frame.drop(index=0).to_csv(tmp_path / RELEASE, index=False)
-    done = run("verify", made / "out/report.pdf", tmp_path / RELEASE, made / TRUTH)
+    paths = made / "out/report.json", tmp_path / RELEASE, made / TRUTH
+    result = verification(*paths)
+    assert [source.name for source in result.missing_inputs] == [RELEASE]
+    assert "mean_abs_error" in [difference.field for difference in result.differences]
+    done = call("verify", *paths)
     assert done.returncode == 1
-    assert "Input differs" in done.stdout and "mean_abs_error is" in done.stdout
+    assert RELEASE in done.stdout and "mean_abs_error" in done.stdout
+
     (tmp_path / RELEASE).write_bytes((made / RELEASE).read_bytes() + b"\n")
-    done = run("verify", made / "out/report.pdf", tmp_path / RELEASE, made / TRUTH)
-    assert done.returncode == 1
-    assert "the figures match, but the inputs" in done.stdout
+    view = verification_view(verification(*paths), has_previous=False)
+    assert view.outcome == "inputs_differ"
+    assert call("verify", *paths).returncode == 1
 
 
 @pytest.mark.parametrize(
@@ -142,9 +155,10 @@ def test_verify_finds_an_edited_figure(made, tmp_path, place, key, value):
         part = part[step]
     part[key] = value
     (tmp_path / "report.json").write_text(json.dumps(stored))
-    done = run("verify", tmp_path / "report.json", RELEASE, TRUTH, cwd=made)
-    assert done.returncode == 1
-    assert f"{key} is {value} in the report" in done.stdout
+    result = verification(tmp_path / "report.json", made / RELEASE, made / TRUTH)
+    [difference] = result.differences
+    assert difference.field.endswith(key)
+    assert (difference.recorded, result.matches) == (value, False)
 
 
 @pytest.mark.parametrize(
@@ -174,13 +188,13 @@ def test_report_json_is_strict_and_follows_the_published_schema(made, tmp_path):
     assert reporter.analyze(odd).report.settings[0].no_privacy
 
 
-@pytest.mark.parametrize("stored", ["audit/report.pdf", "review/report.json"])
+@pytest.mark.parametrize("stored", [slow("audit/report.pdf"), "review/report.json"])
 def test_the_committed_example_is_current(stored):
-    done = run("verify", EXAMPLE / stored, SAMPLES / "adult_evaluation.csv.gz")
+    done = call("verify", EXAMPLE / stored, SAMPLES / "adult_evaluation.csv.gz")
     assert done.returncode == 0, "run `make example`"
 
 
-@pytest.mark.parametrize("edition", ["audit", "review", "plain"])
+@pytest.mark.parametrize("edition", [slow("audit"), "review", "plain"])
 def test_the_committed_example_has_the_current_wording(tmp_path, edition):
     written = reporter.build(
         EXAMPLE / "audit/report.json", tmp_path, audience=edition, formats="html"

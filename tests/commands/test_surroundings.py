@@ -17,9 +17,8 @@ import pytest
 from matplotlib import font_manager
 
 import reporter
-from reporter.cli import main
 from tests.commands.test_faults import TWO, contents
-from tests.makers import answers, one_setting, run, saved, sweep
+from tests.makers import answers, call, one_setting, saved, sweep
 
 DATE = "2001-09-09"
 ESCAPE = "\x1b]0;title\x07\x9b31m"
@@ -51,12 +50,14 @@ def test_a_confidential_report_is_private_though_it_replaces_a_public_one(tmp_pa
     assert modes(tmp_path) == {"report.json": 0o600, "report.html": 0o600}
 
 
-def test_a_full_disk_in_the_pdf_step_leaves_the_earlier_report_whole(tmp_path):
+def test_a_full_disk_in_the_pdf_step_leaves_the_earlier_report_whole(tmp_path, monkeypatch):
     out = tmp_path / "out"
-    reporter.build(one_setting([1]), out, audience="plain")
+    reporter.build(one_setting([1]), out, formats="json,md")
+    (out / "report.pdf").write_bytes(b"the earlier pages")
     earlier = contents(out)
     (tmp_path / "weasyprint.py").write_text("raise SystemExit('No space left on device')")
-    done = run("build", TWO, "-o", out, env={"PYTHONPATH": str(tmp_path)})
+    monkeypatch.syspath_prepend(tmp_path)  # which the PDF's process takes over
+    done = call("build", TWO, "-o", out)
     assert (done.returncode, done.stdout) == (4, "")
     assert "No space left on device. The earlier report is left as it was" in done.stderr
     assert contents(out) == earlier
@@ -92,7 +93,7 @@ def test_escape_codes_never_reach_the_terminal(tmp_path):
         ["build", path],
         ["inspect", labelled],
     ):
-        done = run(*arguments, cwd=tmp_path)
+        done = call(*arguments, cwd=tmp_path)
         printed = done.stdout + done.stderr
         assert "title" in printed and not set(printed) & set("\x1b\x07\x9b"), arguments
 
@@ -136,12 +137,7 @@ def test_on_windows_a_truth_glob_reaches_the_command_whole(tmp_path, monkeypatch
         (tmp_path / f"true_{key}.csv").write_text(f"key,count\n{key},10\n")
     (tmp_path / "noisy.csv").write_text("key,count\na,11\nb,13\n")
     arguments = "build noisy.csv --truth true_*.csv --scale 20 --format json -o out"
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("click.core.os", Windows())
-    monkeypatch.setattr(sys, "argv", ["reporter", *arguments.split()])
-    for for_own_process in ("gc.set_threshold", "gc.freeze", "signal.signal"):
-        monkeypatch.setattr(for_own_process, lambda *_: None)
-    with pytest.raises(SystemExit, match="0"):
-        main.main()
+    assert call(*arguments.split(), cwd=tmp_path).returncode == 0
     [setting] = json.loads((tmp_path / "out/report.json").read_bytes())["settings"]
     assert setting["mean_abs_error"] == 2

@@ -6,9 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.makers import ROOT, SAMPLES
 
 
+@pytest.mark.slow
 def test_every_command_succeeds(tmp_path):
     (tmp_path / SAMPLES.name).symlink_to(SAMPLES)
     page = (ROOT / "docs" / "tutorial.md").read_text("utf-8")

@@ -6,7 +6,8 @@ import pytest
 from pypdf import PdfReader, PdfWriter
 
 import reporter
-from tests.makers import answers, run, saved
+from reporter.narrative.verification import verification_view
+from tests.makers import answers, call, saved, verification
 
 TRUE = [20, 200, 2000] * 4
 
@@ -19,9 +20,8 @@ def release(error):
 def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("made")
     for name, error in (("true", 90), ("flattering", 1)):
-        reporter.build(
-            saved(release(error), folder / f"{name}.csv"), folder / name, audience="review"
-        )
+        source = saved(release(error), folder / f"{name}.csv")
+        reporter.build(source, folder / name, audience="review", formats="pdf,json,csv")
     return folder
 
 
@@ -35,64 +35,79 @@ def forged(path, pages_of, attachments):
     return path
 
 
-def own(made):
-    return [(name, made / "true" / name) for name in ("report.json", "errors.csv")]
+def attachments_of(folder):
+    return [(name, folder / name) for name in ("report.json", "errors.csv")]
 
 
-def test_it_says_what_it_compared(made):
-    of_pdf, of_json = (
-        run("verify", made / "true" / name, made / "true.csv")
-        for name in ("report.pdf", "report.json")
-    )
-    assert (of_pdf.returncode, of_json.returncode) == (0, 0)
-    assert "pages is what this release would print" in of_pdf.stdout
-    assert "warnings; the attached errors.csv; the text of the pages.\n" in of_pdf.stdout
-    assert "warnings.\nNot compared: the PDF and the other files" in of_json.stdout
+@pytest.mark.parametrize(
+    ("name", "of_the_pdf"), [("report.pdf", ("attachments", "pages")), ("report.json", ())]
+)
+def test_it_says_what_it_compared(made, name, of_the_pdf):
+    result = verification(made / "true" / name, made / "true.csv")
+    view = verification_view(result, has_previous=False)
+    assert view.outcome == "verified"
+    assert view.compared == ("hashes", "figures", "wording", *of_the_pdf)
+    assert view.not_compared == ("files",)
 
 
-@pytest.mark.parametrize("fault", ["replaced", "missing", "doubled", "foreign"])
-def test_other_attachments_do_not_verify(made, tmp_path, fault):
-    report, table = own(made)
-    other = made / "flattering" / "errors.csv"
+def test_a_replaced_attachment_does_not_verify_though_the_pages_do(made, tmp_path):
+    report, _ = attachments_of(made / "true")
+    _, other_table = attachments_of(made / "flattering")
+    pdf = forged(tmp_path / "report.pdf", made / "true/report.pdf", [report, other_table])
+    result = verification(pdf, made / "true.csv")
+    assert (result.proofs.pages, result.proofs.wrong_attachments) == ("same", ("errors.csv",))
+    assert not result.matches
+
+
+@pytest.mark.parametrize(
+    ("fault", "wrong"),
+    [("missing", "errors.csv"), ("doubled", "errors.csv"), ("foreign", "more_errors.csv")],
+)
+def test_other_attachments_do_not_verify(made, tmp_path, fault, wrong):
+    # Pages from the user's templates are not laid out again, which leaves only the attachments.
+    stored = json.loads((made / "true/report.json").read_bytes())
+    stored["look"]["templates"] = ["layout.html"]
+    (tmp_path / "report.json").write_text(json.dumps(stored))
+    report = "report.json", tmp_path / "report.json"
+    table = "errors.csv", made / "true/errors.csv"
+    other = made / "flattering/errors.csv"
     attachments = {
-        "replaced": [report, ("errors.csv", other)],
         "missing": [report],
         "doubled": [report, table, ("errors.csv", other)],
         "foreign": [report, table, ("more_errors.csv", other)],
     }[fault]
     pdf = forged(tmp_path / "report.pdf", made / "true/report.pdf", attachments)
-    done = run("verify", pdf, made / "true.csv")
+    assert verification(pdf, made / "true.csv").proofs.wrong_attachments == (wrong,)
+    done = call("verify", pdf, made / "true.csv")
     assert done.returncode == 1
-    assert "errors.csv is changed, missing or not the report’s own" in done.stdout
-    assert "pages is what this release would print" in done.stdout
+    assert wrong in done.stdout.splitlines()[0]
 
 
 def test_other_pages_do_not_verify(made, tmp_path):
-    pdf = forged(tmp_path / "report.pdf", made / "flattering/report.pdf", own(made))
-    done = run("verify", pdf, made / "true.csv")
-    assert done.returncode == 1
-    assert "not what this release would print, from page 1 on" in done.stdout
-    assert "The attachment" not in done.stdout
+    attachments = attachments_of(made / "true")
+    pdf = forged(tmp_path / "report.pdf", made / "flattering/report.pdf", attachments)
+    result = verification(pdf, made / "true.csv")
+    assert (result.proofs.pages, result.proofs.page) == ("differ", 1)
+    assert (result.proofs.wrong_attachments, result.matches) == ((), False)
 
 
 @pytest.mark.parametrize(
-    ("templates", "code", "said"),
-    [
-        ([], 1, "text is All is well in the report"),
-        (["layout.html"], 1, "text is All is well in the report"),
-        (["words/warnings.txt"], 0, "Not compared: the wording of its warnings"),
-    ],
+    ("templates", "compared"),
+    [([], True), (["layout.html"], True), (["words/warnings.txt"], False)],
 )
 def test_reworded_warnings_are_found_unless_the_words_are_the_users(
-    made, tmp_path, templates, code, said
+    made, tmp_path, templates, compared
 ):
     stored = json.loads((made / "true/report.json").read_bytes())
     true_words, stored["warnings"][0]["text"] = stored["warnings"][0]["text"], "All is well"
     stored["look"]["templates"] = templates
     (tmp_path / "report.json").write_text(json.dumps(stored))
-    done = run("verify", tmp_path / "report.json", made / "true.csv")
-    assert done.returncode == code
-    assert said in done.stdout and true_words[:40] in done.stdout
+    paths = tmp_path / "report.json", made / "true.csv"
+    assert verification(*paths).compares_wording == compared
+    done = call("verify", *paths)
+    assert done.returncode == (1 if compared else 0)
+    assert ("All is well" in done.stdout) == compared
+    assert true_words[:40] in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -117,4 +132,4 @@ def test_an_impossible_report_is_bad_input(made, tmp_path, place, key, value, me
     (tmp_path / "report.json").write_text(json.dumps(stored))
     with pytest.raises(reporter.InputError, match=message):
         reporter.build(tmp_path / "report.json", tmp_path / "out")
-    assert run("verify", tmp_path / "report.json", made / "true.csv").returncode == 2
+    assert call("verify", tmp_path / "report.json", made / "true.csv").returncode == 2

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import reporter
-from tests.makers import ROOT, SAMPLES, run
+from tests.makers import ROOT, SAMPLES, call
 
 TOWN = SAMPLES / "release"
 
@@ -63,7 +63,7 @@ def test_israel(error, verdict):
 @pytest.mark.parametrize("file", ["areas_by_age.csv", "ages.csv"])
 def test_what_init_proposes_works(tmp_path, file):
     release, config = TOWN / "released" / file, tmp_path / "report.toml"
-    done = run("init", release, "--truth", TOWN / "true" / file, "--scale", "sum", "-o", config)
+    done = call("init", release, "--truth", TOWN / "true" / file, "--scale", "sum", "-o", config)
     assert done.returncode == 0, done.stderr
     proposed = re.compile(r"^# \[\[(?:totals|shares|rankings)]]\n(?:# .*\n)+", re.M)
     text = proposed.sub(lambda block: re.sub("(?m)^# ", "", block[0]), config.read_text("utf-8"))
@@ -74,6 +74,6 @@ def test_what_init_proposes_works(tmp_path, file):
 
 
 def test_inspect_finds_no_holes_in_a_split_budget():
-    done = run("inspect", "--config", TOWN / "report.toml")
+    done = call("inspect", "--config", TOWN / "report.toml")
     assert "The grid has no holes" in done.stdout
     assert "table: Ages; Areas by age; Work" in done.stdout

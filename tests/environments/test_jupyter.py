@@ -9,6 +9,8 @@ from tests.makers import answers, saved
 from tests.pdf import pdf_pages
 from tests.tools import require
 
+pytestmark = pytest.mark.slow
+
 CELL = """
 import reporter
 analysis = reporter.analyze("answers.csv")

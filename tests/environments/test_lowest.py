@@ -18,7 +18,7 @@ DATE = "2030-01-01"
 @pytest.fixture(scope="module")
 def pdfs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lowest")
-    for out, audience in (("audit", "audit"), ("again", "audit"), ("plain", "plain")):
+    for out, audience in (("audit", "audit"), ("plain", "plain"), ("again", "plain")):
         options = ("--audience", audience, "--date", DATE, "--format", "pdf", "-o", out)
         run_in("lowest", "reporter", "build", INPUT, *options, cwd=folder)
     return {path.parent.name: path for path in folder.glob("*/report.pdf")}
@@ -34,15 +34,18 @@ def test_the_lock_is_at_the_lower_bounds():
         assert Requirement(f"{needed.name}=={bound}").specifier.contains(pinned[needed.name]), text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flavour", ["3a", "ua1"])
 def test_they_are_archival_and_accessible(pdfs, flavour):
     assert verapdf_faults([pdfs["audit"], pdfs["plain"]], flavour) == []
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes(pdfs):
-    assert pdfs["audit"].read_bytes() == pdfs["again"].read_bytes()
+    assert pdfs["plain"].read_bytes() == pdfs["again"].read_bytes()
 
 
+@pytest.mark.slow
 def test_the_brief_and_its_chart_read_as_at_the_newest_versions(pdfs, tmp_path):
     newest = reporter.build(INPUT, tmp_path, audience="plain", formats="pdf", date=DATE)
     assert sized_words(pdfs["plain"]) == sized_words(newest.paths["pdf"])

@@ -8,6 +8,8 @@ import pytest
 import reporter
 from tests.environments.installed import run_in
 
+pytestmark = pytest.mark.slow
+
 VISITS = 'visits = [("north", 10.0)] * 300 + [("south", -4.0)] * 200\n'
 TRUTH = pd.DataFrame(
     {"region": ["north", "south"], "count": [300, 200], "sum": [3000, -800], "mean": [10, -4]}

@@ -8,6 +8,8 @@ import pytest
 
 from tests.environments.installed import code_blocks, run_in
 
+pytestmark = pytest.mark.slow
+
 
 def settings_from(heading, folder):
     script, command = code_blocks("inputs.md", heading)

@@ -6,6 +6,8 @@ import pytest
 
 from tests.environments.installed import run_in
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = """
 import json
 

@@ -11,6 +11,8 @@ import pytest
 
 from tests.environments.installed import run_in
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = """
 import sys
 from importlib import metadata

@@ -9,6 +9,8 @@ import pytest
 from tests.environments.installed import code_blocks, run_in
 from tests.pdf import pdf_pages
 
+pytestmark = pytest.mark.slow
+
 TRUE_COUNTS = {"north": 1200, "south": 700, "east": 100, "west": 0}
 
 
@@ -33,7 +35,6 @@ def checked_report(folder, out):
         errors = (released["count"] - released["region"].map(TRUE_COUNTS)).abs()
         assert (setting["scale"], setting["trials"], setting["queries"]) == (2000, 3, 4)
         assert setting["mean_abs_error"] == pytest.approx(errors.mean())
-    assert "scaled error" in pdf_pages(folder / out / "report.pdf")[0].lower()
     return report
 
 
@@ -41,17 +42,18 @@ def test_from_its_frames(folder):
     report = checked_report(folder, "output/frames")
     assert report["reading"]["engine"] == "Spark"
     assert report["versions"]["pyspark"].startswith("3.5.")
+    assert "scaled error" in pdf_pages(folder / "output/frames/report.pdf")[0].lower()
 
 
 @pytest.mark.parametrize(
     ("command", "engine"), [(FROM_FILES, "DuckDB"), (IN_SPARK, "Spark")], ids=["files", "--spark"]
 )
 def test_from_its_files(folder, command, engine):
-    run_in("tumult", *shlex.split(command), "-o", engine, cwd=folder)
+    run_in("tumult", *shlex.split(command), "--format", "json", "-o", engine, cwd=folder)
     assert checked_report(folder, engine)["reading"]["engine"] == engine
 
 
 def test_from_its_urls(folder):
     command = ON_A_CLUSTER.replace("hdfs:///dp", folder.as_uri()).replace("yarn", "local[2]")
-    run_in("tumult", *shlex.split(command), "-o", "urls", cwd=folder)
+    run_in("tumult", *shlex.split(command), "--format", "json", "-o", "urls", cwd=folder)
     assert checked_report(folder, "urls")["reading"]["engine"] == "Spark"

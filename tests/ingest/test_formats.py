@@ -62,10 +62,11 @@ FRAMES = {
 }
 
 
-@pytest.fixture
-def as_csv():
-    FRAME.to_csv("clean.csv", index=False)
-    return read("clean.csv")
+@pytest.fixture(scope="module")
+def as_csv(tmp_path_factory):
+    path = tmp_path_factory.mktemp("clean") / "clean.csv"
+    FRAME.to_csv(path, index=False)
+    return read(path)
 
 
 @pytest.mark.parametrize("name", WRITERS)

@@ -14,14 +14,9 @@ from hypothesis import strategies as st
 
 from reporter.errors import InputError
 from tests.ingest.helpers import errors, evaluation, read, write
+from tests.makers import slow
 
-seeded = settings(
-    max_examples=int(os.environ.get("FUZZ_EXAMPLES", "25")),
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+MANY_EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "25"))
 
 NAMES = ["scale", "true", "noisy", "mae", "eps", "trial", "query", "count", "dataset", "eps_1"]
 NAMES += ["k", "n", "0", "1", "", "rho", "seed", "index"]
@@ -40,6 +35,11 @@ documents = st.recursive(
     ),
     max_leaves=10,
 )
+
+
+@pytest.fixture(params=[4, slow(MANY_EXAMPLES)], ids=["briefly", "at length"])
+def seeded(request):
+    return settings(max_examples=request.param, suppress_health_check=list(HealthCheck))
 
 
 def assert_result_or_refusal(*inputs, **options):
@@ -68,52 +68,73 @@ def sound_file(suffix):
     return gzip.compress(file.getvalue(), mtime=0) if suffix == "gz" else file.getvalue()
 
 
-@seeded
-@given(st.binary(max_size=60) | st.text(',;\t"\r\n 1.a[]{}:\\\ufeff', max_size=30).map(str.encode))
-def test_any_bytes(content):
-    for name in ("a.csv", "a.json"):
-        assert_result_or_refusal(write(name, content), scale=9)
+def test_any_bytes(seeded):
+    @seeded
+    @given(
+        st.binary(max_size=60) | st.text(',;\t"\r\n 1.a[]{}:\\\ufeff', max_size=30).map(str.encode)
+    )
+    def check(content):
+        for name in ("a.csv", "a.json"):
+            assert_result_or_refusal(write(name, content), scale=9)
+
+    check()
 
 
 @pytest.mark.parametrize("suffix", ["csv", "gz", "json", "jsonl", "parquet", "xlsx", "npy"])
-@seeded
-@given(st.randoms(use_true_random=False), st.binary(max_size=3), st.integers(0, 3))
-def test_any_damage(suffix, random, inserted, removed):
-    content = sound_file(suffix)
-    at = random.randrange(len(content))
-    name = write(f"a.{suffix}", content[:at] + inserted + content[at + removed :])
-    assert_result_or_refusal(name, **{"truth": np.ones(3), "scale": 9} if suffix == "npy" else {})
+def test_any_damage(suffix, seeded):
+    @seeded
+    @given(st.randoms(use_true_random=False), st.binary(max_size=3), st.integers(0, 3))
+    def check(random, inserted, removed):
+        content = sound_file(suffix)
+        at = random.randrange(len(content))
+        name = write(f"a.{suffix}", content[:at] + inserted + content[at + removed :])
+        assert_result_or_refusal(
+            name, **{"truth": np.ones(3), "scale": 9} if suffix == "npy" else {}
+        )
+
+    check()
 
 
-@seeded
-@given(tables, st.none() | tables, st.sampled_from([9, "sum", None]), st.booleans())
-@example('mae\n"\n"', None, 9, False)
-@example(",index", "scale", 9, False)
-def test_any_table_and_truth(table, truth, scale, by):
-    truth = truth and write("t.csv", truth)
-    assert_result_or_refusal(write("a.csv", table), truth=truth, scale=scale, by=("k",) * by)
+def test_any_table_and_truth(seeded):
+    @seeded
+    @given(tables, st.none() | tables, st.sampled_from([9, "sum", None]), st.booleans())
+    @example('mae\n"\n"', None, 9, False)
+    @example(",index", "scale", 9, False)
+    def check(table, truth, scale, by):
+        truth = truth and write("t.csv", truth)
+        assert_result_or_refusal(write("a.csv", table), truth=truth, scale=scale, by=("k",) * by)
+
+    check()
 
 
-@seeded
-@given(documents, st.booleans())
-def test_any_json(document, has_truth):
-    truth = np.ones(2) if has_truth else None
-    assert_result_or_refusal(write("a.json", json.dumps(document)), truth=truth, scale=9)
+def test_any_json(seeded):
+    @seeded
+    @given(documents, st.booleans())
+    def check(document, has_truth):
+        truth = np.ones(2) if has_truth else None
+        assert_result_or_refusal(write("a.json", json.dumps(document)), truth=truth, scale=9)
+
+    check()
 
 
-@seeded
-@given(
-    st.lists(st.tuples(st.text("ab,;|\t\"' \n\\é"), st.integers(0, 10**6)), min_size=1, max_size=6),
-    st.sampled_from(",;\t|"),
-    st.sampled_from(["\n", "\r\n"]),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
-    st.sampled_from([".", ","]),
-)
-def test_any_dialect_gives_the_same_error(rows, delimiter, line_end, encoding, mark):
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter, lineterminator=line_end)
-    writer.writerow(["query", "true", "noisy"])
-    for number, (label, true) in enumerate(rows):
-        writer.writerow([f"q{number}{label}", true, f"{true + 1}{mark}25"])
-    report = read(write("a.csv", text.getvalue(), encoding), scale=10**6)
-    assert (errors(report), report.inputs[0].rows) == ([[1.25]], len(rows))
+def test_any_dialect_gives_the_same_error(seeded):
+    @seeded
+    @given(
+        st.lists(
+            st.tuples(st.text("ab,;|\t\"' \n\\é"), st.integers(0, 10**6)), min_size=1, max_size=6
+        ),
+        st.sampled_from(",;\t|"),
+        st.sampled_from(["\n", "\r\n"]),
+        st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+        st.sampled_from([".", ","]),
+    )
+    def check(rows, delimiter, line_end, encoding, mark):
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=delimiter, lineterminator=line_end)
+        writer.writerow(["query", "true", "noisy"])
+        for number, (label, true) in enumerate(rows):
+            writer.writerow([f"q{number}{label}", true, f"{true + 1}{mark}25"])
+        report = read(write("a.csv", text.getvalue(), encoding), scale=10**6)
+        assert (errors(report), report.inputs[0].rows) == ([[1.25]], len(rows))
+
+    check()

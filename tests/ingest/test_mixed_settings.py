@@ -11,6 +11,13 @@ def mixed(report):
     return next((one for one in report.warnings if one.code == "mixed_settings"), None)
 
 
+def mixed_by(report):
+    """What divides the trials of the only setting, which must also be warned of."""
+    assert mixed(report)
+    [mixture] = report.reading.mixtures
+    return mixture.names
+
+
 def means(report):
     return [setting.mean_abs_error for setting in report.settings]
 
@@ -27,8 +34,9 @@ def write_errors(name, mean, seeds=None):
 def test_folders_and_files_that_differ(path, place):
     write_errors(path.format("laplace"), 100)
     write_errors(path.format("gaussian"), 200)
-    warning = mixed(read("m", scale=999))
-    assert warning.decisive and f"differ clearly by {place}" in warning.text
+    report = read("m", scale=999)
+    assert mixed_by(report) == (place,)
+    assert mixed(report).decisive and place in mixed(report).text
     assert mixed(read("m", scale=999, ignore=place)) is None
     apart = read("m", scale=999, by=place)
     assert [one.by[place] for one in apart.settings] == ["gaussian", "laplace"]
@@ -78,8 +86,8 @@ def sweep(**columns):
 
 
 def test_a_numeric_parameter():
-    assert "by rounds" in mixed(read(sweep(), scale=99)).text
-    assert "by rounds" in mixed(read(sweep(trial=range(10)), scale=99)).text
+    assert mixed_by(read(sweep(), scale=99)) == ("rounds",)
+    assert mixed_by(read(sweep(trial=range(10)), scale=99)) == ("rounds",)
     assert means(read(sweep(), scale=99, by="rounds")) == pytest.approx([2.2, 8.2])
 
 
@@ -105,11 +113,11 @@ def test_a_time_that_is_given_is_a_parameter():
 def test_answers_are_looked_at_too():
     frame = sweep(trial=range(10), query="a", true=10).rename(columns={"mae": "noisy"})
     frame["noisy"] += 10
-    assert "by rounds" in mixed(read(frame, scale=99)).text
+    assert mixed_by(read(frame, scale=99)) == ("rounds",)
     for rounds, rows in frame.groupby("rounds"):
         write(f"m/{rounds}/a.csv", rows.drop(columns=["rounds", "true"]).to_csv(index=False))
     truth = write("t.csv", "query,count\na,10\n")
-    assert "by folder" in mixed(read("m", truth=truth, scale=99)).text
+    assert mixed_by(read("m", truth=truth, scale=99)) == ("folder",)
 
 
 def test_only_the_mixed_setting_is_touched():

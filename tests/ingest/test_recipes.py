@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.makers import call
 from tests.tools import require
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "inputs.md"
@@ -19,8 +20,8 @@ def test_the_opendp_recipe_gives_a_report():
     script, command = re.findall(r"```\w+\n(.*?)```", section, re.S)[:2]
     subprocess.run([sys.executable, "-c", script], check=True)
     program, *arguments = shlex.split(command)
-    installed = Path(sys.executable).with_name(program)
-    subprocess.run([installed, *arguments, "--format", "json", "-o", "out"], check=True)
+    assert program == "reporter"
+    assert call(*arguments, "--format", "json", "-o", "out").returncode == 0
 
     settings = json.loads(Path("out/report.json").read_text(encoding="utf-8"))["settings"]
     assert sorted(setting["epsilon"] for setting in settings) == [0.01, 0.1, 1]

@@ -1,7 +1,5 @@
 """The same figures and the same refusals from real PySpark."""
 
-import importlib.util
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,43 +10,9 @@ import pytest
 
 from reporter.errors import UnfinishedError
 from tests.ingest.helpers import HEADER, assert_same, errors, evaluation, read, refusal, write
-from tests.tools import require
+from tests.makers import MASTER, slow
 
-MASTER = "local[2]"
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _quick_jvm_on_loopback():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-        # On so few rows, compiling and optimising cost far more than they save.
-        quick = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dspark.sql.codegen.wholeStage=false"
-        patch.setenv("JAVA_TOOL_OPTIONS", quick)
-        yield
-
-
-def require_spark():
-    require(importlib.util.find_spec("pyspark") is not None, "pyspark")
-    require(shutil.which("java") is not None, "Java 17")
-
-
-@pytest.fixture(scope="module")
-def session(tmp_path_factory):
-    require_spark()
-    from pyspark.sql import SparkSession
-
-    options = {
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.driver.host": "127.0.0.1",
-        "spark.ui.enabled": "false",
-        "spark.ui.showConsoleProgress": "false",
-        "spark.log.level": "OFF",
-        "spark.sql.shuffle.partitions": "1",
-        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
-    }
-    session = SparkSession.builder.master(MASTER).config(map=options).getOrCreate()
-    yield session
-    session.stop()
+LABEL = 'say "a", b'
 
 
 def release_and_truth():
@@ -61,7 +25,7 @@ def release_and_truth():
     return release, truth
 
 
-@pytest.mark.parametrize("merged", [False, True])
+@pytest.mark.parametrize("merged", [False, slow(True)])
 def test_frames_are_joined_in_spark(session, monkeypatch, merged):
     release, truth = release_and_truth()
     expected = read(release, truth=truth, show_queries=True)
@@ -81,6 +45,7 @@ def test_frames_are_joined_in_spark(session, monkeypatch, merged):
     assert session.catalog.listTables() == []
 
 
+@pytest.mark.slow
 def test_files_of_every_kind_are_reduced_in_spark(session):
     frame = evaluation(queries=12)
     frame.loc[:11, "true_answer"] = 0
@@ -96,6 +61,7 @@ def test_files_of_every_kind_are_reduced_in_spark(session):
     assert found.inputs == expected.inputs
 
 
+@pytest.mark.slow
 def test_printed_tuples_and_arrays(session):
     write("r.csv", ",0,1\n0,\"('a', 1)\",MetricsTuple(count=7.0)\n")
     truth = write("t.csv", "k,j,count\na,1,5\nb,1,4\n")
@@ -105,6 +71,7 @@ def test_printed_tuples_and_arrays(session):
     )
 
 
+@pytest.mark.slow
 def test_a_url_is_read_by_spark_and_not_hashed(session):
     evaluation(queries=3).to_parquet("runs", partition_cols=["trial"])
     found = read(Path("runs").resolve().as_uri(), spark=MASTER)
@@ -112,12 +79,14 @@ def test_a_url_is_read_by_spark_and_not_hashed(session):
     assert [(s.name, s.sha256, s.rows) for s in found.inputs] == [("runs", None, 36)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", ["9,1,0,z,1,1d", "9,1,0,z,nan,1", "9,1,0,7,1,1", "9,1,0,z,1"])
 def test_a_bad_file_gets_the_same_message(session, row):
     write("a.csv", HEADER + "".join(f"9,1,0,{at},1,2\n" for at in range(1100)) + row)
     assert refusal("a.csv", spark=MASTER) == refusal("a.csv")
 
 
+@pytest.mark.slow
 def test_a_damaged_parquet_file_gets_the_same_message(session):
     evaluation(queries=500).to_parquet("a.parquet", row_group_size=2000)
     with Path("a.parquet").open("r+b") as file:
@@ -126,6 +95,7 @@ def test_a_damaged_parquet_file_gets_the_same_message(session):
     assert refusal("a.parquet", spark=MASTER) == refusal("a.parquet")
 
 
+@pytest.mark.slow
 def test_a_bad_frame_gets_the_same_message_without_a_row(session):
     frame = evaluation(queries=3)
     frame.loc[4, "true_answer"] = -3
@@ -133,8 +103,8 @@ def test_a_bad_frame_gets_the_same_message_without_a_row(session):
     assert refusal(session.createDataFrame(frame)) == f"frame: {expected}"
 
 
-def test_separate_executor_processes():
-    require_spark()
+@pytest.mark.slow
+def test_separate_executor_processes(java_on_loopback):
     release, truth = release_and_truth()
     release.to_parquet("runs", partition_cols=["trial"])
     truth.to_json("true.json", orient="records")
@@ -150,6 +120,7 @@ def test_without_pyspark_the_extra_is_named(monkeypatch):
         read(write("a.csv", "scale,mae\n9,1\n"), spark=MASTER)
 
 
+@pytest.mark.slow
 def test_keys_of_two_programs_are_matched_in_spark(session):
     header = "day,quarter,band,flag,name,"
     write("r.csv", f'{header}count\n"datetime.date(2026, 3, 1)",2026Q2,1e+05,TRUE,NA,7\n')
@@ -159,6 +130,7 @@ def test_keys_of_two_programs_are_matched_in_spark(session):
     assert errors(read("r.csv", truth="t.csv", scale=9, ignore="sex", spark=MASTER)) == [[2]]
 
 
+@pytest.mark.slow
 def test_columns_side_by_side_are_stacked_in_spark(session):
     for name, noisy in (("near", 11), ("far", 90)):
         write(f"{name}/a.csv", f"trial,a_sf,b_sf,a_dp,b_dp\n{name},10,1,{noisy},<5\n")
@@ -168,3 +140,47 @@ def test_columns_side_by_side_are_stacked_in_spark(session):
     assert "mixed_settings" in [warning.code for warning in report.warnings]
     write("wide.csv", "true,eps1,eps2\n5,8,6\n")
     assert errors(read("wide.csv", scale=9, spark=MASTER)) == [[3], [1]]
+
+
+@pytest.fixture
+def save(session):
+    """Has Spark write a table of counts."""
+
+    def save(rows, folder, format_name="parquet"):
+        values = ", ".join(f"('{label}', {count})" for label, count in rows or [("", 0)])
+        query = f"SELECT * FROM VALUES {values} AS t(k, count) WHERE {bool(rows)}"
+        frame = session.sql(query).coalesce(1)
+        frame.write.save(str(Path(folder).resolve()), format_name, header=True)
+
+    return save
+
+
+def url(path):
+    return Path(path).resolve().as_uri()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("format_name", ["parquet", "csv", "json", "orc"])
+def test_a_url_with_a_trial_that_released_nothing_and_a_quote_in_a_label(save, format_name):
+    save([(LABEL, 102), ("c", 302)], "runs/rho=0.5/trial=0", format_name)
+    save([], "runs/rho=0.5/trial=1", format_name)
+    truth = write("t.csv", 'k,count\n"say ""a"", b",100\nc,300\n')
+    assert "--spark" in refusal(url("runs"), truth=truth, scale="sum")
+    report = read(url("runs"), truth=truth, scale="sum", spark=MASTER)
+    assert (errors(report), report.settings[0].rho) == ([[2, 200]], 0.5)
+
+
+@pytest.mark.slow
+def test_a_url_with_a_parquet_part_of_no_bytes(save):
+    save([("c", 7)], "runs/trial=0")
+    write("runs/trial=1/part-0.parquet", b"")
+    truth = write("t.csv", "k,count\nc,5\n")
+    assert "trial=1/part-0.parquet" in refusal(url("runs"), truth=truth, scale=9, spark=MASTER)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tail", ["", "/*/*.parquet"])
+def test_the_url_of_a_delta_table(save, tail):
+    save([("c", 7)], "table/trial=0")
+    write("table/_delta_log/0.json", "{}")
+    assert "Delta table" in refusal(url("table") + tail, scale=9, spark=MASTER)

@@ -2,8 +2,6 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -13,6 +11,7 @@ from reporter.cli.commands import app
 from reporter.errors import InputError
 from reporter.record.storage import load_report
 from tests.ingest.helpers import write
+from tests.makers import call
 
 PAIRS = "area,men_sf,women_sf,men_dp,women_dp\na,10,20,11,23\n"
 
@@ -67,10 +66,6 @@ def test_each_option_in_a_message_works(files, expected):
 
 
 def test_the_whole_command_is_printed():
-    def run(*arguments):
-        command = [sys.executable, "-m", "reporter", *arguments]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
-
-    refused = run("inspect", write("my pairs.csv", PAIRS), "--scale", "99")
+    refused = call("inspect", write("my pairs.csv", PAIRS), "--scale", "99")
     command = refused.stderr.splitlines()[-1].removeprefix("Try: reporter ")
-    assert (refused.returncode, run(*shlex.split(command)).returncode) == (2, 0)
+    assert (refused.returncode, call(*shlex.split(command)).returncode) == (2, 0)

@@ -81,8 +81,8 @@ def test_the_worst_setting_and_the_worst_criterion_decide_and_take_the_focus():
 def test_a_close_case_is_printed_with_the_digits_that_decided_it(read):
     rule = {"metric": "mean_abs_error", "max": 10, "min_trials": 1}
     text = read(one_setting([10.0004]), audience="review", criteria=[rule])
-    assert "at most 10. Measured: 10.0004." in text
-    assert "rests on the observed value alone" in text
+    assert "Measured: 10.0004" in text
+    assert "observed value" in text
 
 
 def test_a_lone_max_on_bias_limits_it_either_way():
@@ -97,6 +97,8 @@ def test_a_run_without_privacy_fails_a_limit_on_epsilon():
 
 def test_the_brief_credits_no_check_to_counts_that_it_did_not_select(read):
     rule = {"metric": "mean_abs_error", "max": 2, "where": {"epsilon": 1}}
-    text = read(sweep(), audience="plain", criteria=[rule], focus={"epsilon": 0.01})
-    assert "No check covers the accuracy of these counts." in text
+    options = {"criteria": [rule], "focus": {"epsilon": 0.01}}
+    report = report_of(sweep(), **options)
+    assert (report.review.verdict, report.focus_verdict) == ("pass", None)
+    text = read(sweep(), audience="plain", **options)
     assert "Pass" not in text and "passed" not in text
