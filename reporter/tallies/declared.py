@@ -1,13 +1,39 @@
-"""Every tally that is taken of the answers, declared once. The SQL and the tables follow.
+"""Declares every sum that is taken over the answers. The SQL and the tables follow from this.
 
-A tally's SQL sees one answer: `truth`, its `magnitude`, `noisy` (0 if dropped), `miss` (the
-absolute error), `relative` (the error ÷ magnitude, or 0), `allowed` (the largest miss that is
-within the tolerance), `released`, `key_hash` and `answer_hash` (of the key and the noisy answer).
-Within a selection it also sees `missed`: whether the answer breaks that selection's limit.
+Five words are used throughout ingest and analysis:
 
-Answers are grouped by `true_step` and `published_step`, the step of size that the true and the
-noisy count fall in (see reporter/steps.py), and by buckets of error for the percentiles. `band`
-only keeps sums exact (see sums.py), and `tables.fetch_table` adds the bands up.
+tally      One number that is kept about many answers: how many they are, the sum of their
+           absolute errors, their largest error. It is a column in a table of sums.
+grain      One such table, and what a row of it stands for: a setting and a trial, or a setting
+           and a step of size. Analysis reads the tables by the names of their grains.
+grouping   The columns of one GROUP BY in the engine. It is at least as fine as the grains that are
+           made from it, so that several grains can share it.
+selection  The answers that a criterion is about, such as those with a true count of 100 or more.
+           They are tallied once more, apart from the rest.
+band       A range of absolute errors, whose top is 512 times its bottom. Errors are summed band by
+           band as integers, so that the order of the rows cannot change a sum. The bands are
+           added up before analysis sees a table (see ingest/reduce/sums/exact.py).
+
+A tally's SQL sees these columns of a single answer (see ingest/reduce/sums/per_answer.py):
+
+truth        the true answer
+magnitude    its absolute value
+noisy        the noisy answer, or 0 if it was dropped
+released     whether there is a noisy answer
+abs_error    the distance between `noisy` and `truth`
+relative     the signed error ÷ `magnitude`, or 0 where the truth is 0
+allowed      the largest `abs_error` that is within the tolerance
+key_hash     a hash of the query's key
+answer_hash  a hash of the key and the noisy answer
+missed       only within a selection: whether the answer breaks that selection's limit
+
+A grouping can also use these:
+
+trial, source, fault        the answer's trial, its file's number, and the check that its row fails
+expected                    whether the truth has its key
+rated                       whether the truth is not 0, so that there is a relative error
+true_step, published_step   the steps of size of the true and the noisy count (see steps.py)
+error_bucket, margin_bucket, relative_bucket   bins of error, from which percentiles are read
 """
 
 from dataclasses import dataclass, replace
@@ -16,18 +42,25 @@ from typing import Literal
 from reporter.levels import ROUGH_TOLERANCES
 from reporter.steps import DROPPED, ZERO
 
-# How the answers' values become one: counted where true, added up as errors, as their squares, as
-# true counts or as hashes, or the largest kept. No result depends on the order of the rows.
-Merge = Literal["count", "error", "square", "total", "hash", "largest"]
+# How the values of many answers become one tally. No result depends on the order of the rows.
+Merge = Literal[
+    "count",  # the number of answers for which the value is true
+    "error",  # the sum of a value that is no larger than the answer's absolute error
+    "square",  # the sum of the squares of such a value
+    "total",  # the sum of any value of up to 1e18
+    "hash",  # the sum of hashes, which is equal for equal sets of answers
+    "largest",
+]
 Grouping = tuple[str, ...]
 
-# What the scan groups a setting's answers by. Each costs time per row, so grains share them.
+# What the engine groups a setting's answers by. Each costs time per row, so grains share them.
 BY_TRIAL = ("trial", "source", "fault", "expected", "released", "band")
 BY_SIZE = ("true_step", "published_step", "band")
 BY_ERROR = ("released", "error_bucket")
 BY_MARGIN = ("published_step", "margin_bucket")
 BY_RELATIVE = ("rated", "relative_bucket")
-# Here an answer stands once for each selection that takes it, and its steps are whole decades.
+# Here an answer stands once for each selection that takes it, its true step is the first of its
+# decade, and its published step says only whether it was dropped.
 BY_SELECTION = ("selection", "trial", "expected", "released", *BY_SIZE)
 
 _PUBLISHED = f"published_step <> {DROPPED}"
@@ -35,25 +68,39 @@ _PUBLISHED = f"published_step <> {DROPPED}"
 
 @dataclass(frozen=True)
 class Grain:
-    """A table of tallies, with a row for each setting and value of `keys`."""
+    """A table of tallies, with a row for each setting and each value of `keys`."""
 
     name: str
-    grouping: Grouping
-    keys: tuple[str, ...]
-    only: str = "TRUE"
-    like: tuple["Grain", ...] = ()  # whose tallies it has too
+    grouping: Grouping  # the engine's sums from which it is made
+    keys: tuple[str, ...]  # the columns of the grouping that it keeps; the others are merged away
+    condition: str = "TRUE"  # SQL on the grouping's columns: which answers it covers
+    tallies_from: tuple["Grain", ...] = ()  # other grains, whose tallies it has too
 
 
 @dataclass(frozen=True)
 class Tally:
+    """A count, a sum or a maximum over answers, which is a column in the tables of its grains."""
+
     name: str
-    sql: str
+    sql: str  # its value for a single answer
     merge: Merge
     grains: tuple[Grain, ...]
-    only: str = "TRUE"  # a condition on its grouping, which costs the scan nothing
+    condition: str = "TRUE"  # SQL on the grouping's columns, and so at no cost for each answer
 
-    def part(self, name: str, only: str, *grains: Grain) -> "Tally":
-        return replace(self, name=name, only=only, grains=grains)
+    def part(self, name: str, condition: str, grain: Grain) -> "Tally":
+        """The same tally under another name, of only the answers that meet `condition`."""
+        return replace(self, name=name, condition=condition, grains=(grain,))
+
+
+def _per_selection(grain: Grain) -> Grain:
+    """The same table, with its rows once for each selection."""
+    return Grain(
+        f"selected_{grain.name}",
+        ("selection", *grain.grouping),
+        ("selection", *grain.keys),
+        grain.condition,
+        tallies_from=(grain,),
+    )
 
 
 TRIALS = Grain("trials", BY_TRIAL, ("trial",))
@@ -68,34 +115,27 @@ SELECTED = Grain(
     "selected",
     BY_SELECTION,
     ("selection", "trial", "true_step", "published_step"),
-    like=(TRIALS, TRUE_STEPS, PUBLISHED_STEPS),
+    tallies_from=(TRIALS, TRUE_STEPS, PUBLISHED_STEPS),
 )
-SELECTED_GRAINS = (
-    SELECTED,
-    *(
-        Grain(
-            f"selected_{g.name}", ("selection", *g.grouping), ("selection", *g.keys), g.only, (g,)
-        )
-        for g in (ERRORS, RELATIVES)
-    ),
-)
+SELECTED_GRAINS = (SELECTED, _per_selection(ERRORS), _per_selection(RELATIVES))
 
+# Added to a limit, since in floats 0.29 * 100 comes out below 29, and 1.1 - 1 above 0.1.
+SLACK = "(magnitude + abs_error) * 4e-16"
+_ROUGH = f"abs_error <= allowed * {ROUGH_TOLERANCES} + {SLACK}"
 _STEPS = (TRUE_STEPS, PUBLISHED_STEPS)
-SLACK = "(magnitude + miss) * 4e-16"  # 0.29 * 100 comes out below 29, and 1.1 - 1 above 0.1
-_ROUGH = f"miss <= allowed * {ROUGH_TOLERANCES} + {SLACK}"
 
 ANSWERS = Tally("answers", "TRUE", "count", GRAINS)
 SIGNED_ERROR = Tally("signed_error", "noisy - truth", "error", (TRIALS, *_STEPS))
-SQUARED_ERROR = Tally("squared_error", "miss", "square", (TRIALS,))
+SQUARED_ERROR = Tally("squared_error", "abs_error", "square", (TRIALS,))
 TALLIES = (
     ANSWERS,
     SIGNED_ERROR,
-    Tally("abs_error", "miss", "error", (TRIALS, *_STEPS)),
+    Tally("abs_error", "abs_error", "error", (TRIALS, *_STEPS)),
     SQUARED_ERROR,
-    Tally("largest_error", "miss", "largest", (TRIALS, ERRORS, MARGINS)),
+    Tally("largest_error", "abs_error", "largest", (TRIALS, ERRORS, MARGINS)),
     Tally("largest_truth", "truth", "largest", (TRIALS,)),
     Tally("true_total", "magnitude", "total", (TRIALS, *_STEPS)),
-    Tally("within", f"miss <= allowed + {SLACK}", "count", _STEPS),
+    Tally("within", f"abs_error <= allowed + {SLACK}", "count", _STEPS),
     Tally("roughly_within", _ROUGH, "count", (PUBLISHED_STEPS,)),
     Tally("above_zero", "noisy > 0", "count", (TRUE_STEPS,)),
     Tally("negative", "noisy < 0", "count", (PUBLISHED_STEPS,)),
@@ -117,9 +157,15 @@ TALLIES = (
 
 
 def tallies_of(grain: Grain) -> list[Tally]:
-    return [tally for tally in TALLIES if any(g in tally.grains for g in (grain, *grain.like))]
+    """The tallies that are columns of the grain's table."""
+    grains = {grain, *grain.tallies_from}
+    return [tally for tally in TALLIES if grains.intersection(tally.grains)]
 
 
 def column_of(tally: Tally) -> str:
-    """Its name in the scan, which sums alike tallies once."""
-    return next(one.name for one in TALLIES if (one.sql, one.merge) == (tally.sql, tally.merge))
+    """The tally's column in the engine's sums.
+
+    Tallies that differ only in their condition are summed once, under the name of the first.
+    """
+    alike = [other for other in TALLIES if (other.sql, other.merge) == (tally.sql, tally.merge)]
+    return alike[0].name

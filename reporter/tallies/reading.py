@@ -6,45 +6,55 @@ It goes into reports, so it never holds a query's name, an answer or a folder ab
 from dataclasses import dataclass
 from typing import Literal
 
-Shape = Literal["answers", "errors", "release", "truth", "wide", "dpbench"]
+# What the rows of an input hold.
+Shape = Literal[
+    "answers",  # a true and a noisy answer
+    "errors",  # the errors of a trial, already computed
+    "release",  # a noisy answer, to be joined to its truth
+    "truth",  # a true answer, for a release
+    "wide",  # a true answer, and a noisy one for each of several budgets
+    "dpbench",  # errors, as DPBench writes them
+]
 
 
 @dataclass(frozen=True)
 class Source:
-    """One file or frame."""
+    """A file or a frame that was read, with what identifies its content."""
 
     name: str
     sha256: str | None  # None for frames and for files that only a cluster can reach
     rows: int | None
-    is_truth: bool = False
+    is_truth: bool = False  # it holds the true counts of a release
     is_map: bool = False  # it gives the keys of a total
 
 
 @dataclass(frozen=True)
 class ColumnUse:
+    """A column of an input, and what it was used for."""
+
     name: str
     role: str  # a role's name, or "key", "by", "ignored", "row_number", "unused", ...
 
 
 @dataclass(frozen=True)
 class Inference:
-    """Something that nobody stated: ("delimiter", "semicolon", "the file's content")."""
+    """Something about an input that nobody stated, and that was worked out from the input."""
 
-    subject: str
-    value: str
-    origin: str
+    subject: str  # what was in question: "delimiter"
+    value: str  # what it was taken to be: "semicolon"
+    origin: str  # what showed that: "the file's content"
 
 
 @dataclass(frozen=True)
 class Layout:
     """How a group of sources that look alike was read."""
 
-    sources: tuple[str, ...]
+    sources: tuple[str, ...]  # their names
     format: str  # as people say it: "CSV (gzip)", "Parquet", "pandas frame"
     shape: Shape
     columns: tuple[ColumnUse, ...]
     inferences: tuple[Inference, ...]
-    table: str | None = None
+    table: str | None = None  # the table of the release that they belong to, if it has a name
 
 
 @dataclass(frozen=True)
@@ -57,6 +67,8 @@ class Mixture:
 
 @dataclass(frozen=True)
 class Reading:
+    """How all the inputs of a report were read, and what seemed odd about them."""
+
     engine: Literal["DuckDB", "Spark"]
     layouts: tuple[Layout, ...]
     unused_columns: tuple[str, ...]  # had no role and no part in any figure

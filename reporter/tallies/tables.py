@@ -22,11 +22,11 @@ QuantityKind = Literal["count", "sum", "mean", "share"]
 
 @dataclass(frozen=True, kw_only=True)
 class Quantity:
-    """What a setting's answers are answers of."""
+    """What a setting's answers measure: which table and column, and what kind of number."""
 
     table: str | None = None
-    measure: str | None = None
-    measure_column: str | None = None
+    measure: str | None = None  # its name in the report
+    measure_column: str | None = None  # its column in the input
     kind: QuantityKind = "count"
     sized_by_count: bool = False  # by its group's count, and not by its own magnitude
     derived: bool = False  # worked out from the counts of `source_table`, and not published
@@ -35,55 +35,63 @@ class Quantity:
 
     @property
     def leaves_out_dropped(self) -> bool:
-        """Nobody takes a missing mean for 0."""
+        """Whether dropped answers have no error, since nobody takes a missing mean for 0."""
         return self.kind in ("mean", "share")
 
 
 @dataclass(frozen=True)
 class RunParameters:
+    """What a mechanism was run with: its name, its data, its queries and its privacy budget."""
+
     algorithm: str | None
     dataset: str | None
     workload: str | None
     domain_size: int | str | None  # text for a shape such as "256x256"
-    scale: int
+    scale: int  # the number of records in the dataset
     epsilon: float | None  # may be infinite; never set together with rho
     rho: float | None
     delta: float | None
-    by: dict[str, str]
+    by: dict[str, str]  # its value in each column named by --by or --tune
 
 
 @dataclass(frozen=True, kw_only=True)
 class SettingKey(Quantity, RunParameters):
+    """All that tells one setting from another: what was measured, and how it was run."""
+
     tuned: tuple[str, ...] = ()  # the columns of `by` whose values are alternatives
 
 
 @dataclass(frozen=True)
 class WorstQuery:
-    query: str
+    """A query that is among those of largest mean error in its setting."""
+
+    query: str  # the parts of its key, with commas between them
     true_answer: Signed  # mean over trials
     mean_abs_error: float
-    dropped_share: float
+    dropped_share: float  # of the trials
 
 
 @dataclass(frozen=True)
 class TopOverlap:
-    """How many of the true top are in the published top."""
+    """How many of a setting's truly largest groups are also among its largest as published."""
 
-    name: str
-    setting: int
-    top: int
-    kept: float  # averaged over trials
-    fewest: int
+    name: str  # of the ranking
+    setting: int  # its index
+    top: int  # the length of both lists
+    kept: float  # the groups that are on both, averaged over trials
+    fewest: int  # the same, in the worst trial
 
 
-# By setting, and then by the place of a selection, or None for all of its groups. Worst first.
+# By setting, and then by the index of a selection, or None for all of its groups. Worst first.
 WorstQueries = dict[int, dict[int | None, tuple[WorstQuery, ...]]]
 
 
 @dataclass(frozen=True)
 class Tallies:
+    """All that ingest gives to analysis: the settings, their sums, and how the input was read."""
+
     settings: tuple[SettingKey, ...]  # in an order that does not depend on the order of rows
-    tables: dict[str, Columns]  # by the name of their grain, as in reduce/declared.py
+    tables: dict[str, Columns]  # by the name of their grain, as in declared.py
     uneven_trials: Flags  # per setting: its trials differ in their queries or have gaps
     joined: Flags  # per setting: a release joined to its truth
     worst_queries: WorstQueries  # only on request

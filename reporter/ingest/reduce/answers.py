@@ -3,7 +3,7 @@
 Only sums leave the engine, and the single answers that --show-queries lists.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from reporter.ingest.engines.engine import same
@@ -14,13 +14,14 @@ from reporter.ingest.reduce.checks.repeats import screen_for_repeats
 from reporter.ingest.reduce.derived.derive import derive, is_source, no_counts
 from reporter.ingest.reduce.derived.measures import measures_of
 from reporter.ingest.reduce.derived.rankings import rankings_of
-from reporter.ingest.reduce.first_pass import FirstPass, first_pass
-from reporter.ingest.reduce.join.match import check_matches
-from reporter.ingest.reduce.join.split_budgets import at_own_budgets
+from reporter.ingest.reduce.first_pass import FirstPass, first_pass, value_columns
+from reporter.ingest.reduce.join.split_budgets import existing_settings
+from reporter.ingest.reduce.join.unmatched import check_matches
+from reporter.ingest.reduce.results import PartialTallies, Reduction
 from reporter.ingest.reduce.rows.locate import count_rows
 from reporter.ingest.reduce.rows.relation import AnswerRelation
-from reporter.ingest.reduce.settings import PartialTallies, Reduction, setting_keys, uneven_trials
-from reporter.ingest.reduce.sums import aggregate
+from reporter.ingest.reduce.settings import SettingValues, setting_keys, uneven_trials
+from reporter.ingest.reduce.sums.aggregate import sum_answers
 from reporter.ingest.reduce.sums.fetch import FetchedTallies, fetch_tallies
 from reporter.ingest.reduce.sums.scales import check_within_scale, summed_scales
 from reporter.ingest.reduce.sums.worst_queries import worst_queries
@@ -34,104 +35,136 @@ Scales = Mapping[tuple[object, ...], float]  # by the values of a setting, in th
 def reduce_answers(
     groups: list[ScanGroup],
     truth_groups: list[ScanGroup],
-    name: str | None,
+    table_name: str | None,
     maps: dict[str, Origin],
     job: Job,
 ) -> Reduction:
     """Sums the counts, checks and fetches those sums, then sums other measures and totals."""
-    first = first_pass(groups, truth_groups, name, job)
-    is_reported = bool(count_measure(job.options)) or not job.options.measure
-    if is_source(job.asked, name) and not (first.has_count and is_reported):
-        raise no_counts(name)
-    read, existing_sql = _checked(first)
+    first = first_pass(groups, truth_groups, table_name, job)
+    reports_counts = bool(count_measure(job.options)) or not job.options.measure
+    if is_source(job.asked, table_name) and not (first.has_count and reports_counts):
+        raise no_counts(table_name)
+    reduction, existing = _check_rows(first)
 
     job.on_step("Summing the errors")
-    tallied = fetch_tallies(job.engine, first.counts, first.asked, first.summed, existing_sql)
-    scales = _scales(first, tallied)
-    rows = _with_scales(job, tallied, [*scales.values()]) if first.is_kept else first.counts
+    counts = fetch_tallies(job.engine, first.counts, first.request, first.sums, existing)
+    _check_counts(first, counts)
+    scales = _scales(first, counts)
+    rows = first.counts
+    if first.keeps_rows:
+        rows = _rows_with_scales(job, counts, scales.values())
     derived, map_rows = derive(job, rows, maps)
-    partials = [_of_counts(first, rows, tallied, scales)] if is_reported else []
+
+    partials = []
+    if reports_counts:
+        partials.append(_partial_of_counts(first, rows, counts, scales))
     for answers in [*measures_of(job, rows, has_count=first.has_count), *derived]:
-        own = _tally(job, answers)
-        _check_further_count(first, own, scales)
-        partials.append(_partial(first, own, scales))
-    return replace(read, partials=partials, maps=map_rows)
+        fetched = _sum_and_fetch(job, answers)
+        _check_further_count(first, fetched, scales)
+        partials.append(_partial(first, fetched, scales))
+    return replace(reduction, partials=partials, map_rows=map_rows)
 
 
-def _checked(first: FirstPass) -> tuple[Reduction, str]:
-    """What came up in reading, and the sums by trial of the settings that exist."""
-    join, by_trial = first.join, first.summed[BY_TRIAL]
+def _check_rows(first: FirstPass) -> tuple[Reduction, str]:
+    """Refuses faulty rows and keys that do not match.
+
+    Returns what came up in reading, and the sums by trial of the settings that exist.
+    """
+    join = first.join
+    by_trial = first.sums[BY_TRIAL]
     if join is None:
-        return Reduction([], count_rows(first.scan, by_trial)), by_trial
-    near_misses, unmatched = check_matches(join, f"SELECT * FROM {by_trial}")
-    existing_sql, holes = at_own_budgets(join, by_trial)
-    hints = join.hints + unmatched + holes
-    return Reduction([], join.row_counts, hints, near_misses, join.inferences), existing_sql
+        return Reduction(partials=[], row_counts=count_rows(first.scan, by_trial)), by_trial
+    near_miss_keys, key_hints = check_matches(join, f"SELECT * FROM {by_trial}")
+    existing, budget_hints = existing_settings(join, by_trial)
+    reduction = Reduction(
+        partials=[],
+        row_counts=join.row_counts,
+        hints=join.hints + key_hints + budget_hints,
+        near_miss_keys=near_miss_keys,
+        inferences=join.inferences,
+    )
+    return reduction, existing
 
 
-def _scales(first: FirstPass, tallied: FetchedTallies) -> Scales:
-    for setting, largest in zip(tallied.settings, tallied.largest_truths, strict=True):
+def _check_counts(first: FirstPass, counts: FetchedTallies) -> None:
+    """Refuses a count above a stated scale, and a repeated row, which would be added to one."""
+    for setting, largest in zip(counts.settings, counts.largest_truths, strict=True):
         check_within_scale(first.truth, "true_answer", setting, largest)
-    if not first.join:  # a repeated row would be added to the scale
-        screen_for_repeats(first.scan, tallied.trials)
-    scales = [values["scale"] for values in tallied.settings]
+    if not first.join:  # a join has looked for repeats already
+        screen_for_repeats(first.scan, counts.trials_table)
+
+
+def _scales(first: FirstPass, counts: FetchedTallies) -> Scales:
+    """Each setting's scale, as it was stated or as its true counts add up."""
     if first.scan.job.options.scale == "sum":
-        scales = summed_scales(first.truth, tallied)
-    return {(*v.values(),): scale for v, scale in zip(tallied.settings, scales, strict=True)}
+        scales = summed_scales(first.truth, counts)
+    else:
+        scales = [values["scale"] for values in counts.settings]
+    settings = [tuple(values.values()) for values in counts.settings]
+    return dict(zip(settings, scales, strict=True))
 
 
-def _with_scales(job: Job, tallied: FetchedTallies, scales: Sequence[float]) -> AnswerRelation:
+def _with_scale(setting: SettingValues, scales: Scales) -> SettingValues:
+    return setting | {"scale": scales[tuple(setting.values())]}
+
+
+def _rows_with_scales(job: Job, counts: FetchedTallies, scales: Iterable[float]) -> AnswerRelation:
     """The kept rows of the settings that exist, with `records` as it was summed."""
-    rows, engine = tallied.answers, job.engine
-    values = [
-        f"{side}_{ending}"
-        for side in ("true", "noisy")
-        for ending in ("answer", *other_measures(job.options))
-    ]
+    rows = counts.answers
+    values = value_columns(job, "true") + value_columns(job, "noisy")
     names = [*rows.fields, "trial", *rows.keys, *values, "expected", "source", "fault"]
-    scale = engine.pick([engine.literal(float(one)) for one in scales], "CAST(setting AS INTEGER)")
-    return replace(
-        rows,
-        sql=f"""SELECT {", ".join(f"r.{name}" for name in names)}, s.records FROM ({rows.sql}) r
-        JOIN (SELECT *, {scale} AS records FROM {tallied.numbered}) s
-        ON {same("r", "s", rows.fields)}""",
-    )
+    literals = [job.engine.literal(float(scale)) for scale in scales]
+    records = job.engine.pick(literals, "CAST(setting AS INTEGER)")
+    sql = f"""SELECT {", ".join(f"r.{name}" for name in names)}, s.records FROM ({rows.sql}) r
+        JOIN (SELECT *, {records} AS records FROM {counts.settings_table}) s
+        ON {same("r", "s", rows.fields)}"""
+    return replace(rows, sql=sql)
 
 
-def _tally(job: Job, answers: AnswerRelation) -> FetchedTallies:
-    summed = aggregate.scan_answers(job.engine, answers, job.asked, {})
-    return fetch_tallies(job.engine, answers, job.asked, summed, summed[BY_TRIAL])
+def _sum_and_fetch(job: Job, answers: AnswerRelation) -> FetchedTallies:
+    sums = sum_answers(job.engine, answers, job.asked, {})
+    return fetch_tallies(job.engine, answers, job.asked, sums, sums[BY_TRIAL])
 
 
-def _of_counts(
-    first: FirstPass, rows: AnswerRelation, tallied: FetchedTallies, scales: Scales
+def _partial_of_counts(
+    first: FirstPass, rows: AnswerRelation, counts: FetchedTallies, scales: Scales
 ) -> PartialTallies:
-    scan, job = first.scan, first.scan.job
-    own = replace(tallied, answers=rows) if first.asked == job.asked else _tally(job, rows)
-    marked = marked_trials(
-        scan, first.summed[BY_TRIAL], tallied.trials, tallied.tables[TRIALS.name]
+    """The result for the counts, which alone are searched for mixed settings."""
+    job = first.scan.job
+    if first.request == job.asked:
+        complete = replace(counts, answers=rows)
+    else:
+        # The first pass left out the selections, which needed the scale.
+        complete = _sum_and_fetch(job, rows)
+    trials = marked_trials(
+        first.scan, first.sums[BY_TRIAL], counts.trials_table, counts.tables[TRIALS.name]
     )
-    return replace(_partial(first, own, scales), mixtures=find_mixtures(marked))
+    return replace(_partial(first, complete, scales), mixtures=find_mixtures(trials))
 
 
-def _check_further_count(first: FirstPass, own: FetchedTallies, scales: Scales) -> None:
-    quantity = own.answers.quantity
+def _check_further_count(first: FirstPass, fetched: FetchedTallies, scales: Scales) -> None:
+    """Refuses a count above the scale in a measure that is a count too."""
+    quantity = fetched.answers.quantity
+    if quantity.kind != "count":
+        return
     for ending, column in other_measures(first.scan.job.options).items():
-        if (column, "count") == (quantity.measure_column, quantity.kind):
-            for values, largest in zip(own.settings, own.largest_truths, strict=True):
-                setting = values | {"scale": scales[*values.values()]}
-                check_within_scale(first.truth, f"true_{ending}", setting, largest)
+        if column != quantity.measure_column:
+            continue
+        for setting, largest in zip(fetched.settings, fetched.largest_truths, strict=True):
+            check_within_scale(first.truth, f"true_{ending}", _with_scale(setting, scales), largest)
 
 
-def _partial(first: FirstPass, own: FetchedTallies, scales: Scales) -> PartialTallies:
-    scan, answers = first.scan, own.answers
-    settings = [values | {"scale": scales[*values.values()]} for values in own.settings]
+def _partial(first: FirstPass, fetched: FetchedTallies, scales: Scales) -> PartialTallies:
+    """The result for one quantity: its tallies, with its worst queries and its rankings."""
+    scan = first.scan
+    answers = fetched.answers
+    settings = [_with_scale(setting, scales) for setting in fetched.settings]
     return PartialTallies(
         origin=scan.tables[0].origin,
         settings=setting_keys(scan, settings, answers.quantity),
-        tables=own.tables,
-        uneven_trials=uneven_trials(scan, own.trials),
-        is_joined=bool(first.join),
-        worst_queries=worst_queries(scan.job, answers, own.numbered),
-        rankings=rankings_of(scan.job, answers, own.numbered),
+        tables=fetched.tables,
+        uneven_trials=uneven_trials(scan, fetched.trials_table),
+        is_joined=first.join is not None,
+        worst_queries=worst_queries(scan.job, answers, fetched.settings_table),
+        rankings=rankings_of(scan.job, answers, fetched.settings_table),
     )

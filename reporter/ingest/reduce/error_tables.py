@@ -15,11 +15,10 @@ from reporter.errors import InputError
 from reporter.ingest.job import Job
 from reporter.ingest.reduce.checks.mixing import Trial, column_marks, find_mixtures, place_marks
 from reporter.ingest.reduce.checks.repeats import refuse_repeats
+from reporter.ingest.reduce.results import PartialTallies, Reduction
 from reporter.ingest.reduce.rows.locate import count_rows, place_of
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.settings import (
-    PartialTallies,
-    Reduction,
     check_setting_count,
     setting_keys,
     uneven_trials,

@@ -1,18 +1,22 @@
-"""The one pass over a table's inputs. It sums the counts, and keeps the rows if more is asked."""
+"""Reads a table's inputs for the first time: joins them to their truth, and sums the counts.
+
+If more is asked than those sums can tell, the rows are kept in the engine for later passes.
+"""
 
 from dataclasses import dataclass, replace
 
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure, other_measures
 from reporter.ingest.reduce.derived.derive import is_source
-from reporter.ingest.reduce.join.match import Join, has_strays_on_both_sides, join_to_truth
+from reporter.ingest.reduce.join.match import Join, join_to_truth
 from reporter.ingest.reduce.join.respell import matched_by_type, respell
+from reporter.ingest.reduce.join.unmatched import has_unmatched_on_both_sides
 from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.reduce.rows.scan import NormalizedScan
-from reporter.ingest.reduce.sums import aggregate
+from reporter.ingest.reduce.sums.aggregate import EngineSums, sum_answers
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS
-from reporter.tallies.declared import BY_TRIAL, Grouping
+from reporter.tallies.declared import BY_TRIAL
 from reporter.tallies.reading import Inference
 from reporter.tallies.request import TallyRequest
 from reporter.tallies.tables import Quantity
@@ -20,74 +24,118 @@ from reporter.tallies.tables import Quantity
 
 @dataclass(frozen=True)
 class FirstPass:
-    scan: NormalizedScan
-    truth: NormalizedScan  # the same as `scan`, without a join
+    """The sums of a table's counts, not yet checked or fetched, and the rows that they are of."""
+
+    scan: NormalizedScan  # of the inputs with the noisy answers
+    truth: NormalizedScan  # of those with the true answers: the same as `scan`, without a join
     join: Join | None
     counts: AnswerRelation
-    is_kept: bool  # in the engine; otherwise the SQL of `counts` reads the inputs again
-    asked: TallyRequest
-    summed: dict[Grouping, str]  # the name of each table of sums, still in the engine
+    keeps_rows: bool  # in the engine; otherwise the SQL of `counts` reads the inputs again
+    request: TallyRequest  # what was summed: the job's, unless its selections wait for the scale
+    sums: EngineSums
 
     @property
     def has_count(self) -> bool:
-        sides = (self.scan, "noisy_answer"), (self.truth, "true_answer")
-        return all(role in group.mapping.roles for side, role in sides for group in side.groups)
+        """Whether every input gives a count, and not only other measures."""
+        has_noisy = all("noisy_answer" in group.mapping.roles for group in self.scan.groups)
+        has_true = all("true_answer" in group.mapping.roles for group in self.truth.groups)
+        return has_noisy and has_true
 
 
 def first_pass(
-    groups: list[ScanGroup], truth_groups: list[ScanGroup], name: str | None, job: Job
+    groups: list[ScanGroup], truth_groups: list[ScanGroup], table_name: str | None, job: Job
 ) -> FirstPass:
-    endings = ["answer", *other_measures(job.options)]
-    true, noisy = ([f"{side}_{ending}" for ending in endings] for side in ("true", "noisy"))
+    """Sums the counts of one table, joined to its truth if that is given apart."""
+    true_columns = value_columns(job, "true")
+    noisy_columns = value_columns(job, "noisy")
     if not truth_groups:
-        return _sum_counts(NormalizedScan(job, groups, true + noisy), None, name)
-    release = NormalizedScan(job, groups, noisy, truth_groups)
-    join = join_to_truth(release, NormalizedScan(job, truth_groups, true, groups))
-    first = _sum_counts(release, join, name)
+        scan = NormalizedScan(job, groups, true_columns + noisy_columns)
+        return _sum_counts(scan, None, table_name)
+
+    release = NormalizedScan(job, groups, noisy_columns, joined_to=truth_groups)
+    truth = NormalizedScan(job, truth_groups, true_columns, joined_to=groups)
+    join = join_to_truth(release, truth)
+    first = _sum_counts(release, join, table_name)
+
     # Other spellings of the keys are only looked for where some did not match.
     spellings: list[Inference] = []
-    if has_strays_on_both_sides(job.engine, f"SELECT * FROM {first.summed[BY_TRIAL]}"):
+    if has_unmatched_on_both_sides(job.engine, f"SELECT * FROM {first.sums[BY_TRIAL]}"):
         release, spellings = respell(join)
     if spellings:
-        join = join_to_truth(release, join.truth)
-        first = _sum_counts(release, join, name)
+        join = join_to_truth(release, truth)
+        first = _sum_counts(release, join, table_name)
+
     inferences = dict.fromkeys([*join.inferences, *matched_by_type(join), *spellings])
     return replace(first, join=replace(join, inferences=tuple(inferences)))
 
 
-def _sum_counts(scan: NormalizedScan, join: Join | None, name: str | None) -> FirstPass:
-    """Runs the scan: every row, as `scan.sql()` gives it, goes into the declared tallies."""
-    job, is_kept = scan.job, _keeps_rows(scan.job, name)
-    # Tidying a label costs more than all the sums, so it is done for groups and not for rows.
-    untidy = [label for label in [*scan.fields, "trial"] if label not in NUMBER_FIELDS]
-    untidy = [] if join or is_kept else untidy
+def value_columns(job: Job, side: str) -> list[str]:
+    """The names in SQL of the "true" or the "noisy" count and other measures."""
+    return [f"{side}_{ending}" for ending in ("answer", *other_measures(job.options))]
 
-    def rows_of(source: Join | NormalizedScan) -> str:
-        expected = "" if join else ", TRUE AS expected"
-        return f"SELECT *, scale AS records{expected} FROM ({source.sql()})"
 
-    rows = rows_of(join or scan)
-    rows = f"SELECT * FROM {job.engine.materialize(rows)}" if is_kept else rows
+def _sum_counts(scan: NormalizedScan, join: Join | None, table_name: str | None) -> FirstPass:
+    """Runs the query that reads every row into the declared tallies."""
+    job = scan.job
+    source = join or scan
+    keeps_rows = _needs_rows_again(job, table_name)
+    rows = _answers_sql(source)
+    if keeps_rows:
+        rows = f"SELECT * FROM {job.engine.materialize(rows)}"
+    counts = AnswerRelation(rows, source.fields, scan.key_names, _count_quantity(job, table_name))
+
+    request = job.asked
+    if _awaits_scale(job):
+        request = replace(request, selections=())
+
+    if join:
+        sums = sum_answers(job.engine, counts, request, {}, merge_equal=join.has_few_values)
+    elif keeps_rows:
+        sums = sum_answers(job.engine, counts, request, {})
+    else:
+        sums = _sum_before_tidying(scan, counts, request)
+    truth = join.truth if join else scan
+    return FirstPass(scan, truth, join, counts, keeps_rows, request, sums)
+
+
+def _sum_before_tidying(
+    scan: NormalizedScan, counts: AnswerRelation, request: TallyRequest
+) -> EngineSums:
+    """Sums by the labels as they are written, and then tidies those of each group.
+
+    Tidying the labels of every row would cost more than all the sums.
+    """
+    labels = [name for name in [*scan.fields, "trial"] if name not in NUMBER_FIELDS]
+    as_written = replace(counts, sql=_answers_sql(replace(scan, untidy=labels)))
+    tidied = {label: scan.tidied(label) for label in labels}
+    return sum_answers(scan.job.engine, as_written, request, tidied)
+
+
+def _answers_sql(source: Join | NormalizedScan) -> str:
+    """The source's rows, with the columns that they lack to be an `AnswerRelation`."""
+    if isinstance(source, Join):
+        return f"SELECT *, scale AS records FROM ({source.sql()})"
+    return f"SELECT *, scale AS records, TRUE AS expected FROM ({source.sql()})"
+
+
+def _count_quantity(job: Job, table_name: str | None) -> Quantity:
     column = count_measure(job.options)
     measure = job.asked.measure_names.get(column or "", column)
-    quantity = Quantity(table=name, measure=measure, measure_column=column)
-    counts = AnswerRelation(rows, (join or scan).fields, scan.key_names, quantity)
-    asked = replace(job.asked, selections=()) if _awaits_scale(job) else job.asked
-    as_written = replace(counts, sql=rows_of(replace(scan, untidy=untidy))) if untidy else counts
-    tidied = {label: scan.tidied(label) for label in untidy}
-    merged = bool(join and join.has_few_values)
-    summed = aggregate.scan_answers(job.engine, as_written, asked, tidied, merged)
-    return FirstPass(scan, join.truth if join else scan, join, counts, is_kept, asked, summed)
+    return Quantity(table=table_name, measure=measure, measure_column=column)
 
 
-def _keeps_rows(job: Job, name: str | None) -> bool:
-    asked = job.asked
-    names_misses = asked.worst_queries and any(one.miss for one in asked.selections)
-    is_used_again = names_misses or other_measures(job.options) or is_source(asked, name)
-    return bool(is_used_again) or _awaits_scale(job)
+def _needs_rows_again(job: Job, table_name: str | None) -> bool:
+    request = job.asked
+    if request.worst_queries and any(selection.miss for selection in request.selections):
+        return True
+    if other_measures(job.options) or is_source(request, table_name):
+        return True
+    return _awaits_scale(job)
 
 
 def _awaits_scale(job: Job) -> bool:
-    """A limit on scaled errors can be held against each answer only once the scale is summed."""
-    allowances = (selection.allowance for selection in job.asked.selections)
-    return job.options.scale == "sum" and any(one and one.scaled for one in allowances)
+    """Whether a selection limits scaled errors, which are unknown until the scale is summed."""
+    if job.options.scale != "sum":
+        return False
+    allowances = [selection.allowance for selection in job.asked.selections]
+    return any(allowance.scaled for allowance in allowances if allowance)

@@ -7,7 +7,7 @@ from string import digits
 from reporter.errors import InputError
 from reporter.ingest.job import Job
 from reporter.ingest.options import stated_roles
-from reporter.ingest.reduce.settings import Reduction
+from reporter.ingest.reduce.results import Reduction
 from reporter.ingest.schema.column_map import ColumnMap, ScanGroup
 from reporter.ingest.schema.constants import PARTITION
 from reporter.ingest.schema.patterns import VARIABLE
@@ -92,7 +92,7 @@ def _describe(
     key_maps = dict.fromkeys(
         Source(table.origin.name, hashes.get(table.origin), length, is_map=True)
         for one in partials
-        for table, length in one.maps.items()
+        for table, length in one.map_rows.items()
     )
     return [*(sources[table] for table in tables), *key_maps], layouts
 

@@ -10,7 +10,7 @@ from reporter.ingest.options import subgroup_names
 from reporter.ingest.reduce.derived.maps import with_map
 from reporter.ingest.reduce.rows import cells
 from reporter.ingest.reduce.rows.relation import AnswerRelation
-from reporter.ingest.reduce.sums import aggregate
+from reporter.ingest.reduce.sums.exact import exact_total
 from reporter.ingest.table import Column, Origin, Table
 from reporter.ingest.vocabulary.roles import header_key
 from reporter.ingest.wording import nearest, quoted
@@ -121,7 +121,7 @@ def _added_up(
     engine: Engine, source: AnswerRelation, keys: Mapping[str, str], values: dict[str, str]
 ) -> str:
     def total(value: str) -> str:
-        exact = aggregate.exact_total(engine, f"greatest(least({value}, 1e18), -1e18)")
+        exact = exact_total(engine, f"greatest(least({value}, 1e18), -1e18)")
         return f"CASE WHEN max(abs({value})) <= 1e18 THEN {exact} ELSE sum({value}) END"
 
     groups = ", ".join([*source.fields, "trial", *keys])

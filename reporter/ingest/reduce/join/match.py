@@ -1,7 +1,6 @@
 """Joins a release to its truth, and keeps the groups that only one of them has."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from reporter.errors import InputError
@@ -10,15 +9,12 @@ from reporter.ingest.reduce.checks.repeats import refuse_repeats
 from reporter.ingest.reduce.rows.locate import count_rows, place_of
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.settings import check_setting_count
-from reporter.ingest.reduce.sums import aggregate
-from reporter.ingest.schema.columns import is_numeric
+from reporter.ingest.reduce.sums.exact import exact_total
 from reporter.ingest.table import Table
-from reporter.ingest.vocabulary.roles import is_statistic
-from reporter.ingest.wording import argument, counted, each_with, listed, quoted, spelt_out
+from reporter.ingest.wording import each_with, listed, quoted, spelt_out
 from reporter.tallies.reading import Inference
 
 ROWS_PER_VALUE = 200  # from there, merging equal answers is quicker than measuring each
-_FRACTION = re.compile(r"[.,]0*[1-9]")
 
 
 @dataclass(frozen=True)
@@ -141,7 +137,7 @@ def _added_up(truth: NormalizedScan) -> tuple[str, tuple[Inference, ...]]:
             f"{truth.tables[0].origin} is finer than the release, and its means cannot be added "
             "up. Give the true means of the release's own groups."
         )
-    totals = ", ".join(f"{aggregate.exact_total(engine, name)} AS {name}" for name in truth.values)
+    totals = ", ".join(f"{exact_total(engine, name)} AS {name}" for name in truth.values)
     added = Inference("true counts", f"added up over {listed(c.label for c in over)}", "--ignore")
     return f"SELECT {groups}, {totals} {grouped}", (added,)
 
@@ -206,100 +202,6 @@ def _number_runs(
     setting = ", ".join(["one", *(name for name in names.run_fields if name != "trial")])
     check_setting_count(engine, setting, numbered)
     return numbered
-
-
-def has_strays_on_both_sides(engine: Engine, summed: str) -> bool:
-    [(invented, dropped)] = engine.rows(
-        f"SELECT NOT min(expected), min(source) < 0 FROM ({summed})"
-    )
-    return bool(invented and dropped)
-
-
-def check_matches(join: Join, summed: str) -> tuple[int, tuple[str, ...]]:
-    """The number of keys that nearly match, and a hint if there are any.
-
-    `summed` is the reduction of the join, with `source`, `expected` and `answers`.
-    """
-    release, engine = join.release, join.release.job.engine
-    outcomes = engine.rows(f"SELECT DISTINCT source, expected FROM ({summed})")
-    matched = {release.tables[source] for source, known in outcomes if known and source >= 0}
-    count, example = 0, ""
-    if has_strays_on_both_sides(engine, summed):
-        _refuse_measures_as_keys(join, summed)
-        count, example = _near_misses(join)
-    for group in release.groups:
-        filled = [table for table in group.tables if join.row_counts[table]]
-        if filled and matched.isdisjoint(filled):
-            first = f"ORDER BY {', '.join(join.names.keys)} LIMIT 1"
-            example = example or _contrast(
-                *(engine.rows(f"{keys} {first}")[0] for keys in _distinct_keys(join))
-            )
-            raise InputError(
-                f"No key of {filled[0].origin} is in {join.truth.tables[0].origin}{example}. "
-                f"Write the keys alike{', or choose fewer with --key' * (len(release.keys) > 1)}."
-            )
-    hint = (
-        f"{counted(count, 'key')} did not match only because of case or spacing, and "
-        f"count{'s' * (count == 1)} as both dropped and invented{example}."
-    )
-    return count, (hint,) if count else ()
-
-
-def _refuse_measures_as_keys(join: Join, summed: str) -> None:
-    """A sum or a mean that nobody named is in both files, and matches here and there by chance."""
-    held = [join.release.holding(key)[0] for key in join.release.keys]
-    suspects = [
-        column.label
-        for table, column in held
-        if column.index is not None and not column.element and is_numeric(table, column)
-        if is_statistic(column.name) or any(map(_FRACTION.search, table.sample_of(column)))
-    ]
-    if join.release.job.options.key or not 0 < len(suspects) < len(held):
-        return
-    [(matched, released)] = join.release.job.engine.rows(
-        f"""SELECT sum(CASE WHEN expected THEN answers ELSE 0 END), sum(answers)
-        FROM ({summed}) WHERE source >= 0"""
-    )
-    if 2 * matched < released:
-        raise InputError(
-            f"{held[0][0].origin}: most rows have no match in the truth, since "
-            f"{listed(map(quoted, suspects))} would count as part of the key. Say what each is, "
-            f"as in --measure {argument(suspects[0] + '=sum')} or =mean, leave it out with "
-            "--ignore, or name the keys with --key."
-        )
-
-
-def _distinct_keys(join: Join) -> list[str]:
-    keys = ", ".join(f"CAST({name} AS STRING) AS {name}" for name in join.names.keys)
-    return [f"SELECT DISTINCT {keys} FROM ({side.sql()})" for side in (join.release, join.truth)]
-
-
-def _near_misses(join: Join) -> tuple[int, str]:
-    """Their number, and an example to put in a message."""
-    keys, engine = join.names.keys, join.release.job.engine
-    if all(map(join.release.is_integer, keys)):
-        return 0, ""
-    ours, theirs = _distinct_keys(join)
-
-    def folded(side: str, name: str) -> str:
-        return engine.without(f"lower(coalesce({side}.{name}, ''))", "[\\s\u00a0\u200b]")
-
-    columns = ", ".join(f"{side}.{name}" for side in "rt" for name in keys)
-    rows = engine.rows(
-        f"""SELECT count(*) OVER (), {columns}
-        FROM (({ours}) EXCEPT ({theirs})) r JOIN ({theirs}) t
-            ON {" AND ".join(f"{folded('r', key)} = {folded('t', key)}" for key in keys)}
-        ORDER BY {columns} LIMIT 1"""
-    )
-    if not rows:
-        return 0, ""
-    count, *pair = rows[0]
-    return count, _contrast(pair[: len(keys)], pair[len(keys) :])
-
-
-def _contrast(ours: Sequence[object], theirs: Sequence[object]) -> str:
-    release, truth = (listed(quoted(part or "") for part in key) for key in (ours, theirs))
-    return f": the release has {release} where the truth has {truth}"
 
 
 def _told(values: dict[str, object]) -> str:

@@ -4,7 +4,7 @@ from reporter.ingest.reduce.join.match import Join
 from reporter.ingest.reduce.settings import BUDGET_FIELDS
 
 
-def at_own_budgets(join: Join, by_trial: str) -> tuple[str, tuple[str, ...]]:
+def existing_settings(join: Join, by_trial: str) -> tuple[str, tuple[str, ...]]:
     """The sums by trial of the settings that exist, and a hint if a sweep seems to have a hole."""
     job, fields = join.release.job, join.fields
     part = [name for name in fields if name not in BUDGET_FIELDS]

@@ -100,6 +100,11 @@ def label(engine: Engine, cell: str, column: Column, compared_as: Comparison) ->
     return f"coalesce({text}, '')"
 
 
+def as_text(label: str) -> str:
+    """SQL for a label of any type as text that is never null."""
+    return f"coalesce(CAST({label} AS STRING), '')"
+
+
 def _digits(engine: Engine, text: str) -> str:
     """Without zeros at the end of a fraction."""
     trimmed = engine.without(text, "[.]?0*$")

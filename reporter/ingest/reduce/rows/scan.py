@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from reporter.ingest.engines.engine import Engine, union
 from reporter.ingest.job import Job
-from reporter.ingest.options import subgroup_names
+from reporter.ingest.options import InputOptions, subgroup_names
 from reporter.ingest.reduce.checks.row_checks import RowCheck, checks_of
 from reporter.ingest.reduce.rows import cells
 from reporter.ingest.reduce.rows.cells import Comparison
@@ -189,6 +189,11 @@ class NormalizedScan:
             SELECT {", ".join([*self.names, *extra])}, {source} AS source,
                 CASE {fault} ELSE 0 END AS fault
             FROM ({self._read(engine, group, scan, self.names)})"""
+
+
+def subgroup_columns(options: InputOptions) -> dict[str, str]:
+    """The names given to --by and --tune, under their names in the SQL."""
+    return {f"by{index}": name for index, name in enumerate(subgroup_names(options))}
 
 
 def _unpivoted(engine: Engine, mapping: ColumnMap, scan: str) -> str:

@@ -1,23 +1,11 @@
-"""The one pass over the answers, and sums that do not depend on the order of the rows.
+"""Groups and sums the answers inside the engine, with one GROUP BY for each grouping."""
 
-Floats add up differently in another order, so errors are summed as integers. Each error falls
-into a band of nine binary orders of magnitude, and is multiplied by the power of two that takes
-the top of its band to 2^62. That keeps all 53 bits, for tiny errors and huge ones alike. Bands
-are summed apart and put together at the end, in a fixed order.
-"""
-
-import math
 from collections.abc import Mapping, Sequence
 
-from reporter import steps
 from reporter.ingest.engines.engine import Engine
-from reporter.ingest.reduce.rows.relation import (
-    AnswerRelation,
-    allowed,
-    is_chosen,
-    is_missed,
-    own_allowed,
-)
+from reporter.ingest.reduce.rows.relation import AnswerRelation
+from reporter.ingest.reduce.sums import exact
+from reporter.ingest.reduce.sums.per_answer import per_answer_sql, per_selection_sql
 from reporter.tallies.declared import (
     BY_TRIAL,
     GRAINS,
@@ -29,192 +17,119 @@ from reporter.tallies.declared import (
     column_of,
     tallies_of,
 )
-from reporter.tallies.request import Allowance, Selection, TallyRequest
+from reporter.tallies.request import Selection, TallyRequest
 
-BITS = 62
-BAND_BITS = 9
-SMALLEST = 1e-100  # stands in for 0 under the logarithm
-BANDS = range(-37, 37)  # from there to the largest error allowed, 1e100
-# The width of a bucket is the most by which a percentile is rounded up: 0.995% and 6.5%.
-ERROR_BUCKETS_PER_LOG, MARGIN_BUCKETS_PER_LOG = 101, 16
-USUAL_STEPS = 48
+# The engine's table of sums for each grouping, as SQL that can follow FROM.
+EngineSums = dict[Grouping, str]
 
 
 def grains_for(selections: Sequence[Selection]) -> tuple[Grain, ...]:
+    """The grains that every setting has, and those that these selections need."""
     if any(selection.has_percentiles for selection in selections):
-        return *GRAINS, *SELECTED_GRAINS
-    return (*GRAINS, SELECTED) if selections else GRAINS
+        return (*GRAINS, *SELECTED_GRAINS)
+    if selections:
+        return (*GRAINS, SELECTED)
+    return GRAINS
 
 
-def scan_answers(
+def sum_answers(
     engine: Engine,
     answers: AnswerRelation,
-    asked: TallyRequest,
+    request: TallyRequest,
     tidied: Mapping[str, str],
-    merged: bool = False,
-) -> dict[Grouping, str]:
-    """A table in the engine for each grouping. All have `setting_hash`; BY_TRIAL has the setting.
+    merge_equal: bool = False,
+) -> EngineSums:
+    """Reads the answers once, and stores a table of sums in the engine for each grouping.
 
-    `tidied` has SQL for the labels that are still as they were written. `merged` changes only the
-    speed: equal answers are then measured once, and weighed by their `copies`.
+    Every table has `setting_hash`. That of BY_TRIAL also has the setting's fields.
+
+    `tidied` has the SQL that tidies each label which `answers` leaves as it was written.
+    `merge_equal` changes only the speed: equal answers are measured once, and weighed by their
+    number.
     """
-    sums: dict[Grouping, dict[str, str]] = {}
-    for grain in grains_for(asked.selections):
+    sums_by_grouping: dict[Grouping, dict[str, str]] = {}
+    for grain in grains_for(request.selections):
+        sums = sums_by_grouping.setdefault(grain.grouping, {})
         for tally in tallies_of(grain):
-            sums.setdefault(grain.grouping, {}).update(_sums(engine, tally, merged))
+            sums.update(_sums_for(engine, tally, merge_equal))
+
     queries = {}
-    for by, totals in sums.items():
+    for grouping, sums in sums_by_grouping.items():
+        query, columns = _grouped_query(engine, answers.fields, grouping, sums, tidied)
+        queries[query] = columns
+
+    shared = f"per_answer AS ({per_answer_sql(engine, answers, request.tolerance, merge_equal)})"
+    if request.selections:
+        selected = per_selection_sql(engine, "per_answer", answers.quantity, request.selections)
+        shared += f", per_selection AS ({selected})"
+    return dict(zip(sums_by_grouping, engine.materialize_each(shared, queries), strict=True))
+
+
+def _grouped_query(
+    engine: Engine,
+    fields: Sequence[str],
+    grouping: Grouping,
+    sums: Mapping[str, str],
+    tidied: Mapping[str, str],
+) -> tuple[str, list[str]]:
+    """The query for one grouping's sums, and the names of its columns."""
+    if grouping == BY_TRIAL:
+        keys = [*fields, *grouping]
+        columns = {"setting_hash": engine.hash(fields)}
+    else:
         # Grouping by one integer is much quicker than by a setting's labels.
-        keys = [*(answers.fields if by == BY_TRIAL else ["setting_hash"]), *by]
-        setting = engine.hash(answers.fields) if by == BY_TRIAL else "setting_hash"
-        shown = {"setting_hash": setting} | {n: tidied.get(n, n) for n in [*keys, *totals]}
-        query = f"""SELECT {_named(shown)} FROM (
-            SELECT {", ".join(keys)}, {_named(totals)}
-            FROM {"selected" if "selection" in by else "measured"} GROUP BY {", ".join(keys)})"""
-        queries[query] = list(shown)
-    shared = f"measured AS ({per_answer_sql(engine, answers, asked.tolerance, merged)})"
-    if asked.selections:
-        shared += f", selected AS ({_selected(engine, answers, asked.selections)})"
-    return dict(zip(sums, engine.materialize_each(shared, queries), strict=True))
+        keys = ["setting_hash", *grouping]
+        columns = {}
+    for key in keys:
+        columns[key] = tidied.get(key, key)
+
+    # A sum gets its name only outside the GROUP BY, where `abs_error` cannot mean an answer's.
+    aggregates = {}
+    for name, sql in sums.items():
+        aggregates[f"summed_{name}"] = sql
+        columns[name] = f"summed_{name}"
+
+    rows = "per_selection" if "selection" in grouping else "per_answer"
+    query = f"""SELECT {_select_list(columns)} FROM (
+        SELECT {", ".join(keys)}, {_select_list(aggregates)}
+        FROM {rows} GROUP BY {", ".join(keys)})"""
+    return query, list(columns)
 
 
-def _named(columns: Mapping[str, str]) -> str:
+def _select_list(columns: Mapping[str, str]) -> str:
     return ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
 
 
-def per_answer_sql(
-    engine: Engine, answers: AnswerRelation, tolerance: float, merged: bool = False
-) -> str:
-    """Each answer with the values that declared.py lists, and the scopes by which it is sized."""
-    quantity, is_count = answers.quantity, answers.quantity.kind == "count"
-    counts = "fault = 0" + " AND noisy_answer IS NOT NULL" * quantity.leaves_out_dropped
-    true_scope, noisy_scope = "truth", "noisy"
-    if quantity.sized_by_count:
-        true_scope, noisy_scope = "true_size", "coalesce(noisy_size, 0e0)"
-    elif not is_count:
-        true_scope, noisy_scope = "abs(true_answer)", "abs(noisy)"
-    sound = f"""
-        SELECT *, noisy_answer IS NOT NULL AS released,
-            {engine.hash(list(answers.keys)) if answers.keys else "0"} AS key_hash,
-            CASE WHEN {counts} THEN coalesce(true_answer, 0e0) ELSE 0e0 END AS truth,
-            CASE WHEN {counts} THEN coalesce(noisy_answer, 0e0) ELSE 0e0 END AS noisy
-        FROM ({answers.sql})"""
-    sound = f"SELECT *, {engine.hash(['key_hash', 'noisy'])} AS answer_hash FROM ({sound})"
-    sound = _merged(engine, answers, sound) if merged else f"SELECT *, 1 AS copies FROM ({sound})"
-    # In layers, so that nothing is worked out twice. CASE is quicker than `least` and `greatest`.
-    tiny = engine.literal(SMALLEST)
-    errors = f"""
-        SELECT *, abs(noisy - truth) AS miss, {"truth" if is_count else "abs(truth)"} AS magnitude,
-            {true_scope} AS true_scope, {noisy_scope} AS noisy_scope, truth <> 0 AS rated,
-            CASE WHEN truth <> 0 THEN (noisy - truth) / abs(truth) ELSE 0e0 END AS ratio
-        FROM ({sound})"""
-    logged = f"""
-        SELECT *, ln(miss + {tiny}) AS log_miss,
-            CASE WHEN abs(ratio) <= 1e18 THEN ratio ELSE sign(ratio) * 1e18 END AS relative,
-            {_nearest_edge(engine, "true_scope")} AS true_edge,
-            {_nearest_edge(engine, "noisy_scope")} AS noisy_edge
-        FROM ({errors})"""
-    band = f"floor(log_miss / {engine.literal(BAND_BITS * math.log(2))})"
-    banded = f"SELECT *, CAST({band} AS INTEGER) AS band FROM ({logged})"
-    factors = [engine.literal(2.0 ** (BITS - BAND_BITS * (band + 1))) for band in BANDS]
-    # A true 0 is otherwise in step 0, and adding is quicker than a CASE.
-    true_step = f"{_step(engine, 'true')} + {steps.ZERO} * CAST(true_scope = 0 AS INTEGER)"
-    published_step = f"CASE WHEN released THEN {_step(engine, 'noisy')} ELSE {steps.DROPPED} END"
-    absolute = quantity.absolute_tolerance
-    allowance = Allowance(absolute=absolute) if absolute else Allowance(relative=tolerance)
-    log_relative = f"ln(abs(relative) + {tiny})"
-    return f"""
-        SELECT *, {engine.pick(factors, f"band + {-BANDS.start}")} AS unit,
-            {allowed(engine, allowance, quantity)} AS allowed,
-            {engine.hash(answers.fields)} AS setting_hash,
-            {true_step} AS true_step,
-            {published_step} AS published_step,
-            {_bucket(ERROR_BUCKETS_PER_LOG)} AS error_bucket,
-            {_bucket(MARGIN_BUCKETS_PER_LOG)} AS margin_bucket,
-            CAST(ceil({log_relative} * {ERROR_BUCKETS_PER_LOG}) AS INTEGER) AS relative_bucket
-        FROM ({banded})"""
+def _sums_for(engine: Engine, tally: Tally, merge_equal: bool) -> dict[str, str]:
+    """The SQL aggregates that a tally needs, by the name of their column."""
 
+    def integer_sum(integer: str) -> str:
+        if merge_equal:
+            return engine.exact_sum(f"{engine.wide(integer)} * copies")
+        return engine.exact_sum(integer)
 
-def _merged(engine: Engine, counts: AnswerRelation, sound: str) -> str:
-    alike = ", ".join(counts.fields)
-    alike += ", trial, records, source, fault, expected, released, truth, noisy"
-    hashes = {name: engine.exact_sum(name) for name in ("key_hash", "answer_hash")}
-    return f"SELECT {alike}, {_named(hashes)}, count(*) AS copies FROM ({sound}) GROUP BY {alike}"
-
-
-def _selected(engine: Engine, answers: AnswerRelation, selections: Sequence[Selection]) -> str:
-    lists = {
-        "selection": list(map(str, range(len(selections)))),
-        "chosen": [is_chosen(engine, one.groups) for one in selections],
-        "own_allowed": [own_allowed(engine, one, answers.quantity) for one in selections],
-        "missed": [is_missed(engine, one, answers.quantity) for one in selections],
-    }
-    per_decade = len(steps.MULTIPLES)
-    decade = f"CASE WHEN true_step > 0 THEN true_step - (true_step - 1) % {per_decade}"
-    return f"""
-        SELECT setting_hash, selection, trial, expected, released, rated, band, unit, truth, noisy,
-            miss, magnitude, relative, missed, key_hash, answer_hash, error_bucket, relative_bucket,
-            copies, own_allowed AS allowed, {decade} ELSE true_step END AS true_step,
-            least(published_step, 0) AS published_step
-        FROM (SELECT *, {engine.unnest(lists)} FROM measured) WHERE chosen"""
-
-
-def _bucket(per_log: int) -> str:
-    """The second term ends a bucket at each small whole error, so that those come out exact."""
-    whole = f"CASE WHEN miss < {per_log - 1} THEN miss ELSE {per_log - 1}e0 END"
-    return f"CAST(ceil(log_miss * {per_log}) + ceil({whole}) AS INTEGER)"
-
-
-def _nearest_edge(engine: Engine, count: str) -> str:
-    """Edges are so evenly spaced that a logarithm finds the nearest."""
-    per_log = engine.literal(len(steps.MULTIPLES) / math.log(10))
-    log = f"ln(CASE WHEN {count} > 1 THEN {count} ELSE 1e0 END)"
-    return f"CAST(floor({log} * {per_log} + 5e-1) AS INTEGER)"
-
-
-def _step(engine: Engine, side: str) -> str:
-    # DuckDB copies a list for each block of rows, so usual counts get a short one.
-    nearest, edges = f"{side}_edge", [engine.literal(edge) for edge in steps.EDGES]
-    edge = f"""CASE WHEN {nearest} < {USUAL_STEPS} THEN {engine.pick(edges[:USUAL_STEPS], nearest)}
-        ELSE {engine.pick(edges, nearest)} END"""
-    return f"({nearest} + CAST({side}_scope >= {edge} AS INTEGER))"
-
-
-def _sums(engine: Engine, tally: Tally, merged: bool) -> dict[str, str]:
-    def exact(integer: str) -> str:
-        return engine.exact_sum(f"{engine.wide(integer)} * copies" if merged else integer)
-
-    name, value = column_of(tally), f"({tally.sql})"
-    if tally.merge == "total":
-        return {
-            f"{name}_whole": exact(whole_part(value)),
-            f"{name}_fraction": exact(fraction_units(engine, value)),
-        }
-    units = f"({value} * unit)"
-    count = "count(*)" if tally.sql == "TRUE" else f"count_if({value})"
-    total = {
-        "count": f"sum(CASE WHEN {value} THEN copies ELSE 0 END)" if merged else count,
-        "error": exact(f"CAST({units} AS BIGINT)"),
-        "square": exact(f"CAST({units} * {units} / {engine.literal(2.0**BITS)} AS BIGINT)"),
-        "hash": engine.exact_sum(value),
-        "largest": f"max({value})",
-    }
-    return {name: total[tally.merge]}
-
-
-def whole_part(value: str) -> str:
-    return f"CAST(floor({value}) AS BIGINT)"
-
-
-def fraction_units(engine: Engine, value: str) -> str:
-    return f"CAST(({value} - floor({value})) * {engine.literal(2.0**BITS)} AS BIGINT)"
-
-
-def exact_total(engine: Engine, value: str) -> str:
-    """The sum of values of up to 1e18."""
-    whole, fraction = whole_part(value), fraction_units(engine, value)
-    return true_total(engine, engine.exact_sum(whole), engine.exact_sum(fraction))
-
-
-def true_total(engine: Engine, whole: str, fraction: str) -> str:
-    return f"(CAST({whole} AS DOUBLE) + CAST({fraction} AS DOUBLE) / {engine.literal(2.0**BITS)})"
+    name = column_of(tally)
+    value = f"({tally.sql})"
+    in_units = f"({value} * unit)"
+    match tally.merge:
+        case "count":
+            if merge_equal:
+                return {name: f"sum(CASE WHEN {value} THEN copies ELSE 0 END)"}
+            if tally.sql == "TRUE":
+                return {name: "count(*)"}
+            return {name: f"count_if({value})"}
+        case "error":
+            return {name: integer_sum(f"CAST({in_units} AS BIGINT)")}
+        case "square":
+            square = f"{in_units} * {in_units} / {engine.literal(2.0**exact.BITS)}"
+            return {name: integer_sum(f"CAST({square} AS BIGINT)")}
+        case "total":
+            return {
+                f"{name}_whole": integer_sum(exact.whole_part(value)),
+                f"{name}_fraction": integer_sum(exact.fraction_part(engine, value)),
+            }
+        case "hash":
+            # The hash of a merged row is already the sum over its copies.
+            return {name: engine.exact_sum(value)}
+        case "largest":
+            return {name: f"max({value})"}

@@ -1,77 +1,107 @@
-"""Fetches a table of tallies from the scan's sums."""
+"""Merges the engine's sums for a grouping into the coarser table of one grain."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reporter.ingest.engines.engine import Engine
-from reporter.ingest.reduce.sums.aggregate import BAND_BITS, BITS, true_total
+from reporter.ingest.reduce.sums.exact import BAND_BITS, BITS, from_parts
 from reporter.tallies.declared import Grain, Tally, column_of, tallies_of
 from reporter.tallies.tables import Columns, Integers
 
+# SQL for a trial's label as a number, if it is one, and for its place among all trials.
 TRIAL_NUMBER = "TRY_CAST(trial AS DOUBLE)"
 TRIAL_RANK = f"dense_rank() OVER (ORDER BY {TRIAL_NUMBER} NULLS LAST, trial NULLS LAST)"
+
 _HASH_MODULUS = 2**55  # so that all bands together stay within 64 bits
+_POWER_OF_ERROR = {"error": 1, "square": 2}  # for the tallies that are summed band by band
 
 
-def fetch_table(engine: Engine, grain: Grain, sums: str) -> Columns:
-    """`sums` is the scan's table for the grain's grouping, with `setting`."""
-    tallies = tallies_of(grain)
-    groups = ["setting", *grain.keys, *(["band"] if "band" in grain.grouping else [])]
-    keys = [TRIAL_RANK if name == "trial" else f"CAST({name} AS INTEGER)" for name in groups]
-    # Only exact sums need the engine to merge them. numpy is quicker at the rest, and at sorting.
-    is_exact = any(tally.merge not in ("count", "largest") for tally in tallies)
-    values = (f"{_merged(engine, one, is_exact)} AS all_{one.name}" for one in tallies)
-    found = engine.arrays(
-        f"""SELECT {", ".join(f"{key} AS key{at}" for at, key in enumerate(keys))},
-            {", ".join(values)}
-        FROM {sums} WHERE {grain.only} {f"GROUP BY {', '.join(groups)}" * is_exact}"""
-    )
-    table = {name: found[f"key{at}"] for at, name in enumerate(groups)}
-    band = table.pop("band", 0)
-    if not len(table["setting"]):
-        return table | {tally.name: found[f"all_{tally.name}"] for tally in tallies}
-    order = _order(*(found[f"key{at}"] for at in range(len(groups))))
+def merge_sums(engine: Engine, grain: Grain, sums: str) -> Columns:
+    """The grain's table. `sums` is the engine's table for its grouping, with `setting`."""
+    keys, values = _read_sums(engine, grain, sums)
+    table = {name: key for name, key in keys.items() if name != "band"}
+    if len(table["setting"]) == 0:
+        return table | values
+
+    order = _sort_order(list(keys.values()))
     table = {name: key[order] for name, key in table.items()}
-    starts = group_starts(*table.values())
+    starts = _group_starts(list(table.values()))
     table = {name: key[starts] for name, key in table.items()}
-    for tally in tallies:
-        column = found[f"all_{tally.name}"]
-        if power := {"error": 1, "square": 2}.get(tally.merge):
-            column = np.ldexp(column, power * BAND_BITS * (band + 1) - BITS)
+    for tally in tallies_of(grain):
+        column = values[tally.name]
+        if tally.merge in _POWER_OF_ERROR:
+            # Back from the integer units of each band.
+            power = _POWER_OF_ERROR[tally.merge]
+            column = np.ldexp(column, power * BAND_BITS * (keys["band"] + 1) - BITS)
         merge = np.maximum if tally.merge == "largest" else np.add
         table[tally.name] = merge.reduceat(column[order], starts)
     return table
 
 
-def _order(*keys: NDArray[Any]) -> NDArray[np.intp]:
-    """As one integer, which sorts several times faster than its parts."""
-    digits = [key - key.min() for key in keys]
-    return np.argsort(np.ravel_multi_index(digits, [digit.max() + 1 for digit in digits]))
-
-
 def blank_table(grain: Grain, rows: int = 0) -> Columns:
+    """A table with the grain's columns, and so many rows of zeros."""
     names = ["setting", *grain.keys, *(tally.name for tally in tallies_of(grain))]
     return dict.fromkeys(names, np.zeros(rows, np.int32))
 
 
-def _merged(engine: Engine, tally: Tally, is_grouped: bool) -> str:
-    def total(column: str, merge: str = "sum") -> str:
-        return f"{merge * is_grouped}(CASE WHEN {tally.only} THEN {column} ELSE 0 END)"
+def _read_sums(engine: Engine, grain: Grain, sums: str) -> tuple[Columns, Columns]:
+    """The grain's keys and its tallies: unsorted, with bands apart, and perhaps not yet merged."""
+    tallies = tallies_of(grain)
+    keys = ["setting", *grain.keys]
+    if "band" in grain.grouping:
+        keys.append("band")
+    # Only exact sums need the engine to merge them. numpy is quicker at the rest, and at sorting.
+    is_grouped = any(tally.merge not in ("count", "largest") for tally in tallies)
+
+    columns = []
+    for key in keys:
+        integer = TRIAL_RANK if key == "trial" else f"CAST({key} AS INTEGER)"
+        columns.append(f"{integer} AS key_{key}")
+    for tally in tallies:
+        columns.append(f"{_tally_sql(engine, tally, is_grouped)} AS all_{tally.name}")
+    query = f"SELECT {', '.join(columns)} FROM {sums} WHERE {grain.condition}"
+    if is_grouped:
+        query += f" GROUP BY {', '.join(keys)}"
+
+    arrays = engine.arrays(query)
+    key_arrays = {key: arrays[f"key_{key}"] for key in keys}
+    tally_arrays = {tally.name: arrays[f"all_{tally.name}"] for tally in tallies}
+    return key_arrays, tally_arrays
+
+
+def _tally_sql(engine: Engine, tally: Tally, is_grouped: bool) -> str:
+    """SQL for a tally, from the engine's sums, in a type that numpy has."""
+
+    def merged(column: str, aggregate: str = "sum") -> str:
+        value = f"(CASE WHEN {tally.condition} THEN {column} ELSE 0 END)"
+        return aggregate + value if is_grouped else value
 
     column = column_of(tally)
-    return {
-        "count": f"CAST({total(column)} AS BIGINT)",
-        "error": f"CAST({total(column)} AS DOUBLE)",
-        "square": f"CAST({total(column)} AS DOUBLE)",
-        "total": true_total(engine, total(f"{column}_whole"), total(f"{column}_fraction")),
-        "hash": f"CAST({total(column)} % {_HASH_MODULUS} AS BIGINT)",
-        "largest": total(column, "max"),
-    }[tally.merge]
+    match tally.merge:
+        case "count":
+            return f"CAST({merged(column)} AS BIGINT)"
+        case "error" | "square":
+            return f"CAST({merged(column)} AS DOUBLE)"
+        case "total":
+            return from_parts(engine, merged(f"{column}_whole"), merged(f"{column}_fraction"))
+        case "hash":
+            return f"CAST({merged(column)} % {_HASH_MODULUS} AS BIGINT)"
+        case "largest":
+            return merged(column, "max")
 
 
-def group_starts(*keys: NDArray[Any]) -> Integers:
+def _sort_order(keys: Sequence[NDArray[Any]]) -> NDArray[np.intp]:
+    """The order of the rows by their keys."""
+    # As the digits of one integer, which sorts several times faster than its parts.
+    digits = [key - key.min() for key in keys]
+    bases = [digit.max() + 1 for digit in digits]
+    return np.argsort(np.ravel_multi_index(digits, bases))
+
+
+def _group_starts(keys: Sequence[NDArray[Any]]) -> Integers:
     """Where each run of equal keys begins, in sorted arrays."""
     changes = np.logical_or.reduce([key[1:] != key[:-1] for key in keys])
     return np.flatnonzero(np.concatenate([[True], changes]))

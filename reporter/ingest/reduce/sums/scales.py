@@ -1,69 +1,103 @@
-"""The scale of each setting: added up for --scale sum, and held against the true counts."""
+"""The scale of each setting: added up for --scale sum, and held against the true counts.
+
+--by divides a dataset into subgroups, each of which is a setting. Their scale is that of the whole
+dataset, so a "whole" here is all the settings that differ only in their subgroup.
+"""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from reporter.errors import InputError
-from reporter.ingest.options import subgroup_names
 from reporter.ingest.reduce.rows.locate import place_of
-from reporter.ingest.reduce.rows.scan import NormalizedScan
-from reporter.ingest.reduce.settings import BUDGET_FIELDS, Values
+from reporter.ingest.reduce.rows.scan import NormalizedScan, subgroup_columns
+from reporter.ingest.reduce.settings import BUDGET_FIELDS, SettingValues, values_without
 from reporter.ingest.reduce.sums.fetch import FetchedTallies
 from reporter.tallies.declared import TRIALS
 
 
-def check_within_scale(truth: NormalizedScan, value: str, setting: Values, largest: float) -> None:
+def check_within_scale(
+    truth: NormalizedScan, column: str, setting: SettingValues, largest: float
+) -> None:
+    """Refuses a setting whose `largest` true count, from `column`, is above its scale."""
     scale = setting["scale"]
-    if scale is not None and largest > scale:
-        is_summed = truth.job.options.scale == "sum"
-        left_out = [*truth.by, *["scale"] * is_summed]
-        values = {name: setting[name] for name in truth.fields if name not in left_out}
-        raise InputError(
-            f"{place_of(truth, values | {value: largest})}: the true answer "
-            f"{largest:.15g} is above the scale of {scale:.0f}. The scale is the number of records "
-            "in the dataset, which no count can exceed: correct it, or --scale."
-        )
+    if scale is None or largest <= scale:
+        return
+    left_out = list(truth.by)
+    if truth.job.options.scale == "sum":
+        left_out.append("scale")
+    row = {name: setting[name] for name in truth.fields if name not in left_out}
+    row[column] = largest
+    raise InputError(
+        f"{place_of(truth, row)}: the true answer "
+        f"{largest:.15g} is above the scale of {scale:.0f}. The scale is the number of records "
+        "in the dataset, which no count can exceed: correct it, or --scale."
+    )
 
 
 def summed_scales(truth: NormalizedScan, counts: FetchedTallies) -> list[int]:
+    """Each setting's scale, as the sum of the true counts of its whole."""
     options = truth.job.options
-    names = enumerate(subgroup_names(options))
-    dividing = [f"by{at}" for at, name in names if name not in options.tune]
+    dividing = [by for by, name in subgroup_columns(options).items() if name not in options.tune]
+    wholes = [values_without(values, dividing) for values in counts.settings]
 
-    def without(values: Values, *left_out: str) -> Hashable:
-        return tuple(value for name, value in values.items() if name not in left_out)
-
-    parts = [tuple(values[name] for name in dividing) for values in counts.settings]
-    wholes = [without(values, *dividing) for values in counts.settings]
-    per_trial: dict[Hashable, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
-    own: dict[int, float] = {}
+    subgroup_totals: dict[Hashable, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    setting_totals: dict[int, float] = {}
     trials = counts.tables[TRIALS.name]
-    columns = (trials[name].tolist() for name in ("setting", "trial", "true_total"))
+    columns = [trials[name].tolist() for name in ("setting", "trial", "true_total")]
     for setting, trial, total in zip(*columns, strict=True):
-        per_trial[wholes[setting]][trial].append(total)
-        own[setting] = total
-    totals = {whole: sorted(map(math.fsum, each.values())) for whole, each in per_trial.items()}
+        subgroup_totals[wholes[setting]][trial].append(total)
+        setting_totals[setting] = total
 
-    # A truth covers all parts, though a budget may hold only some of them.
-    releases: dict[Hashable, list[int]] = defaultdict(list)
-    for index, values in enumerate(counts.settings if truth.joined_to else ()):
-        budget = [name for name in BUDGET_FIELDS if name not in truth.fields]
-        releases[without(values, *dividing, *budget)].append(index)
-    for members in releases.values():
-        sizes = {parts[index]: own[index] for index in members}
-        held = Counter(wholes[index] for index in members).values()
-        if min(held) < len(sizes):
-            # Parts of one size that never all share a budget count the same records again.
-            are_levels = len(set(sizes.values())) == 1 and max(held) < len(sizes)
-            total = own[members[0]] if are_levels else math.fsum(sizes.values())
-            totals |= {wholes[index]: [total] for index in members}
-    pairs = zip(counts.settings, wholes, strict=True)
-    return [_scale(truth, values["scale"], totals[whole]) for values, whole in pairs]
+    trial_totals = {}
+    for whole, by_trial in subgroup_totals.items():
+        trial_totals[whole] = sorted(map(math.fsum, by_trial.values()))
+    if truth.joined_to:
+        trial_totals |= _totals_across_budgets(truth, counts.settings, dividing, setting_totals)
+
+    return [
+        _checked_scale(truth, values["scale"], trial_totals[whole])
+        for values, whole in zip(counts.settings, wholes, strict=True)
+    ]
 
 
-def _scale(truth: NormalizedScan, stated: float | None, totals: list[float]) -> int:
-    low, high, scale = totals[0], totals[-1], round(totals[0])
+def _totals_across_budgets(
+    truth: NormalizedScan,
+    settings: Sequence[SettingValues],
+    dividing: Sequence[str],
+    setting_totals: dict[int, float],
+) -> dict[Hashable, list[float]]:
+    """The totals of the wholes whose truth has subgroups that some budget does not hold."""
+    budget_fields = [name for name in BUDGET_FIELDS if name not in truth.fields]
+    settings_by_truth = defaultdict(list)
+    for index, values in enumerate(settings):
+        settings_by_truth[values_without(values, [*dividing, *budget_fields])].append(index)
+
+    totals: dict[Hashable, list[float]] = {}
+    for indices in settings_by_truth.values():
+        subgroup_sizes = {}
+        subgroups_held: Counter[Hashable] = Counter()  # by whole, and so by budget
+        for index in indices:
+            subgroup = tuple(settings[index][name] for name in dividing)
+            subgroup_sizes[subgroup] = setting_totals[index]
+            subgroups_held[values_without(settings[index], dividing)] += 1
+        if min(subgroups_held.values()) >= len(subgroup_sizes):
+            continue
+        # Subgroups of one size that never all share a budget count the same records again.
+        are_equal = len(set(subgroup_sizes.values())) == 1
+        if are_equal and max(subgroups_held.values()) < len(subgroup_sizes):
+            total = setting_totals[indices[0]]
+        else:
+            total = math.fsum(subgroup_sizes.values())
+        for whole in subgroups_held:
+            totals[whole] = [total]
+    return totals
+
+
+def _checked_scale(truth: NormalizedScan, stated: float | None, totals: list[float]) -> int:
+    """The whole number on which the sorted totals of the trials, and any stated scale, agree."""
+    low, high = totals[0], totals[-1]
+    scale = round(low)
     if not math.isclose(low, high, rel_tol=1e-12, abs_tol=1e-6):
         problem = f"{low:.15g} in one trial and {high:.15g} in another"
     elif scale < 1 or not math.isclose(low, scale, rel_tol=1e-12, abs_tol=1e-6):
