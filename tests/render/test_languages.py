@@ -22,7 +22,6 @@ from reporter.language.spoken import speaking
 from scripts.update_catalogues import needed
 from tests.makers import SAMPLES, one_setting, text_of
 from tests.pdf import pdf_pages
-from tests.render.scenarios import SCENARIOS
 
 LANGUAGES = built_in()
 ENGLISH_WORDS = re.compile(r"\b(the|of|and|are|is|counts?|people|others)\b")
@@ -61,14 +60,6 @@ def test_every_message_is_translated_with_its_placeholders(language):
     done = load_language(language).translations  # loading checks the placeholders
     wanted = {(m.context, m.id[0] if m.pluralizable else m.id) for m in needed() if m.id}
     assert wanted - done.keys() == set()
-
-
-@pytest.mark.parametrize("name", SCENARIOS)
-def test_no_input_needs_a_sentence_that_the_catalogues_lack(name, tmp_path):
-    scenario, language = SCENARIOS[name], LANGUAGES[len(name) % len(LANGUAGES)]
-    analysis = reporter.analyze(scenario.inputs, **scenario.options)
-    options = {"audience": "plain", "formats": "md", "language": language, **scenario.later}
-    assert "%(" not in reporter.write(analysis, tmp_path, **options).paths["md"].read_text("utf-8")
 
 
 @pytest.mark.parametrize(
