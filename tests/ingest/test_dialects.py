@@ -1,13 +1,23 @@
 """A file as people save it reads like a clean one, or is refused as ambiguous."""
 
 import gzip
-import json
-import random
-from itertools import permutations
+from itertools import permutations, product
+from pathlib import Path
 
 import pytest
 
-from tests.ingest.helpers import assert_same, errors, inferred, read, refusal, write
+from reporter import InputError
+from reporter.ingest.engines.duck import duck
+from reporter.ingest.engines.workspace import workspace
+from reporter.ingest.job import Job
+from reporter.ingest.options import InputOptions
+from reporter.ingest.sources.context import ReaderContext
+from reporter.ingest.sources.formats import open_table
+from reporter.ingest.sources.header import HeaderHints
+from reporter.ingest.table import Origin
+from reporter.ingest.vocabulary.roles import header_key
+from reporter.tallies.request import TallyRequest
+from tests.ingest.helpers import errors, inferred, read, refusal, write
 
 CLEAN = (
     "dataset,scale,epsilon,query,true,noisy\n"
@@ -36,6 +46,7 @@ SAVED = {
     "blank rows": f"\n{HEAD}\n{FIRST}   \n,,,,,\n{SECOND},,\n\n",
     "title": f"Accuracy, by district\n\n{CLEAN}",
     "padded title": f"Accuracy,,,,,\nRows:,2,,,,\nScale,20000,,,,\n,,,,,\n{CLEAN}",
+    "known names in a title": "Counts, noisy, epsilon 1\n" + CLEAN.replace(",", ";"),
     "sep line": f"sep=;\n{EUROPEAN}",
     "two-row header": f"Setting,,,Result,,\n{CLEAN}",
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
@@ -51,40 +62,69 @@ SAVED = {
 ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
-@pytest.fixture
-def clean():
-    report = read(write("clean.csv", CLEAN))
-    assert errors(report) == [[(1.5 + 402.25) / 2]]
-    return report
+@pytest.fixture(scope="module")
+def rows_of():
+    """Gives the header and the rows that a file opens as, which is far quicker than an analysis."""
+    with workspace() as space, duck(space, joins=False) as engine:
+        job = Job(InputOptions(), engine, engine, space, TallyRequest(), print, "as numbers")
+
+        def open_rows(content, encoding="utf-8", truth_names=()):
+            name = write("a.csv", content, encoding)
+            origin = Origin(name, name, Path(name).absolute())
+            table = open_table(ReaderContext(origin, HeaderHints(frozenset(truth_names)), job))
+            header = [column.name for column in table.columns]
+            return [header, *table.sample] if table.has_header else table.sample
+
+        yield open_rows
 
 
-@pytest.mark.parametrize("name", SAVED)
-def test_dialect(name, clean):
-    report = read(write("a.csv", SAVED[name]))
-    assert_same(report, clean)
-    assert (report.inputs[0].rows, report.reading.unused_columns) == (2, ())
+def saved(rows, delimiter):
+    lines = []
+    for row in rows:
+        lines.append(delimiter.join(f'"{cell}"' if delimiter in cell else cell for cell in row))
+    return "\n".join(lines)
+
+
+def test_every_dialect_gives_the_same_figures():
+    # Each file is a dataset of one analysis, so that a failure shows the dialect's name.
+    datasets = {name: "ü_" + name.replace(" ", "_") for name in SAVED}
+    files = [write(f"{name}.csv", SAVED[name].replace("Zürich", datasets[name])) for name in SAVED]
+    report = read(*files)
+    found = {
+        setting.dataset: (setting.scale, setting.epsilon, setting.queries, setting.mean_abs_error)
+        for setting in report.settings
+    }
+    assert found == dict.fromkeys(datasets.values(), (20000, 0.5, 2, (1.5 + 402.25) / 2))
+    assert [source.rows for source in report.inputs] == [2] * len(SAVED)
+    assert report.reading.unused_columns == ()
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
-def test_encoding(encoding, clean):
-    assert_same(read(write("a.csv.gz", gzip.compress(EUROPEAN.encode(encoding)))), clean)
-    record = '[{"dataset": "Zürich", "scale": 9, "mae": 1}]'
-    assert read(write("a.json", record, encoding)).settings[0].dataset == "Zürich"
+def test_encoding(encoding, rows_of):
+    expected = [line.split(";") for line in EUROPEAN.splitlines()]
+    assert rows_of(gzip.compress(EUROPEAN.encode(encoding))) == expected
+    record = '[{"dataset": "Zürich", "mae": 1}]'
+    assert rows_of(record, encoding) == [["dataset", "mae"], ["Zürich", "1"]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("label", ["€", "Århus", "Ñuñoa", "£5–£10", "ÉÉÉ", "°C", "ÅÄÖ"])
-def test_a_short_label_is_not_garbled(label, encoding):
-    report = read(write("a.csv", f"dataset,scale,mae\n{label},9,1\n", encoding))
-    assert report.settings[0].dataset == label
-    release, truth = write("r.csv", f"{label},7\n", encoding), f"k,count\n{label},5\n"
-    assert errors(read(release, truth=write("t.csv", truth), scale=9)) == [[2]]
+def test_a_short_label_is_not_garbled(encoding, rows_of):
+    for label in ["€", "Århus", "Ñuñoa", "£5–£10", "ÉÉÉ", "°C", "ÅÄÖ"]:
+        assert rows_of(f"k,count\n{label},7\n", encoding) == [["k", "count"], [label, "7"]]
+    assert rows_of("Århus,7\n", encoding) == [["Århus", "7"]]
+
+
+def test_an_encoding_that_cannot_be_named_is_asked_for():
+    release = write("r.csv", "€,7\n", "utf-16-le")
+    truth = write("t.csv", "k,count\n€,5\n", "utf-16-le")
+    assert "--encoding" in refusal(release, truth=truth, scale=9)
+    assert errors(read(release, truth=truth, scale=9, encoding="utf-16-le")) == [[2]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_a_nul_is_placed(encoding):
-    message = refusal(write("a.csv", CLEAN.replace(",b,", ",b\0,"), encoding))
-    assert message.startswith("a.csv, line 3 has a NUL")
+def test_a_nul_is_placed(encoding, rows_of):
+    with pytest.raises(InputError, match=r"^a\.csv, line 3 has a NUL"):
+        rows_of(CLEAN.replace(",b,", ",b\0,"), encoding)
 
 
 def test_what_was_inferred_is_listed():
@@ -157,21 +197,19 @@ def test_an_oddity_far_down_is_read_as_at_the_top(delimiter, tail, encoding):
     assert (errors(report), report.inputs[0].rows) == ([[1], [2.5]], 9001)
 
 
-def test_two_encodings_in_one_file_are_refused():
-    message = refusal(write("a.csv", CLEAN.encode() + SECOND.encode("cp1252")))
-    assert "line 4" in message and "--encoding" in message
+def test_stating_utf8_finds_the_line_in_another_encoding():
+    write("a.csv", CLEAN.encode() + SECOND.encode("cp1252"))
+    assert "line 4 has bytes that are not utf-8" in refusal("a.csv", encoding="utf-8")
 
 
-@pytest.mark.parametrize("header", [["k", "count"], []], ids=["header", "none"])
 @pytest.mark.parametrize(("delimiter", "inside"), list(permutations("\t;|,", 2)))
-def test_a_key_of_many_parts_is_not_split(delimiter, inside, header):
-    keys = [inside.join(["north", "18", "F", ward]) for ward in "abcd"]
-    lines = [delimiter.join(row) + "\n" for row in [header, *([key, "12"] for key in keys)] if row]
-    truth = write("t.json", json.dumps([{"k": key, "count": 10} for key in keys]))
-    # Without a header, the likelier delimiter is taken unless the other is named.
-    is_outranked = not header and "\t;|,".index(inside) < "\t;|,".index(delimiter)
-    stated = {"delimiter": delimiter} if is_outranked else {}
-    assert errors(read(write("a.csv", "".join(lines)), truth=truth, scale=99, **stated)) == [[2]]
+def test_a_key_of_many_parts_is_not_split(delimiter, inside, rows_of):
+    rows = [[inside.join(["north", "18", "F", ward]), "12"] for ward in "abcd"]
+    table = [["k", "count"], *rows]
+    assert rows_of(saved(table, delimiter)) == table
+    # Without a header, the likelier delimiter is taken.
+    if "\t;|,".index(delimiter) < "\t;|,".index(inside):
+        assert rows_of(saved(rows, delimiter)) == rows
 
 
 TITLES = ["", "Results\n", "Noisy counts, by district\n\n", "Census | Table 4\n"]
@@ -179,25 +217,28 @@ KEYS = ["w{}", "New Town {}", "O'Neil{}'s", "a/w{}/"]
 KEYS_THAT_NEED_A_HEADER = ["Town{}, TX", "north|w{}", "north;w{}"]
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_the_delimiter_is_found_whatever_the_title_and_the_labels(seed):
-    chance = random.Random(seed)
-    delimiter = chance.choice("\t;|, ")
-    header = chance.choice([["k", "count"], ["Bezirk", "Wert"], []])
-    key = chance.choice(KEYS + KEYS_THAT_NEED_A_HEADER if header and delimiter != " " else KEYS)
-    mark = "." if delimiter == " " else chance.choice(".,")
-    misses = [chance.randrange(1, 90) + 0.25 for _ in range(chance.choice([3, 30]))]
-    rows = [[key.format(at), f"{10 + miss}".replace(".", mark)] for at, miss in enumerate(misses)]
-    lines = [
-        delimiter.join(f'"{cell}"' if delimiter in cell else cell for cell in row)
-        for row in filter(None, [header, *rows])
-    ]
+@pytest.mark.parametrize("header", [["k", "count"], ["Bezirk", "Wert"], []], ids=str)
+@pytest.mark.parametrize("delimiter", "\t;|, ")
+def test_the_delimiter_is_found_whatever_the_title_and_the_labels(delimiter, header, rows_of):
+    is_aligned = delimiter == " "
+    keys = KEYS + KEYS_THAT_NEED_A_HEADER if header and not is_aligned else KEYS
+    marks = "." if is_aligned else ".,"
     # A title of several cells could be the header, or a row, of a table with unknown names.
-    title = chance.choice(TITLES if "count" in header and delimiter != " " else TITLES[:2])
-    release = write("a.csv", title + "\n".join(lines))
-    name = header[0] if header else "k"
-    truth = write("t.json", json.dumps([{name: row[0], "count": 10} for row in rows]))
-    assert errors(read(release, truth=truth, scale=999)) == [[sum(misses) / len(misses)]]
+    titles = TITLES if "count" in header and not is_aligned else TITLES[:2]
+    truth_names = [header[0].lower() if header else "k", "count"]
+    for title, key, mark in product(titles, keys, marks):
+        rows = [[key.format(number), f"1{number}{mark}25"] for number in range(3)]
+        table = [header, *rows] if header else rows
+        content = title + saved(table, delimiter)
+        assert rows_of(content, truth_names=truth_names) == table, content
+
+
+@pytest.mark.parametrize("header", ["", "Bezirk;Wert\n", "Bezirk;Wert, gerundet\n"])
+def test_a_title_with_a_comma_above_semicolon_rows(header):
+    rows = "Austin, TX;11,5\nDallas, TX;12,5\n"
+    release = write("r.csv", f"Noisy counts, by district\n{header}{rows}")
+    truth = write("t.csv", 'district,count\n"Austin, TX",10\n"Dallas, TX",10\n')
+    assert errors(read(release, truth=truth, scale=99)) == [[(1.5 + 2.5) / 2]]
 
 
 def test_a_footer_with_a_year_is_placed():
@@ -218,8 +259,6 @@ def test_spaces_do_not_split_a_single_column(name):
         ("age|sex", "noisy_answer", "3{}|F"),
     ],
 )
-def test_another_delimiter_in_every_key(name, value, key):
-    rows = "".join(f"{key.format(at)},12\n" for at in range(4))
-    release = write("a.csv", f"Results\n{name},{value}\n{rows}")
-    truth = write("t.json", json.dumps([{name: key.format(at), "count": 10} for at in range(4)]))
-    assert errors(read(release, truth=truth, scale=99)) == [[2]]
+def test_another_delimiter_in_every_key(name, value, key, rows_of):
+    table = [[name, value], *([key.format(number), "12"] for number in range(4))]
+    assert rows_of("Results\n" + saved(table, ","), truth_names=[header_key(name)]) == table

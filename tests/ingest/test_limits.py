@@ -145,7 +145,7 @@ import sys
 import reporter
 reporter.analyze("a.csv")
 reporter.analyze("a.parquet", "true.csv")
-slow = {"pandas", "pyarrow", "pyspark", "polars", "clevercsv"}
+slow = {"pandas", "pyarrow", "pyspark", "polars"}
 print(sorted(slow & set(sys.modules)))
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

@@ -1,22 +1,25 @@
-"""What the libraries that decode and split text get wrong, unless asked in the right way."""
+"""Text that is hard to decode or split: quotes in labels, huge cells, and oddities far down."""
 
 import csv
 import threading
-
-import pytest
+from itertools import product
 
 from reporter.ingest.sources.text import CHUNK
 from tests.ingest.helpers import errors, read, refusal, write
 
 
-@pytest.mark.parametrize("label", ['12"', 'say "a", b', '{"k": "a \\"b\\""}', "O'Brien/"])
-@pytest.mark.parametrize("escape", ['""', '\\"'], ids=["doubled", "as Spark does"])
-@pytest.mark.parametrize("delimiter", ",;")
-def test_a_quote_inside_a_label(label, escape, delimiter):
-    written = label.replace("\\", "\\\\") if "\\" in escape else label
-    cell = '"' + written.replace('"', escape) + '"'
-    write("a.csv", f"dataset{delimiter}mae\n{cell}{delimiter}2\n")
-    assert read("a.csv", scale=9).settings[0].dataset == label
+def test_a_quote_inside_a_label():
+    labels = ['12"', 'say "a", b', '{"k": "a \\"b\\""}', "O'Brien/"]
+    files, datasets = [], []
+    for label, delimiter, escape in product(labels, ",;", ["doubled", "as Spark does"]):
+        dataset = f"{len(files)} {label}"
+        if escape == "doubled":
+            cell = dataset.replace('"', '""')
+        else:
+            cell = dataset.replace("\\", "\\\\").replace('"', '\\"')
+        files.append(write(f"{len(files)}.csv", f'dataset{delimiter}mae\n"{cell}"{delimiter}2\n'))
+        datasets.append(dataset)
+    assert {setting.dataset for setting in read(*files, scale=9).settings} == set(datasets)
 
 
 def test_a_character_across_two_chunks_is_utf8():

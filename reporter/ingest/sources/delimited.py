@@ -1,20 +1,18 @@
-"""CSV and its relatives. A clean file goes to the engine as it lies; any other is rewritten."""
+"""Reads CSV and its relatives. A clean file goes to the engine as it lies; others are rewritten."""
 
-import importlib.util
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.sources.context import ReaderContext, no_rows
 from reporter.ingest.sources.dialect import DELIMITERS, delimiter_of, stated_delimiter
-from reporter.ingest.sources.header import Header, find_header
+from reporter.ingest.sources.header import Header, find_header, used_width
+from reporter.ingest.sources.splitting import CsvError, csv_reader, escape_in, is_blank
 from reporter.ingest.sources.staging import stage
 from reporter.ingest.sources.text import CHUNK, chunks, lines_of
 from reporter.ingest.table import SAMPLE_ROWS, CsvFile, Origin, Table, lazy_sample, numbered
@@ -23,72 +21,65 @@ from reporter.tallies.reading import Inference
 
 HEAD_CHARACTERS = 1 << 16
 
-Record = tuple[int, list[str]]  # its first line, and its cells
-
-# The csv module's limit on a cell holds for the whole process, so we raise it in a copy of ours.
-_spec: Any = importlib.util.find_spec("_csv")
-_csv = importlib.util.module_from_spec(_spec)
-_spec.loader.exec_module(_csv)
-_csv.field_size_limit(limits.LINE_BYTES)
+Record = tuple[int, list[str]]  # the number of a row's first line, and its cells
 
 
 def read_delimited(path: Path, context: ReaderContext) -> Table:
+    """Open a UTF-8 file of delimited text as a table, finding its delimiter and its header."""
     origin = context.origin
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        head = file.read(HEAD_CHARACTERS) + file.readline(CHUNK) + file.readline(CHUNK)
+    head = _head_text(path)
     stated = stated_delimiter(context.job.options.delimiter)
     delimiter = stated or delimiter_of(head, context.hints)
     has_quotes = any(b'"' in chunk for chunk in chunks(path))
-    may_escape = has_quotes and _has_backslash_quote(path, origin)
-    escape = escape_in(lines_of(path, origin), delimiter) if may_escape else None
+    escape = None
+    if has_quotes and _has_backslash_quote(path, origin):
+        escape = escape_in(lines_of(path, origin), delimiter)
+
     records = partial(_records, path, delimiter, escape, origin)
-    first = [[cell.strip() for cell in cells] for _, cells in islice(records(), SAMPLE_ROWS)]
-    if not first:
+    first_rows = _first_rows(records())
+    if not first_rows:
         raise no_rows(origin)
-    header = find_header(first, context.hints)
+    header = find_header(first_rows, context.hints)
     limits.check_width(origin, len(header.names))
     format_name = "TSV" if delimiter == "\t" else "CSV"
 
-    def data() -> Iterator[Record]:
+    def data_records() -> Iterator[Record]:
         return _fitted(islice(records(), header.rows_above_data, None), header, origin)
 
-    has_long_line = any(len(chunk) == CHUNK and b"\n" not in chunk for chunk in chunks(path))
-    is_clean = not (has_long_line or escape) and _is_clean(head, delimiter, header, first)
-    if context.job.csv_mode == "rewritten" or not is_clean:
-        table = stage(context, format_name, header.names, data(), "line")
+    def line_name(row_index: int) -> str:
+        line, _ = next(islice(data_records(), row_index, None))
+        return f"line {line}"
+
+    if (
+        context.job.csv_mode == "rewritten"
+        or escape
+        or _has_long_line(path)
+        or not _begins_cleanly(head, delimiter, header, first_rows)
+    ):
+        table = stage(context, format_name, header.names, data_records(), "line")
     else:
-        # DuckDB can lose a row that outgrows its buffer, as one with a stray quote does, and not
-        # say so. Where that could happen, the rows must turn out as many as the lines.
-        may_lose_rows = has_quotes and path.stat().st_size > CHUNK
         table = Table(
             origin,
             format_name,
             CsvFile(context.for_engine(path), delimiter, header.is_present, staged=False),
             numbered(header.names, ["text"] * len(header.names)),
-            lazy_sample(lambda: [cells for _, cells in islice(data(), SAMPLE_ROWS)]),
-            row_name=lambda index: f"line {next(islice(data(), index, None))[0]}",
-            known_rows=_count_lines(path) - header.is_present if may_lose_rows else None,
+            lazy_sample(lambda: [cells for _, cells in islice(data_records(), SAMPLE_ROWS)]),
+            row_name=line_name,
+            known_rows=_rows_to_expect(path, header, has_quotes),
         )
-    inferences = header.inferences()
-    if not stated and delimiter != ",":
-        name = DELIMITERS[delimiter]
-        inferences = (Inference("delimiter", name, "the file's content"), *inferences)
     return replace(
         table,
-        inferences=inferences,
+        inferences=_inferences(header, delimiter, stated),
         delimiter=delimiter,
         has_header=header.is_present,
         has_quotes=has_quotes,
     )
 
 
-def escape_in(lines: Iterable[str], delimiter: str) -> str | None:
-    """Spark writes a quote inside a value as \\", and its lines then parse in no other way."""
-    try:
-        deque(_reader(lines, delimiter, None), maxlen=0)
-    except _csv.Error:
-        return "\\"
-    return None
+def _head_text(path: Path) -> str:
+    """Read the start of the file, up to the end of a line."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return file.read(HEAD_CHARACTERS) + file.readline(CHUNK) + file.readline(CHUNK)
 
 
 def _has_backslash_quote(path: Path, origin: Origin) -> bool:
@@ -96,46 +87,40 @@ def _has_backslash_quote(path: Path, origin: Origin) -> bool:
     return has_backslash and any('\\"' in line for line in lines_of(path, origin))
 
 
-def _reader(lines: Iterable[str], delimiter: str, escape: str | None) -> Any:
-    if delimiter == " ":
-        lines = (line.strip() + "\n" for line in lines)
-    return _csv.reader(
-        lines, delimiter=delimiter, escapechar=escape, skipinitialspace=True, strict=True
-    )
+def _has_long_line(path: Path) -> bool:
+    return any(len(chunk) == CHUNK and b"\n" not in chunk for chunk in chunks(path))
 
 
 def _records(path: Path, delimiter: str, escape: str | None, origin: Origin) -> Iterator[Record]:
-    """Every row that is not blank."""
-    reader = _reader(lines_of(path, origin), delimiter, escape)
+    """Yield every row that is not blank."""
+    reader = csv_reader(lines_of(path, origin), delimiter, escape)
     line = 1
     try:
         for cells in reader:
-            if "".join(cells).strip():
+            if not is_blank(cells):
                 yield line, cells
             line = reader.line_num + 1
-    except _csv.Error:
+    except CsvError:
         raise InputError(
             f"{origin}, line {line}: a quoted value does not end where its cell does. "
             "Close the quote, and write a quote inside a value twice."
         ) from None
 
 
-def _count_lines(path: Path) -> int:
-    """Without the empty ones at the end."""
-    breaks = trailing = 0
-    for chunk in chunks(path):
-        breaks += chunk.count(b"\n")
-        trailing = chunk.count(b"\n", len(chunk.rstrip(b"\r\n")))
-    return breaks - trailing + 1
+def _first_rows(records: Iterable[Record]) -> list[list[str]]:
+    rows = []
+    for _, cells in islice(records, SAMPLE_ROWS):
+        rows.append([cell.strip() for cell in cells])
+    return rows
 
 
 def _fitted(records: Iterable[Record], header: Header, origin: Origin) -> Iterator[Record]:
-    """Rows of the header's width. Only cells without a name or without a value may be absent."""
+    """Pad or cut rows to the header's width. Only cells without a name or a value may be absent."""
     width = len(header.names)
-    least = max((at + 1 for at, name in enumerate(header.names) if name), default=width)
+    least_width = used_width(header.names) or width
     for line, cells in records:
         if len(cells) != width:
-            if len(cells) < least or "".join(cells[width:]).strip():
+            if len(cells) < least_width or not is_blank(cells[width:]):
                 model = "the header" if header.is_present else "the first row"
                 raise InputError(
                     f"{origin}, line {line} has {counted(len(cells), 'cell')} where "
@@ -146,16 +131,45 @@ def _fitted(records: Iterable[Record], header: Header, origin: Origin) -> Iterat
         yield line, cells
 
 
-def _is_clean(head: str, delimiter: str, header: Header, first: list[list[str]]) -> bool:
-    """Whether the start of the file is plain enough for every engine to read it alike."""
+def _begins_cleanly(head: str, delimiter: str, header: Header, first_rows: list[list[str]]) -> bool:
+    """Tell whether the start of the file is plain enough for every engine to read it alike."""
+    if delimiter not in ",;\t|" or header.title_rows > 0 or header.lines > 1:
+        return False
     first_line = head.split("\n", 1)[0]
-    return (
-        delimiter in ",;\t|"
-        and header.rows_above_data == header.is_present
-        and bool(first_line.strip(f'{delimiter} \t\r"'))
-        and first_line.count('"') % 2 == 0
-        and all(len(row) == len(header.names) for row in first)
-        and head.count("\r") == head.count("\r\n")
-        and head.count("\r") in (0, head.count("\n"))
-        and not (' "' in head and re.search(f'(^|[{delimiter}\n]) +"', head))
-    )
+    is_first_line_blank = not first_line.strip(f'{delimiter} \t\r"')
+    ends_inside_quotes = first_line.count('"') % 2 == 1
+    if is_first_line_blank or ends_inside_quotes:
+        return False
+    if any(len(row) != len(header.names) for row in first_rows):
+        return False
+    if "\r" in head and not head.count("\r") == head.count("\r\n") == head.count("\n"):
+        return False  # the lines end neither all in LF nor all in CRLF
+    has_space_before_quote = ' "' in head and re.search(f'(^|[{delimiter}\n]) +"', head)
+    return not has_space_before_quote
+
+
+def _rows_to_expect(path: Path, header: Header, has_quotes: bool) -> int | None:
+    """Count the lines of data, if the engine could lose a row of this file.
+
+    DuckDB can lose a row that outgrows its buffer, as one with a stray quote does, and not say so.
+    """
+    if has_quotes and path.stat().st_size > CHUNK:
+        return _count_lines(path) - header.lines
+    return None
+
+
+def _count_lines(path: Path) -> int:
+    """Count a file's lines, without the empty ones at its end."""
+    breaks = 0
+    trailing_breaks = 0
+    for chunk in chunks(path):
+        breaks += chunk.count(b"\n")
+        trailing_breaks = chunk.count(b"\n", len(chunk.rstrip(b"\r\n")))
+    return breaks - trailing_breaks + 1
+
+
+def _inferences(header: Header, delimiter: str, stated: str | None) -> tuple[Inference, ...]:
+    if stated or delimiter == ",":
+        return header.inferences()
+    chosen = Inference("delimiter", DELIMITERS[delimiter], "the file's content")
+    return (chosen, *header.inferences())

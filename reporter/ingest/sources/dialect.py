@@ -1,23 +1,36 @@
 """The delimiter of a text file: stated by the user, or found in its first lines."""
 
-import re
+import io
 from collections import Counter
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
 
 from reporter.errors import InputError
-from reporter.ingest.sources.header import HeaderHints
+from reporter.ingest.sources.header import MOST_TITLE_ROWS, HeaderHints
+from reporter.ingest.sources.splitting import CsvError, csv_reader, escape_in, is_blank
+from reporter.ingest.vocabulary.numerals import is_number
 from reporter.ingest.wording import quoted
 
 # In the order that settles a tie: commas also occur inside numbers, and spaces anywhere.
 DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
-MARKS = "".join(DELIMITERS)
-# A quoted value at the start of a cell, with any doubled quotes inside it.
-QUOTED_CELL = re.compile(rf'(?<![^{MARKS}\r\n])(?:"[^"]*+")++')
+ROWS_TRIED = 200
+
+
+class _Fit(NamedTuple):
+    """How well a delimiter splits a file's first rows. An earlier field outweighs later ones."""
+
+    known_names: int  # the most column names that we know in a row that could be the header
+    even_share: float  # the share of rows that have the usual number of cells
 
 
 def stated_delimiter(option: str | None) -> str | None:
+    """Turn the value of --delimiter, which may be a name such as "tab", into its character."""
+    if option is None:
+        return None
     spelt_out = {name: delimiter for delimiter, name in DELIMITERS.items()} | {"\\t": "\t"}
-    delimiter = spelt_out.get(option or "", option)
-    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\\\r\n\0'):
+    delimiter = spelt_out.get(option, option)
+    if len(delimiter) != 1 or delimiter in '"\\\r\n\0':
         raise InputError(
             f"--delimiter {quoted(option)} cannot separate cells. "
             f"Give one character, or one of: {', '.join(DELIMITERS.values())}."
@@ -26,40 +39,66 @@ def stated_delimiter(option: str | None) -> str | None:
 
 
 def delimiter_of(head: str, hints: HeaderHints) -> str:
-    """Of those in the last rows, the one that yields most known names. CleverCSV settles a tie.
+    """Choose the delimiter that splits a file's start into the most column names that we know.
 
-    Offered all five, the library splits titles and labels at their spaces.
+    Spaces are taken only where nothing else splits the rows.
     """
-    unquoted = QUOTED_CELL.sub(_as_one_word, head)
-    lines = [line.strip(" ") for line in unquoted.splitlines() if line.strip(MARKS)]
-    offered = hints.best_splits(lines, _in_last_rows(lines)) if lines else [","]
-    if len(offered) == 1:
-        return offered[0]
-    from clevercsv import Detector  # takes longer to import than most files take to read
-
-    found = Detector().detect(_outline(lines, "".join(offered)), delimiters=offered)
-    return (found and found.delimiter) or offered[0]
-
-
-def _as_one_word(cell: re.Match[str]) -> str:
-    """`"a, b"` becomes `ab`, and `""` becomes `_`, so that it still counts as a cell."""
-    return re.sub(rf'[{MARKS}\s"]', "", cell[0]) or "_"
+    fits = {}
+    for delimiter in DELIMITERS:
+        if delimiter == " " or delimiter not in head:
+            continue
+        fit = _fit(_first_rows(head, delimiter), hints)
+        if fit is not None:
+            fits[delimiter] = fit
+    if fits:
+        return max(fits, key=lambda delimiter: fits[delimiter])
+    if _is_aligned_with_spaces(head):
+        return " "
+    return ","
 
 
-def _in_last_rows(lines: list[str]) -> list[str]:
-    """These lie below any title. Spaces come last, and only if they split most lines alike."""
-    last = lines[-3:]
-    found = [one for one in "\t;|," if 2 * sum(one in line for line in last) >= len(last)]
-    [(words, alike)] = Counter(len(line.split()) for line in reversed(lines)).most_common(1)
-    return found or [" " if words > 1 and 2 * alike > len(lines) else ","]
+def _fit(rows: list[list[str]], hints: HeaderHints) -> _Fit | None:
+    """Rate the rows that a delimiter gave, or return None if they form no table."""
+    if not rows:
+        return None
+    width, rows_of_width = _usual_width(rows)
+    known_names = 0
+    for index, row in enumerate(rows[:MOST_TITLE_ROWS]):
+        # A title may hold known names too, but its commas do not go on in the rows below.
+        if len(row) >= max(width, 2) and _are_mostly_split(rows[index + 1 :]):
+            known_names = max(known_names, hints.count_in(row))
+    if width > 1 or known_names > 1:
+        return _Fit(known_names, rows_of_width / len(rows))
+    return None
 
 
-def _outline(lines: list[str], delimiters: str) -> str:
-    """`north|18|F,O'Neil` becomes `1|1,1`.
+def _are_mostly_split(rows: list[list[str]]) -> bool:
+    return sum(len(row) > 1 for row in rows) >= len(rows) / 2
 
-    The library would take ' for a quote and / for an escape, and favours many columns.
-    """
-    ends = re.escape(delimiters)
-    rows = "\n".join(line for line in lines if re.search(f"[{ends}]", line))  # not plain titles
-    cells = re.sub(f"(?<![^{ends}\n])[^{ends}\n]*", "1", rows)
-    return re.sub(rf"(1[{ends}])\1+", r"\1", cells)
+
+def _is_aligned_with_spaces(head: str) -> bool:
+    """Tell whether spaces split most rows alike, and leave a number at the end of the last."""
+    rows = _first_rows(head, " ")
+    if not rows:
+        return False
+    width, rows_of_width = _usual_width(rows)
+    return width > 1 and rows_of_width > len(rows) / 2 and is_number(rows[-1][-1])
+
+
+def _usual_width(rows: list[list[str]]) -> tuple[int, int]:
+    """Return the commonest number of cells, and how many rows have it."""
+    # From the bottom, so that a tie goes to the table and not to its title.
+    return Counter(map(len, reversed(rows))).most_common(1)[0]
+
+
+def _first_rows(head: str, delimiter: str) -> list[list[str]]:
+    """Split the first rows that are not blank, as far as they parse."""
+    lines = io.StringIO(head, newline="").readlines()
+    escape = escape_in(lines, delimiter) if '\\"' in head else None
+    reader = csv_reader(lines, delimiter, escape, strict=False)
+    rows = []
+    with suppress(CsvError):
+        for cells in islice(reader, ROWS_TRIED):
+            if not is_blank(cells):
+                rows.append([cell.strip() for cell in cells])
+    return rows

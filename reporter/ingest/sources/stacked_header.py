@@ -1,43 +1,71 @@
-"""A header of two lines, as statistical offices and pandas write it."""
+"""Reads a header of two lines, as statistical offices and pandas write it."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 
 from reporter.ingest.vocabulary.numerals import is_number
 
-WORD = re.compile(r"[^\W\d_]{2}")
+WORD = re.compile(r"[^\W\d_]{2}")  # two letters in a row
 NO_VALUE = re.compile(r"na|nan|null|none|inf|missing|suppressed|redacted|withheld", re.IGNORECASE)
+ROWS_EXAMINED = 50
 
 
 def stacked_names(rows: Sequence[Sequence[str]]) -> tuple[list[str], int] | None:
-    """The names and the number of lines, unless the second line could be a row of data."""
+    """Merge the first rows into column names, and say how many lines those take.
+
+    Returns None if the second line could be a row of data.
+    """
     if len(rows) < 3:
         return None
     width = max(map(len, rows[:3]))
-    upper, lower, *below = ([*row, *[""] * (width - len(row))] for row in rows[:50])
-    numeric = [at for at in range(width) if 2 * sum(is_number(r[at]) for r in below) >= len(below)]
-    words = [at for at in numeric if WORD.search(lower[at]) and not NO_VALUE.fullmatch(lower[at])]
-    leaves_gaps = any(bool(above) != bool(name) for above, name in zip(upper, lower, strict=True))
-    if len(words) < 2 or any(map(is_number, lower)) or not (leaves_gaps or has_twins(upper)):
+    upper, lower, *below = (_padded(row, width) for row in rows[:ROWS_EXAMINED])
+    named_columns = _words_over_numbers(lower, below)
+    if len(named_columns) < 2 or any(map(is_number, lower)):
         return None
-    names = _merged(upper, lower, words)
-    # pandas gives the names of the index a third line.
+    leaves_gaps = any(bool(above) != bool(name) for above, name in zip(upper, lower, strict=True))
+    if not (leaves_gaps or has_repeated_name(upper)):
+        return None
+    names = _merged(upper, lower, named_columns)
+    # pandas gives the names of the index a third line, which is empty under all other names.
     third = below[0][:width]
     if not any(name and cell for name, cell in zip(names, third, strict=True)):
-        return [name or cell for name, cell in zip(names, third, strict=True)], 3
+        return _with_gaps_filled(names, third), 3
     return names, 2
 
 
-def has_twins(names: Sequence[str]) -> bool:
+def has_repeated_name(names: Sequence[str]) -> bool:
+    """Tell whether any name stands twice. Empty ones do not count."""
     given = [name for name in names if name]
     return len(set(given)) < len(given)
 
 
-def _merged(upper: list[str], lower: list[str], numeric: list[int]) -> list[str]:
-    """One line's names if they tell the columns apart, and otherwise both together."""
-    for line, other in ((upper, lower), (lower, upper)):
-        if all(line[at] for at in numeric) and not has_twins(line):
-            return [name or spare for name, spare in zip(line, other, strict=True)]
-    spanning: Iterable[str] = accumulate(upper, lambda left, name: name or left)
-    return [f"{above} {name}".strip() for above, name in zip(spanning, lower, strict=True)]
+def _padded(row: Sequence[str], width: int) -> list[str]:
+    return list(row) + [""] * (width - len(row))
+
+
+def _words_over_numbers(line: list[str], below: list[list[str]]) -> list[int]:
+    """List the columns in which the line has a word, and at least half the rows below a number."""
+    columns = []
+    for column, cell in enumerate(line):
+        numbers = sum(is_number(row[column]) for row in below)
+        if 2 * numbers >= len(below) and WORD.search(cell) and not NO_VALUE.fullmatch(cell):
+            columns.append(column)
+    return columns
+
+
+def _merged(upper: list[str], lower: list[str], number_columns: list[int]) -> list[str]:
+    """Take one line's names if they tell the columns apart, and otherwise join both."""
+    for line, other_line in ((upper, lower), (lower, upper)):
+        if all(line[column] for column in number_columns) and not has_repeated_name(line):
+            return _with_gaps_filled(line, other_line)
+    names = []
+    spanning = ""  # an upper name also holds for the gaps to its right
+    for above, name in zip(upper, lower, strict=True):
+        if above:
+            spanning = above
+        names.append(f"{spanning} {name}".strip())
+    return names
+
+
+def _with_gaps_filled(names: list[str], spares: list[str]) -> list[str]:
+    return [name or spare for name, spare in zip(names, spares, strict=True)]

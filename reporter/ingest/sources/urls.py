@@ -10,10 +10,10 @@ from urllib.parse import unquote, urlsplit
 from reporter.errors import InputError
 from reporter.ingest.engines.spark import Spark, cause_of, is_from_spark
 from reporter.ingest.sources.context import ReaderContext, damaged
-from reporter.ingest.sources.delimited import escape_in
 from reporter.ingest.sources.dialect import stated_delimiter
 from reporter.ingest.sources.frames import read_spark_frame
 from reporter.ingest.sources.origins import UNREADABLE_FOLDERS
+from reporter.ingest.sources.splitting import escape_in
 from reporter.ingest.sources.staging import empty_like
 from reporter.ingest.table import Table
 from reporter.ingest.wording import printable
