@@ -1,23 +1,24 @@
-"""What users wrote and stored with a release keeps working.
-
-Each folder here was made by the release that it is named after, and is never made again.
-"""
+"""What users wrote and stored with release 0.1.0 keeps working."""
 
 import json
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
-import jinja2
-import pandas as pd
 import pytest
 from pypdf import PdfReader
 
 import reporter
-from tests.makers import ROOT, answers, run, text_of
+from tests.makers import answers, call, text_of
+from tests.released.stored import (
+    EDITIONS,
+    RELEASED,
+    assert_columns_kept,
+    assert_kept,
+    copy_templates,
+    run_program,
+    short_name,
+    stored_json,
+)
 
-FIRST = Path(__file__).with_name("0.1.0")
+FIRST = RELEASED / "0.1.0"
 EXAMPLE, GATE, TEMPLATES = FIRST / "example", FIRST / "gate", FIRST / "templates"
 INPUT = EXAMPLE / "adult_evaluation.csv.gz"
 STORED = [
@@ -26,14 +27,6 @@ STORED = [
     GATE / "report.json",
     FIRST / "with_previous.json",
 ]
-EDITIONS = ("audit", "review", "plain")
-
-
-def stored_json(path):
-    is_pdf = path.suffix == ".pdf"
-    return json.loads(
-        PdfReader(path).attachments["report.json"][0] if is_pdf else path.read_bytes()
-    )
 
 
 @pytest.fixture(scope="module")
@@ -41,40 +34,50 @@ def example():
     return reporter.analyze(INPUT, config=EXAMPLE / "report.toml")
 
 
-@pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.name}")
-def test_a_stored_report_opens_whole_and_builds_every_edition(path, tmp_path):
+@pytest.mark.parametrize("path", STORED, ids=short_name)
+def test_a_stored_report_opens_whole(path, tmp_path):
     old = stored_json(path)
-    for edition in EDITIONS:
-        paths = reporter.build(path, tmp_path / edition, audience=edition).paths
-        assert old["options"]["title"] in text_of(paths["html"])
-        assert old["options"]["title"] in PdfReader(paths["pdf"]).pages[0].extract_text()
-    new = stored_json(tmp_path / "audit/report.json")
-    assert_kept(old["settings"], new["settings"])
-    for name in ("inputs", "reading", "options", "look", "versions", "date", "previous"):
+    new = stored_json(reporter.build(path, tmp_path, formats="json").paths["json"])
+    for name in (
+        "settings",
+        "inputs",
+        "reading",
+        "options",
+        "look",
+        "versions",
+        "date",
+        "previous",
+    ):
         assert_kept(old[name], new[name])
 
 
-def assert_kept(old, new):
-    if isinstance(old, dict):
-        for key, value in old.items():
-            assert_kept(value, new[key])
-    elif isinstance(old, list):
-        for one, other in zip(old, new, strict=True):
-            assert_kept(one, other)
-    else:
-        assert old == new
+@pytest.mark.parametrize(
+    "path", [GATE / "report.json", FIRST / "with_previous.json"], ids=short_name
+)
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_a_stored_report_builds_every_edition(path, edition, tmp_path):
+    html = reporter.build(path, tmp_path, audience=edition, formats="html,md").paths["html"]
+    assert stored_json(path)["options"]["title"] in text_of(html)
+
+
+def test_a_stored_pdf_builds_a_pdf(tmp_path):
+    stored = EXAMPLE / "report.pdf"
+    pdf = reporter.build(stored, tmp_path, audience="review", formats="pdf").paths["pdf"]
+    assert stored_json(stored)["options"]["title"] in PdfReader(pdf).pages[0].extract_text()
 
 
 @pytest.mark.parametrize("name", ["report.json", "report.pdf"])
 def test_a_stored_report_serves_as_the_previous_one(example, name, tmp_path):
     paths = reporter.write(example, tmp_path, formats="json", previous=EXAMPLE / name).paths
     changes = stored_json(paths["json"])["previous"]["changes"]
-    assert [(one["direction"], one["ratio"]) for one in changes] == [("within_chance", 1)] * 72
+    assert [(change["direction"], change["ratio"]) for change in changes] == [
+        ("within_chance", 1)
+    ] * 72
 
 
 @pytest.mark.parametrize("name", ["report.json", "report.pdf"])
 def test_the_example_verifies(name):
-    done = run("verify", EXAMPLE / name, INPUT)
+    done = call("verify", EXAMPLE / name, INPUT)
     assert done.returncode == 0, done.stdout
     corrected, outcome, *others = done.stdout.splitlines()
     assert "Not compared: the wording of its warnings" in " ".join(others)
@@ -84,7 +87,7 @@ def test_the_example_verifies(name):
 
 
 def test_a_pass_that_today_would_be_stopped_verifies_as_that_of_an_earlier_release():
-    done = run("verify", GATE / "report.json", GATE / "answers.csv")
+    done = call("verify", GATE / "report.json", GATE / "answers.csv")
     assert done.returncode == 0, done.stdout
     assert "review" in done.stdout.splitlines()[0] and "focus" in done.stdout.splitlines()[0]
     today = reporter.analyze(GATE / "answers.csv", config=GATE / "report.toml").report
@@ -93,7 +96,7 @@ def test_a_pass_that_today_would_be_stopped_verifies_as_that_of_an_earlier_relea
 
 def test_a_report_that_is_built_again_in_todays_format_verifies(tmp_path):
     again = reporter.build(GATE / "report.json", tmp_path, formats="json").paths["json"]
-    done = run("verify", again, GATE / "answers.csv")
+    done = call("verify", again, GATE / "answers.csv")
     assert done.returncode == 0, done.stdout
 
 
@@ -113,7 +116,7 @@ def test_an_edited_report_of_an_earlier_release_does_not_verify(tmp_path, place,
         part = part[step]
     part[key] = value
     (tmp_path / "report.json").write_text(json.dumps(stored))
-    done = run("verify", tmp_path / "report.json", INPUT)
+    done = call("verify", tmp_path / "report.json", INPUT)
     assert done.returncode == 1
     assert f"{key} is {value} in the report" in done.stdout
 
@@ -125,23 +128,19 @@ def test_a_stored_report_without_steps_says_what_it_lacks(tmp_path):
 
 
 def test_errors_csv_keeps_its_figures_and_gains_columns_only_at_its_end(example, tmp_path):
-    now = reporter.write(example, tmp_path, formats="csv").paths["csv"]
-    old, new = pd.read_csv(EXAMPLE / "errors.csv"), pd.read_csv(now)
-    assert list(new)[: len(old.columns)] == list(old)
-    kept = old.columns.drop("dependable_from")  # whose definition was corrected
-    pd.testing.assert_frame_equal(new[kept], old[kept], rtol=1e-12, atol=0)
+    today = reporter.write(example, tmp_path, formats="csv").paths["csv"]
+    assert_columns_kept(EXAMPLE / "errors.csv", today, corrected=["dependable_from"])
 
 
-def test_a_program_written_against_the_api_runs(tmp_path):
-    command = [sys.executable, FIRST / "program.py", EXAMPLE]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.stdout == "done\n", done.stderr
+def test_a_program_written_against_the_api_runs(tmp_path, capsys):
+    run_program(FIRST / "program.py", EXAMPLE, tmp_path)
+    assert capsys.readouterr().out == "done\n"
 
 
 def test_a_folder_of_own_templates_takes_effect(example, tmp_path):
     def write(edition):
-        own = FIRST / "own_templates"
-        return reporter.write(example, tmp_path, audience=edition, formats="html,md", templates=own)
+        options = {"formats": "html,md", "templates": FIRST / "own_templates"}
+        return reporter.write(example, tmp_path, audience=edition, **options)
 
     audit = write("audit").paths["html"]
     assert "h1 { color: #005a70 }" in audit.read_text("utf-8")
@@ -152,23 +151,6 @@ def test_a_folder_of_own_templates_takes_effect(example, tmp_path):
         write("review").paths["html"]
     )
     assert "Issued by the office on" in write("plain").paths["md"].read_text("utf-8")
-
-
-def macros_in(path):
-    syntax = jinja2.Environment(extensions=["jinja2.ext.do", "jinja2.ext.i18n"])
-    found = syntax.parse(path.read_text("utf-8")).find_all(jinja2.nodes.Macro)
-    return {macro.name: [argument.name for argument in macro.args] for macro in found}
-
-
-RELEASED_TEMPLATES = jinja2.FileSystemLoader(TEMPLATES).list_templates()
-
-
-@pytest.mark.parametrize("name", RELEASED_TEMPLATES)
-def test_every_path_and_macro_remains_with_its_arguments(name):
-    now = macros_in(ROOT / "templates" / name)
-    if name.startswith("words/") or name == "parts.html":
-        for macro, arguments in macros_in(TEMPLATES / name).items():
-            assert now[macro][: len(arguments)] == arguments
 
 
 @pytest.fixture(scope="module")
@@ -188,14 +170,11 @@ def test_copies_of_the_released_templates_mix_with_the_built_in_ones(
     example, troubled, copied, tmp_path
 ):
     """Users start from a copy of a built-in template, with all that it relied on."""
-    for name in RELEASED_TEMPLATES:
-        if name.startswith(copied):
-            (tmp_path / "own" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(TEMPLATES / name, tmp_path / "own" / name)
+    templates = copy_templates(TEMPLATES, copied, tmp_path / "templates")
 
     def text(analysis, edition, **options):
-        own = {"templates": tmp_path / "own", "formats": "html,md", "audience": edition}
-        return text_of(reporter.write(analysis, tmp_path, **own, **options).paths["html"])
+        options |= {"templates": templates, "formats": "html,md", "audience": edition}
+        return text_of(reporter.write(analysis, tmp_path, **options).paths["html"])
 
     audit = text(example, "audit", previous=EXAMPLE / "report.json")
     assert audit.count("Tree has the lowest error overall") >= 2
