@@ -14,7 +14,7 @@ from babel.messages.pofile import write_po
 from jinja2 import nodes
 
 from reporter.language.catalogue import BLANK_CATALOGUE, CATALOGUES, built_in, read_catalogue
-from reporter.render.templates import BUILT_IN
+from reporter.render.template_files import BUILT_IN
 
 SYNTAX = jinja2.Environment(extensions=["jinja2.ext.do", "jinja2.ext.i18n"])
 SYNTAX.newstyle_gettext = True

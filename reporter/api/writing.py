@@ -27,7 +27,7 @@ from reporter.render.documents import FORMATS, formats_of, render, worded
 from reporter.render.files import check_destination, write_files
 from reporter.render.logo import logo_url
 from reporter.render.pdf.process import NoPangoError, PdfProcess, pdf_process
-from reporter.render.templates import overridden_in
+from reporter.render.template_files import overridden_in
 from reporter.review.change import compare
 from reporter.review.judgement import Verdict
 

@@ -133,6 +133,6 @@ def render(
 
 def _start_pdf(edition: Edition, pdf: PdfProcess) -> None:
     pdf.send(edition.pages.pdf_job(edition.report.date))
-    pdf.send(edition.pages.drawings.svgs(for_pdf=True))
+    pdf.send(edition.pages.drawings.svgs_for_pdf())
     own = (FORMATS[name] for name in formats_of(edition.audience))
     pdf.send({one.file_name: one.write(edition) for one in own if one.is_data and one.write})

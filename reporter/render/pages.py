@@ -46,8 +46,8 @@ class Pages:
         return PdfJob(self.fonts.drawable(self.source), fonts, sizes, date)
 
     def as_html(self) -> bytes:
-        charts = self.drawings.svgs(for_pdf=False)
-        narrow = self._draw(PHONE_WIDTH).svgs(for_pdf=False)
+        charts = self.drawings.svgs()
+        narrow = self._draw(PHONE_WIDTH).svgs()
         charts |= {f"{name}-phone": svg for name, svg in narrow.items()}
         urls = {name: data_url("image/svg+xml", svg) for name, svg in charts.items()}
         for face in self.fonts.faces:

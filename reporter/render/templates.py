@@ -1,57 +1,19 @@
-"""Finds and fills the Jinja templates. A file's ending decides how values are escaped in it."""
+"""Fills the Jinja templates, taking a user's in place of a built-in one."""
 
-import math
 import re
 import traceback
-import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import get_close_matches
-from functools import cache
-from importlib.util import cache_from_source
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import jinja2
-from jinja2.bccache import Bucket
 
-from reporter.compat.levels import TEMPLATE_LEVELS
 from reporter.compat.words import lacks_case
 from reporter.errors import InputError
-from reporter.language import grammar, numbers, spoken
-from reporter.render.markdown import markdown_text
-from reporter.render.page_one import type_size
-
-_PACKAGE = Path(__file__).parent.parent
-# Inside the package in a wheel, beside it in a checkout.
-BUILT_IN = _PACKAGE / "templates"
-if not BUILT_IN.is_dir():
-    BUILT_IN = _PACKAGE.parent / "templates"
-
-_FILTERS: tuple[Callable[..., object], ...] = (
-    numbers.is_singular,
-    numbers.number,
-    numbers.amount,
-    numbers.per_hundred,
-    numbers.rounded_up,
-    numbers.exact,
-    numbers.whole,
-    numbers.scaled,
-    numbers.scaled_percent,
-    numbers.signed,
-    numbers.signed_amount,
-    numbers.span,
-    numbers.percent,
-    numbers.times,
-    numbers.about,
-    grammar.counted,
-    grammar.listed,
-    grammar.label,
-    grammar.long_date,
-    grammar.printable,
-    grammar.sentence_case,
-)
+from reporter.render.jinja_environment import built_in_environment, new_environment
+from reporter.render.template_files import BUILT_IN
 
 
 class Templates:
@@ -81,8 +43,8 @@ class Templates:
         suffix = Path(name).suffix
         if self._overrides:
             # Users' templates may be edited between two calls in one process; ours are not.
-            return _environment(suffix, self._overrides).get_template(name)
-        return _built_in_environment(suffix).get_template(name)
+            return new_environment(suffix, self._overrides).get_template(name)
+        return built_in_environment(suffix).get_template(name)
 
     def _macro(self, group: str, name: str, arguments: tuple[Any, ...]) -> Any:
         """The macro to call: the built-in one where a user's file lacks it, or lacks the case."""
@@ -132,15 +94,6 @@ class Templates:
         return None
 
 
-class NoWordsError(Exception):
-    """A template was given a case that it has no sentence for."""
-
-
-def no_words(value: object) -> NoReturn:
-    """Stops the build. A template calls this when none of its cases matches `value`."""
-    raise NoWordsError(f"the template has no sentence for the case {value!r}")
-
-
 @dataclass(frozen=True)
 class _Words:
     """The variable `words` of templates: `words.group.macro(...)` gives plain text.
@@ -165,106 +118,3 @@ class _Words:
             return re.sub(r"[ \n]+", " ", text).strip()
 
         return say
-
-
-class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
-    """A cache of compiled templates beside Python's bytecode, since compiling takes a second."""
-
-    def __init__(self) -> None:
-        # Jinja notices a changed template, but not a change in this file's settings.
-        settings = zlib.crc32(Path(__file__).read_bytes() + jinja2.__version__.encode())
-        folder = Path(cache_from_source(__file__)).parent
-        super().__init__(str(folder), f"%s.{settings}.jinja")
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        """Stores a compiled template, if the folder can be written."""
-        with suppress(OSError):  # an installation may be read-only
-            super().dump_bytecode(bucket)
-
-
-def overridden_in(folder: Path) -> tuple[str, ...]:
-    """The templates in `folder`, which must replace a built-in one or be used by one that does."""
-    if not folder.is_dir():
-        raise InputError(f"{folder}: no such folder. Give --templates a folder of templates.")
-    built_in_names = jinja2.FileSystemLoader(BUILT_IN).list_templates()
-    file_names = jinja2.FileSystemLoader(folder).list_templates()
-    names = [name for name in file_names if _is_template(name)]
-    try:
-        texts = [(folder / name).read_text("utf-8") for name in names]
-    except UnicodeDecodeError as error:
-        raise InputError(f"{folder}: it holds a file that is not UTF-8 text. Remove it.") from error
-    for name in names:
-        is_used = any(name in text for text in texts)
-        if name not in built_in_names and not is_used:
-            nearest = get_close_matches(name, built_in_names, n=1, cutoff=0)[0]
-            raise InputError(f"{folder / name}: no template has this name. Is it {nearest}?")
-    return tuple(names)
-
-
-def _is_template(name: str) -> bool:
-    """Whether a file in a user's folder is neither hidden nor a catalogue of translations."""
-    is_hidden = any(part.startswith(".") for part in Path(name).parts)
-    return not is_hidden and not name.endswith((".po", ".mo"))
-
-
-@cache
-def _built_in_environment(suffix: str) -> jinja2.Environment:
-    return _environment(suffix, None)
-
-
-def _environment(suffix: str, overrides: Path | None) -> jinja2.Environment:
-    """Jinja, set up for templates whose names end in `suffix`."""
-    built_in = jinja2.FileSystemLoader(BUILT_IN)
-    loaders = [
-        jinja2.FileSystemLoader(overrides or []),
-        built_in,
-        jinja2.PrefixLoader({"built-in": built_in}),  # reaches a template that a user's replaces
-    ]
-    environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader(loaders),
-        autoescape=suffix == ".html",
-        finalize=markdown_text if suffix == ".md" else None,
-        undefined=jinja2.StrictUndefined,
-        extensions=["jinja2.ext.i18n", "jinja2.ext.do"],  # users' templates may use `do`
-        # Where a line break is only the space between two words, it must survive a tag.
-        trim_blocks=suffix not in (".txt", ".html"),
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        bytecode_cache=None if overrides else _CompiledTemplates(),
-    )
-    environment.policies["ext.i18n.trimmed"] = True
-    environment.install_gettext_callables(  # type: ignore[attr-defined]
-        spoken.gettext, spoken.ngettext, True, spoken.pgettext, spoken.npgettext
-    )
-    environment.filters |= {"type_size": type_size, "worded": _worded, "css_percent": _css_percent}
-    environment.filters |= {function.__name__: _when_filled(function) for function in _FILTERS}
-    environment.globals |= {
-        "levels": TEMPLATE_LEVELS,
-        "no_words": no_words,
-        "digits_apart": numbers.digits_apart,
-        "digits_to_tell": numbers.digits_to_tell,
-    }
-    return environment
-
-
-def _when_filled(function: Callable[..., object]) -> Callable[..., Any]:
-    """Makes a filter run when the template is filled, and never while it is compiled.
-
-    Jinja would work out `1000|exact` while compiling, and keep it for every language.
-    """
-
-    @jinja2.pass_context
-    def run_filter(_context: object, /, *values: Any, **named: Any) -> object:
-        return function(*values, **named)
-
-    return run_filter
-
-
-def _css_percent(share: float) -> str:
-    """A share as a CSS width, rounded down so that the parts of a bar never overflow it."""
-    return f"{math.floor(share * 10_000) / 100}%"
-
-
-def _worded(value: object, macro: Callable[..., str], *arguments: object) -> str:
-    """Calls a macro as a filter, so that `map` can put each item of a list into words."""
-    return macro(value, *arguments)

@@ -1,1 +1,1 @@
-"""The charts: one function each, drawn without pyplot."""
+"""The charts. `registry` describes each as a value from `specs`, and `drawing` draws those."""

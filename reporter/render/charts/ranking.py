@@ -1,35 +1,55 @@
-"""A ranking as a row of dots per item: the regret of algorithms, the error of subgroups."""
+"""Draws a ranking as a row of dots per item: the regret of algorithms, the error of subgroups."""
 
 import math
+from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from reporter.render.charts import canvas
-from reporter.render.charts.specs import RankingChart
+from reporter.render.charts import canvas, theme
+from reporter.render.charts.log_range import LogRange, log_range
+from reporter.render.charts.specs import RankingChart, RankingRow
+from reporter.render.charts.text_fit import fitted_apart, text_width, uncrowded
+
+_GRID_COLOUR = "#e3e7ea"
 
 
 def draw_ranking(chart: RankingChart, width: float) -> Axes:
+    """Draws the chart in a new figure that is `width` points wide."""
     rows = chart.rows
-    names = canvas.fitted_apart([row.name for row in rows], width / 4)
-    left = 10 + max(map(canvas.text_width, names))
-    right = 14 + max(canvas.text_width(row.note) for row in rows)
-    axes = canvas.frame(width, chart.height, left, max(right, 24))
-    values = [value for row in rows for value in (row.value, *row.parts)]
-    span = canvas.log_range(values, [end for row in rows for end in row.interval], least=0.8)
+    names = fitted_apart([row.name for row in rows], width / 4)
+    left = 10 + max(text_width(name) for name in names)
+    right = 14 + max(text_width(row.note) for row in rows)
+    axes = canvas.new_axes(width, chart.height, left=left, right=max(right, 24))
+    span = _range_of(rows)
     axes.set(xlim=span.limits, ylim=(len(rows) - 0.4, -0.6))
-    per_decade = axes.bbox.width / (span.limits[1] - span.limits[0])
-    canvas.set_ticks(axes, "x", canvas.uncrowded(span.ticks(8, chart.word), per_decade))
-    canvas.set_ticks(axes, "y", list(enumerate(names)))
-    canvas.axis_titles(axes, chart.title)
-    axes.grid(axis="x", color="#e3e7ea", lw=0.6)
+    points_per_decade = axes.bbox.width / span.length
+    canvas.set_ticks(axes.xaxis, uncrowded(span.ticks(8, chart.format_tick), points_per_decade))
+    canvas.set_ticks(axes.yaxis, list(enumerate(names)))
+    canvas.draw_axis_titles(axes, chart.x_title)
+    axes.grid(axis="x", color=_GRID_COLOUR, lw=0.6)
     axes.set_axisbelow(True)
-    axes.tick_params(axis="y", length=0, labelcolor=canvas.INK)
-    for place, row in enumerate(rows):
-        colour = row.style.colour
-        reach = [span.place(value) for value in (*row.parts, *row.interval)] or [math.nan]
-        axes.plot([min(reach), max(reach)], [place] * 2, color=colour, lw=0.8)
-        parts = [span.place(value) for value in row.parts]
-        axes.plot(parts, [place] * len(parts), ls="", marker="|", ms=5, color=colour)
-        axes.plot([span.place(row.value)], [place], marker=row.style.marker, ms=6.5, color=colour)
-        axes.text(1.02, place, row.note, transform=axes.get_yaxis_transform(), va="center")
+    axes.tick_params(axis="y", length=0, labelcolor=theme.INK)
+    for y, row in enumerate(rows):
+        _draw_row(axes, span, row, y)
     return axes
+
+
+def _range_of(rows: Sequence[RankingRow]) -> LogRange:
+    values: list[float] = []
+    interval_ends: list[float] = []
+    for row in rows:
+        values += [row.value, *row.dataset_values]
+        interval_ends += row.interval
+    return log_range(values, interval_ends, fewest_decades=0.8)
+
+
+def _draw_row(axes: Axes, span: LogRange, row: RankingRow, y: int) -> None:
+    """A dot for the value, on a line that spans its interval or the ticks of its datasets."""
+    colour = row.style.colour
+    dataset_places = [span.place(value) for value in row.dataset_values]
+    interval_places = [span.place(end) for end in row.interval]
+    reach = [*dataset_places, *interval_places] or [math.nan]
+    axes.plot([min(reach), max(reach)], [y, y], color=colour, lw=0.8)
+    axes.plot(dataset_places, [y] * len(dataset_places), ls="", marker="|", ms=5, color=colour)
+    axes.plot([span.place(row.value)], [y], marker=row.style.marker, ms=6.5, color=colour)
+    axes.text(1.02, y, row.note, transform=axes.get_yaxis_transform(), va="center")

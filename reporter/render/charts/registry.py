@@ -1,7 +1,6 @@
 """The charts of one report. Templates ask for them; they are drawn later."""
 
 from collections.abc import Sequence
-from itertools import cycle
 
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.figures.setting_tallies import SizeClass
@@ -14,83 +13,77 @@ from reporter.narrative.release import SeriesView
 from reporter.narrative.sweeps import MOST_HIGHLIGHTED
 from reporter.narrative.tuning import TuningView
 from reporter.record.report import Report
-from reporter.render.charts.specs import (
-    Chart,
-    Curve,
-    CurvesChart,
-    GuideChart,
+from reporter.render.charts import specs
+from reporter.render.charts.line_styles import (
+    CAUSE_STYLES,
+    DEFAULT_STYLE,
     LineStyle,
-    NoiseChart,
-    Ranked,
-    RankingChart,
-    SizesChart,
-    SweepChart,
+    algorithm_styles,
 )
 from reporter.render.templates import Templates
 
-MOST_NAMED_POINTS = 5
-# Told apart by colour-blind readers, and dark enough to set text in.
-_COLOURS = ("#0072b2", "#00805e", "#c85200", "#a8508c", "#946800", "#5a3fa0", "#1f8a99", "#7a3b2e")
-_MARKERS = "os^vP<>ph*"
-_BASELINE_STYLES = (LineStyle("#3d444b", "D", dashed=True), LineStyle("#6e767e", "X", dashed=True))
-_CAUSE_STYLES = (
-    LineStyle(_COLOURS[0], "o"),
-    LineStyle(_COLOURS[3], "s", True),
-    LineStyle(_COLOURS[1], "^", True),
-)
+_MOST_NAMED_POINTS = 5
 
 
 class ChartRegistry:
-    """Each public method returns the address of a chart, for an `<img>`."""
+    """The variable `charts` of templates, which collects the charts that a page asks for.
+
+    Each public method describes a chart, and returns its address for an `<img>`.
+    """
 
     def __init__(self, report: Report, templates: Templates) -> None:
-        self._report, self._say = report, templates.say
+        self._report = report
+        self._say = templates.say
         self._focus = report.settings[report.focus]
-        self._styles = _styles(report.algorithms)
-        self.charts: dict[str, Chart] = {}
-        self.text = ""  # every user's label in a chart
+        self._styles = algorithm_styles(report.algorithms)
+        self.charts: dict[str, specs.Chart] = {}  # by the name in their address
+        self.text = ""  # all the users' labels in the charts, which the fonts must cover
 
     def guide(self, guide: GuideView) -> str:
-        titles = self._say("charts", "published_count"), self._say("charts", "within")
-        coverage = self._report.options.coverage, self._say("guide", "coverage")
-        return self._add(GuideChart(guide.bars, self._focus.trusted_from, *coverage, titles))
+        """A chart of how often published counts of each size are within the tolerance."""
+        chart = specs.GuideChart(
+            bars=guide.bars,
+            threshold=self._focus.trusted_from,
+            coverage=self._report.options.coverage,
+            coverage_label=self._say("guide", "coverage"),
+            x_title=self._say("charts", "published_count"),
+            y_title=self._say("charts", "within"),
+        )
+        return self._add(chart)
 
     def sweep(self, sweep: Sweep) -> str:
-        styles = {name: self._styles[name] for name in self._highlighted(sweep)}
-        alone = len(self._report.algorithms) == 1
-        names = {
-            line.algorithm: "" if alone else self._name(line.algorithm) for line in sweep.lines
-        }
-        points = sweep.lines[0].points
-        named = sweep.across_datasets and len(sweep.lines) == 1 and len(points) <= MOST_NAMED_POINTS
-        point_names = (
-            [self._label("setting", "dataset", p.dataset) for p in points] if named else []
+        """A chart of each algorithm's scaled error across scale, budget or their product."""
+        chart = specs.SweepChart(
+            sweep=sweep,
+            styles={algorithm: self._styles[algorithm] for algorithm in self._highlighted(sweep)},
+            line_names=self._line_names(sweep),
+            point_names=self._point_names(sweep),
+            x_title=self._say("charts", "axis", sweep),
+            y_title=self._say("charts", "scaled_error"),
         )
-        titles = self._say("charts", "axis", sweep), self._say("charts", "scaled_error")
-        return self._add(SweepChart(sweep, styles, names, point_names, titles))
+        return self._add(chart)
 
     def regret(self, algorithms: Sequence[AlgorithmFindings]) -> str:
-        rows = [
-            Ranked(
-                name=self._name(one.algorithm),
-                value=one.standing.regret,
-                note=self._say("charts", "regret_note", one),
-                style=self._styles[one.algorithm],
-                parts=[
-                    part.regret
-                    for part in one.standing.by_dataset
-                    if len(one.standing.by_dataset) > 1
-                ],
+        """A chart of each algorithm's regret, overall and on each dataset."""
+        rows = []
+        for findings in algorithms:
+            if findings.standing is None:
+                continue
+            regrets = [dataset.regret for dataset in findings.standing.by_dataset]
+            row = specs.RankingRow(
+                name=self._label("setting", "algorithm", findings.algorithm),
+                value=findings.standing.regret,
+                note=self._say("charts", "regret_note", findings),
+                style=self._styles[findings.algorithm],
+                dataset_values=regrets if len(regrets) > 1 else [],
             )
-            for one in algorithms
-            if one.standing
-        ]
-        title = self._say("charts", "regret")
-        return self._add(RankingChart(rows, title, numbers.times))
+            rows.append(row)
+        return self._add(specs.RankingChart(rows, self._say("charts", "regret"), numbers.times))
 
     def subgroups(self, settings: Sequence[Setting]) -> str:
+        """A chart of the scaled error of each part of a release, with its interval."""
         rows = [
-            Ranked(
+            specs.RankingRow(
                 name=self._label("setting", "part", setting),
                 value=setting.error,
                 note=self._say("charts", "level_note", setting),
@@ -100,99 +93,142 @@ class ChartRegistry:
             for setting in settings
         ]
         title = self._say("charts", "scaled_error")
-        return self._add(RankingChart(rows, title, numbers.number))
+        return self._add(specs.RankingChart(rows, title, numbers.number))
 
     def series(self, series: SeriesView) -> str:
+        """A chart of the error of a release's parts in their order, with unusual parts ringed."""
         points, column = series.points, series.column
-        values = [(p.abs_error if series.usual is None else p.relative_error or 0) for p in points]
         names = [self._label("charts", "place", point, column) for point in points]
-        marked = [at for at, point in enumerate(points) if point in series.unusual]
-        usual = series.usual if series.heading != "plain" else None
-        chart = CurvesChart(
+        is_relative = series.usual is not None
+        if is_relative:
+            errors = [point.relative_error or 0 for point in points]
+        else:
+            errors = [point.abs_error for point in points]
+        rule = None
+        if series.usual is not None and series.heading != "plain":
+            rule = series.usual, self._say("charts", "median")
+        chart = specs.CurvesChart(
             places=[position(point.by[column], series.order) or 0 for point in points],
-            names=names,
-            curves=[Curve("", values, self._focus_style)],
-            marks=[(at, names[at] * (points[at] is series.unusual[0])) for at in marked],
-            rule=None if usual is None else (usual, self._say("charts", "median")),
-            titles=(self._label("charts", "column", column), self._say("charts", "error", series)),
-            word=numbers.number if series.usual is None else numbers.percent,
+            place_names=names,
+            curves=[specs.Curve("", errors, self._focus_style)],
+            marks=_unusual_marks(series, names),
+            rule=rule,
+            x_title=self._label("charts", "column", column),
+            y_title=self._say("charts", "error", series),
+            format_tick=numbers.percent if is_relative else numbers.number,
             height=104,
         )
         return self._add(chart)
 
     def tuning(self, tuning: TuningView) -> str:
-        line, column = tuning.line, tuning.best.tuned[0]
-        errors: dict[str, list[float | None]] = {
-            "total": [one.mean_abs_error for one in line],
-            "bias": [one.bias for one in line],
-            "noise": [one.noise for one in line],
-        }
-        curves = [
-            Curve(self._say("charts", "cause", name), [abs(v or 0) for v in values], style)
-            for (name, values), style in zip(errors.items(), _CAUSE_STYLES, strict=True)
-            if None not in values
-        ]
-        chart = CurvesChart(
-            places=range(len(line)),
-            names=[self._label("charts", "place", one, column) for one in line],
-            curves=curves,
-            marks=[
-                (at, self._say("charts", "best")) for at, s in enumerate(line) if s is tuning.best
-            ],
+        """A chart of the error and its causes at each value of a parameter that was tried."""
+        tried, column = tuning.line, tuning.best.tuned[0]
+        best_indexes = [index for index, setting in enumerate(tried) if setting is tuning.best]
+        chart = specs.CurvesChart(
+            places=range(len(tried)),
+            place_names=[self._label("charts", "place", setting, column) for setting in tried],
+            curves=self._cause_curves(tried),
+            marks=[(index, self._say("charts", "best")) for index in best_indexes],
             rule=None,
-            titles=(self._label("charts", "column", column), self._say("charts", "error")),
-            word=numbers.number,
+            x_title=self._label("charts", "column", column),
+            y_title=self._say("charts", "error"),
+            format_tick=numbers.number,
             height=170,
         )
         return self._add(chart)
 
     def sizes(self, classes: Sequence[SizeClass]) -> str:
-        shares = [
-            (self._say("setting", "size", one.low), one.relative_error or 0) for one in classes
+        """A chart of relative error by the size of the true count."""
+        named_errors = [
+            (self._say("setting", "size", size_class.low), size_class.relative_error or 0)
+            for size_class in classes
         ]
-        uses = [self._say("charts", "band", use) for use in ("dependable", "rough", "unreliable")]
-        titles = self._label("charts", "true_count"), self._say("charts", "relative_error")
-        tolerance = self._report.options.tolerance
-        return self._add(SizesChart(shares, tolerance, self._focus_style, uses, titles))
+        uses = ("dependable", "rough", "unreliable")
+        chart = specs.SizesChart(
+            classes=named_errors,
+            tolerance=self._report.options.tolerance,
+            style=self._focus_style,
+            band_names=[self._say("charts", "band", use) for use in uses],
+            x_title=self._label("charts", "true_count"),
+            y_title=self._say("charts", "relative_error"),
+        )
+        return self._add(chart)
 
     def noise(self, rows: Sequence[tuple[str, str, float]], lean: float, true_count: str) -> str:
-        self.text += "".join(title + note for title, note, _ in rows)
-        return self._add(NoiseChart(rows, lean, true_count))
+        """A picture of counts blurred by their errors. `NoiseChart` explains the arguments."""
+        for title, note, _ in rows:
+            self.text += title + note
+        return self._add(specs.NoiseChart(rows, lean, true_count))
 
     @property
     def _focus_style(self) -> LineStyle:
-        return self._styles.get(self._focus.algorithm, LineStyle(_COLOURS[0], _MARKERS[0]))
+        return self._styles.get(self._focus.algorithm, DEFAULT_STYLE)
 
-    def _add(self, chart: Chart) -> str:
-        known = (name for name, other in self.charts.items() if other == chart)
-        name = next(known, f"chart-{len(self.charts) + 1}")
+    def _add(self, chart: specs.Chart) -> str:
+        """The address of a chart. A page may be filled twice, so equal charts share an address."""
+        for name, known_chart in self.charts.items():
+            if known_chart == chart:
+                return f"asset:{name}"
+        name = f"chart-{len(self.charts) + 1}"
         self.charts[name] = chart
         return f"asset:{name}"
 
     def _label(self, group: str, macro: str, *arguments: object) -> str:
+        """A phrase that may hold a user's text, and so is noted for the choice of fonts."""
         text = self._say(group, macro, *arguments)
         self.text += text
         return text
 
-    def _name(self, algorithm: str | None) -> str:
-        return self._label("setting", "algorithm", algorithm)
+    def _line_names(self, sweep: Sweep) -> dict[str | None, str]:
+        algorithms = [line.algorithm for line in sweep.lines]
+        if len(self._report.algorithms) == 1:
+            return dict.fromkeys(algorithms, "")
+        return {name: self._label("setting", "algorithm", name) for name in algorithms}
+
+    def _point_names(self, sweep: Sweep) -> list[str]:
+        """The dataset of each point, if the sweep is a single line across a few datasets."""
+        points = sweep.lines[0].points
+        if not sweep.across_datasets or len(sweep.lines) > 1 or len(points) > _MOST_NAMED_POINTS:
+            return []
+        return [self._label("setting", "dataset", point.dataset) for point in points]
 
     def _highlighted(self, sweep: Sweep) -> list[str | None]:
-        """The focus, the best and the baselines; then those that plateau; then by regret."""
+        """The algorithms to draw in colour.
+
+        The focus, the best two and the baselines come first; then those that plateau; then the
+        others by regret.
+        """
         drawn = {line.algorithm for line in sweep.lines}
-        ranked = [one for one in self._report.algorithms if one.algorithm in drawn]
-        flat = sorted((one for one in ranked if one.plateau), key=lambda one: -len(one.plateaus))
-        wanted = [
-            *(one for one in ranked if one.algorithm == self._focus.algorithm),
-            *ranked[:2],
-            *(one for one in ranked if one.baseline),
-            *flat,
-            *ranked,
-        ]
-        return list(dict.fromkeys(one.algorithm for one in wanted))[:MOST_HIGHLIGHTED]
+        ranked = [findings for findings in self._report.algorithms if findings.algorithm in drawn]
+        focus = [findings for findings in ranked if findings.algorithm == self._focus.algorithm]
+        baselines = [findings for findings in ranked if findings.baseline]
+        plateauing = [findings for findings in ranked if findings.plateau]
+        plateauing.sort(key=lambda findings: -len(findings.plateaus))
+        by_priority = [*focus, *ranked[:2], *baselines, *plateauing, *ranked]
+        algorithms = dict.fromkeys(findings.algorithm for findings in by_priority)
+        return list(algorithms)[:MOST_HIGHLIGHTED]
+
+    def _cause_curves(self, tried: Sequence[Setting]) -> list[specs.Curve]:
+        """The total error, the bias and the noise, each only if every setting has it."""
+        errors_by_cause: dict[str, list[float | None]] = {
+            "total": [setting.mean_abs_error for setting in tried],
+            "bias": [setting.bias for setting in tried],
+            "noise": [setting.noise for setting in tried],
+        }
+        curves = []
+        for cause, errors in errors_by_cause.items():
+            sizes = [abs(error) for error in errors if error is not None]
+            if len(sizes) == len(tried):
+                name = self._say("charts", "cause", cause)
+                curves.append(specs.Curve(name, sizes, CAUSE_STYLES[cause]))
+        return curves
 
 
-def _styles(algorithms: Sequence[AlgorithmFindings]) -> dict[str | None, LineStyle]:
-    own = map(LineStyle, cycle(_COLOURS), cycle(_MARKERS))
-    baseline = cycle(_BASELINE_STYLES)
-    return {one.algorithm: next(baseline if one.baseline else own) for one in algorithms}
+def _unusual_marks(series: SeriesView, names: Sequence[str]) -> list[tuple[int, str]]:
+    """A mark for each unusual point of a series. Only the most unusual is named."""
+    marks = []
+    for index, point in enumerate(series.points):
+        if point in series.unusual:
+            is_named = point is series.unusual[0]
+            marks.append((index, names[index] if is_named else ""))
+    return marks

@@ -1,99 +1,115 @@
-"""What each chart shows and how tall it is: enough to lay out the pages before any drawing."""
+"""What each chart shows and how tall it is: enough to lay out the pages before any drawing.
+
+Widths and heights are in points.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from reporter.analysis.findings.sweeps import Sweep
 from reporter.narrative.guide import Bar
+from reporter.render.charts.line_styles import LineStyle
 
-WIDTH = 498  # points: the width of the text
+WIDTH = 498  # the width of the text
 PHONE_WIDTH = 330
 
 
 @dataclass(frozen=True)
-class LineStyle:
-    colour: str
-    marker: str
-    dashed: bool = False
-
-
-@dataclass(frozen=True)
 class SweepChart:
+    """A line chart of scaled error across scale, budget or their product: a line per algorithm."""
+
     sweep: Sweep
-    styles: Mapping[str | None, LineStyle]  # a line without a style is greyed
-    names: Mapping[str | None, str]
+    styles: Mapping[str | None, LineStyle]  # by algorithm; a line without a style is greyed
+    line_names: Mapping[str | None, str]  # by algorithm; empty for a line that needs no label
     point_names: Sequence[str]  # for the points of a single line
-    titles: tuple[str, str]
+    x_title: str
+    y_title: str
     height: int = 208
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankingRow:
+    """An item of a ranking chart, such as an algorithm, and the value at which its dot lies."""
+
     name: str
     value: float
     note: str  # printed at the right
     style: LineStyle
-    parts: Sequence[float] = ()  # small ticks, one per dataset
-    interval: Sequence[float] = ()
+    dataset_values: Sequence[float] = ()  # drawn as small ticks
+    interval: Sequence[float] = ()  # its two ends, if the value has one
 
 
 @dataclass(frozen=True)
 class RankingChart:
-    rows: Sequence[Ranked]
-    title: str
-    word: Callable[[float], str]
+    """A dot chart with a row for each item, on a logarithmic axis."""
+
+    rows: Sequence[RankingRow]
+    x_title: str
+    format_tick: Callable[[float], str]
 
     @property
     def height(self) -> int:
+        """Room for the axis and for every row."""
         return 40 + 15 * len(self.rows)
 
 
 @dataclass(frozen=True)
 class SizesChart:
-    classes: Sequence[tuple[str, float]]  # each class's name and relative error
+    """A line chart of relative error by the size of the true count, over bands of usability."""
+
+    classes: Sequence[tuple[str, float]]  # each size class's name and relative error
     tolerance: float
     style: LineStyle
-    uses: Sequence[str]
-    titles: tuple[str, str]
+    band_names: Sequence[str]  # for dependable, rough and unreliable
+    x_title: str
+    y_title: str
     height: int = 165
 
 
 @dataclass(frozen=True)
 class NoiseChart:
-    rows: Sequence[tuple[str, str, float]]  # title, note and relative error
-    lean: float  # the sign of a known bias, else 0
-    true_count: str
+    """The plain brief's picture of a large and a small count, each blurred by its error."""
+
+    rows: Sequence[tuple[str, str, float]]  # each count's title, note and relative error
+    lean: float  # has the sign of a known bias, and is otherwise 0
+    true_count_label: str
     height: int = 154
 
 
 @dataclass(frozen=True)
 class GuideChart:
+    """A bar chart of how often published counts of each size are within the tolerance."""
+
     bars: Sequence[Bar]
-    threshold: float | None
-    coverage: float
+    threshold: float | None  # the count from which they are dependable, which gets a tick
+    coverage: float  # the share that makes them dependable, drawn as a dashed line
     coverage_label: str
-    titles: tuple[str, str]
+    x_title: str
+    y_title: str
     height: int = 98
 
 
 @dataclass(frozen=True)
 class Curve:
-    name: str
+    """A line of a `CurvesChart`, with a value for each of the chart's places."""
+
+    name: str  # empty for a line that needs no label
     values: Sequence[float]
     style: LineStyle
 
 
 @dataclass(frozen=True)
 class CurvesChart:
-    """Errors along dates, or along the values that were tried."""
+    """A line chart of errors along dates, or along the values of a parameter that were tried."""
 
-    places: Sequence[float]
-    names: Sequence[str]  # of the places
+    places: Sequence[float]  # on the horizontal axis, in rising order
+    place_names: Sequence[str]
     curves: Sequence[Curve]
-    marks: Sequence[tuple[int, str]]  # points of the first curve, and what is written there
-    rule: tuple[float, str] | None  # a level line
-    titles: tuple[str, str]
-    word: Callable[[float], str]
+    marks: Sequence[tuple[int, str]]  # the index and label of each ringed point of the first curve
+    rule: tuple[float, str] | None  # the value and label of a level line
+    x_title: str
+    y_title: str
+    format_tick: Callable[[float], str]  # for the vertical axis
     height: int
 
 

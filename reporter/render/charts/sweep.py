@@ -1,4 +1,4 @@
-"""Scaled error across scale, budget or their product: a line per algorithm."""
+"""Draws scaled error across scale, budget or their product: a line per algorithm."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -7,110 +7,157 @@ from matplotlib.axes import Axes
 
 from reporter.analysis.findings.sweeps import Line, Sweep
 from reporter.language.numbers import exact, number
-from reporter.render.charts import canvas
-from reporter.render.charts.canvas import LogRange
-from reporter.render.charts.specs import LineStyle, SweepChart
+from reporter.levels import EDGES, LEVELS
+from reporter.render.charts import canvas, theme
+from reporter.render.charts.line_styles import LineStyle
+from reporter.render.charts.log_range import LogRange, Tick, log_range
+from reporter.render.charts.specs import SweepChart
+from reporter.render.charts.text_fit import fitted, fitted_apart, text_width, uncrowded
 
-LABEL_GAP = 10.5
-MOST_LABELS = 14
-MOST_VALUE_TICKS = 8
-BACKGROUND = LineStyle("#a3abb3", "")
-ROOM_FOR_BAND_NAMES = 46
+_LABEL_GAP = 10.5  # points
+_ROOM_FOR_BAND_NAMES = 46  # points
+_MOST_LABELS = 14
+_MOST_VALUE_TICKS = 8
+_GREYED = LineStyle("#a3abb3", "")
 
 
 def draw_sweep(chart: SweepChart, width: float) -> Axes:
-    sweep, styles, names, point_names = chart.sweep, chart.styles, chart.names, chart.point_names
-    points = [point for line in sweep.lines for point in line.points]
-    ends = [end for p in points if p.algorithm in styles for end in p.interval or ()]
-    span = canvas.log_range([point.error for point in points], ends)
-    crowded = len(sweep.lines) > MOST_LABELS
-    labelled = [key for key, name in names.items() if name and (key in styles or not crowded)]
-    labels = dict(
-        zip(labelled, canvas.fitted_apart([names[key] for key in labelled], width / 4), strict=True)
-    )
+    """Draws the chart in a new figure that is `width` points wide."""
+    sweep = chart.sweep
+    span = _error_range(chart)
     y_ticks = span.ticks(most=9)
-    left = 22 + max(canvas.text_width(text) for _, text in y_ticks)
-    right = max((canvas.text_width(text) + 26 for text in labels.values()), default=8)
-    axes = canvas.frame(width, chart.height, left, right)
+    labels = _line_labels(chart, width / 4)
+    right = max((text_width(text) + 26 for text in labels.values()), default=8)
+    axes = canvas.new_axes(width, chart.height, left=canvas.left_margin(y_ticks), right=right)
+    # Lines run close to their labels, but the name of a point needs room on both sides.
+    _set_x_axis(axes, sweep, margin=0.04 if labels and not chart.point_names else 0.14)
+    axes.set(ylim=span.limits)
+    canvas.set_ticks(axes.yaxis, y_ticks)
+    canvas.draw_axis_titles(axes, chart.x_title, chart.y_title)
+    canvas.draw_bands(axes, span, EDGES, LEVELS, theme.BAND_COLOURS)
 
-    xs = sorted({x for line in sweep.lines for x, _ in line.path})
-    first, last = math.log10(xs[0]), math.log10(xs[-1])
-    decades = last - first or 1
-    margin = 0.04 if labels and not point_names else 0.14
-    band_names = ROOM_FOR_BAND_NAMES / (axes.bbox.width - ROOM_FOR_BAND_NAMES)
-    limits = first - decades * (band_names + margin), first + decades * (1 + margin)
-    axes.set(xlim=limits, ylim=span.limits)
-    x_ticks = [(math.log10(x), number(x, 3) if sweep.axis == "signal" else exact(x)) for x in xs]
-    if len(xs) > MOST_VALUE_TICKS:
-        x_ticks = LogRange(first - 0.01, last + 0.01, None).ticks(MOST_VALUE_TICKS) or x_ticks
-    canvas.set_ticks(
-        axes, "x", canvas.uncrowded(x_ticks, axes.bbox.width / (limits[1] - limits[0]))
-    )
-    canvas.set_ticks(axes, "y", y_ticks)
-    canvas.axis_titles(axes, *chart.titles)
-    canvas.level_bands(axes, span)
-
-    for line in sorted(sweep.lines, key=lambda line: line.algorithm in styles):
-        _draw_line(axes, span, sweep, line, styles.get(line.algorithm, BACKGROUND))
-    for point, name in zip(points, point_names, strict=False):
-        place = math.log10(point.scale), span.place(point.error)
-        above = place[1] < (span.low + span.high) / 2
-        axes.annotate(
-            canvas.fitted(name, 80),
-            place,
-            (0, 11 if above else -11),
-            textcoords="offset points",
-            ha="center",
-            va="center",
-        )
-    _label_lines(
-        axes, span, [line for line in sweep.lines if line.algorithm in labels], labels, styles
-    )
+    greyed_first = sorted(sweep.lines, key=lambda line: line.algorithm in chart.styles)
+    for line in greyed_first:
+        _draw_line(axes, span, sweep, line, chart.styles.get(line.algorithm, _GREYED))
+    _draw_point_names(axes, span, chart)
+    _draw_line_labels(axes, span, chart, labels)
     return axes
 
 
+def _error_range(chart: SweepChart) -> LogRange:
+    """The vertical range, for all points and for the whiskers of the lines that are not greyed."""
+    errors: list[float] = []
+    whisker_ends: list[float] = []
+    for line in chart.sweep.lines:
+        for point in line.points:
+            errors.append(point.error)
+            if point.interval and point.algorithm in chart.styles:
+                whisker_ends += point.interval
+    return log_range(errors, whisker_ends)
+
+
+def _line_labels(chart: SweepChart, width: float) -> dict[str | None, str]:
+    """The labels by algorithm. In a crowded chart, greyed lines have none."""
+    names = {algorithm: name for algorithm, name in chart.line_names.items() if name}
+    if len(chart.sweep.lines) > _MOST_LABELS:
+        names = {algorithm: name for algorithm, name in names.items() if algorithm in chart.styles}
+    return dict(zip(names, fitted_apart(list(names.values()), width), strict=True))
+
+
+def _set_x_axis(axes: Axes, sweep: Sweep, margin: float) -> None:
+    """`margin` is the room at each end of the lines, as a share of their length."""
+    values = _swept_values(sweep)
+    first, last = math.log10(values[0]), math.log10(values[-1])
+    decades = last - first or 1
+    share_for_band_names = _ROOM_FOR_BAND_NAMES / (axes.bbox.width - _ROOM_FOR_BAND_NAMES)
+    left = first - decades * (share_for_band_names + margin)
+    right = first + decades * (1 + margin)
+    axes.set(xlim=(left, right))
+    points_per_decade = axes.bbox.width / (right - left)
+    canvas.set_ticks(axes.xaxis, uncrowded(_x_ticks(sweep, values), points_per_decade))
+
+
+def _swept_values(sweep: Sweep) -> list[float]:
+    values: set[float] = set()
+    for line in sweep.lines:
+        values.update(value for value, _ in line.path)
+    return sorted(values)
+
+
+def _x_ticks(sweep: Sweep, values: Sequence[float]) -> list[Tick]:
+    """A tick at each swept value, or at round numbers if the values are many."""
+    if len(values) > _MOST_VALUE_TICKS:
+        span = LogRange(math.log10(values[0]) - 0.01, math.log10(values[-1]) + 0.01, zero=None)
+        round_ticks = span.ticks(_MOST_VALUE_TICKS)
+        if round_ticks:
+            return round_ticks
+    if sweep.axis == "signal":
+        return [(math.log10(value), number(value, 3)) for value in values]
+    return [(math.log10(value), exact(value)) for value in values]
+
+
 def _draw_line(axes: Axes, span: LogRange, sweep: Sweep, line: Line, style: LineStyle) -> None:
+    is_greyed = style is _GREYED
     if not sweep.across_datasets:
-        path = [math.log10(x) for x, _ in line.path], [span.place(y) for _, y in line.path]
-        dashes = (0, (4, 2)) if style.dashed else "-"
-        axes.plot(*path, color=style.colour, lw=1.5 if style.marker else 0.8, ls=dashes)
+        axes.plot(
+            [math.log10(value) for value, _ in line.path],
+            [span.place(error) for _, error in line.path],
+            color=style.colour,
+            lw=0.8 if is_greyed else 1.5,
+            ls=(0, (4, 2)) if style.dashed else "-",
+        )
     xs = [math.log10(getattr(point, sweep.axis)) for point in line.points]
     ys = [span.place(point.error) for point in line.points]
-    lone = sweep.across_datasets or len(line.path) == 1
-    if style.marker or lone:
-        axes.plot(
-            xs, ys, ls="", marker=style.marker or ".", ms=6 if lone else 4, color=style.colour
-        )
-    whiskers = [
-        corner
-        for x, point in zip(xs, line.points, strict=True)
-        if point.interval and style.marker
-        for corner in (*((x, span.place(end)) for end in point.interval), (math.nan, math.nan))
-    ]
-    if whiskers:
-        axes.plot(*zip(*whiskers, strict=True), color=style.colour, lw=0.9)
+    if sweep.across_datasets or len(line.path) == 1:  # no line joins the points
+        axes.plot(xs, ys, ls="", marker=style.marker or ".", ms=6, color=style.colour)
+    elif not is_greyed:
+        axes.plot(xs, ys, ls="", marker=style.marker, ms=4, color=style.colour)
+    if not is_greyed:
+        _draw_whiskers(axes, span, line, xs, style.colour)
 
 
-def _label_lines(
-    axes: Axes,
-    span: LogRange,
-    lines: Sequence[Line],
-    labels: Mapping[str | None, str],
-    styles: Mapping[str | None, LineStyle],
+def _draw_whiskers(
+    axes: Axes, span: LogRange, line: Line, xs: Sequence[float], colour: str
 ) -> None:
-    """Beside each line's end, moved apart as little as will do, with its marker for greyscale."""
-    ordered = sorted(lines, key=lambda line: line.path[-1][1])
+    """Draws the intervals of a line's points as a single path, which NaN breaks between them."""
+    corners: list[tuple[float, float]] = []
+    for x, point in zip(xs, line.points, strict=True):
+        if point.interval:
+            corners += [(x, span.place(end)) for end in point.interval]
+            corners.append((math.nan, math.nan))
+    if corners:
+        axes.plot([x for x, _ in corners], [y for _, y in corners], color=colour, lw=0.9)
+
+
+def _draw_point_names(axes: Axes, span: LogRange, chart: SweepChart) -> None:
+    """Writes each name on the side of its point that faces the middle of the chart."""
+    middle = (span.low + span.high) / 2
+    for point, name in zip(chart.sweep.lines[0].points, chart.point_names, strict=False):
+        x, y = math.log10(point.scale), span.place(point.error)
+        offset = (0, 11) if y < middle else (0, -11)
+        axes.annotate(
+            fitted(name, 80), (x, y), offset, textcoords="offset points", ha="center", va="center"
+        )
+
+
+def _draw_line_labels(
+    axes: Axes, span: LogRange, chart: SweepChart, labels: Mapping[str | None, str]
+) -> None:
+    """Writes each label beside its line's end, with the line's marker for greyscale printing."""
+    lines = [line for line in chart.sweep.lines if line.algorithm in labels]
+    lines.sort(key=_last_error)
     bottom, top = span.limits
-    gap = LABEL_GAP * (top - bottom) / axes.bbox.height
-    wanted = [span.place(line.path[-1][1]) for line in ordered]
+    gap = _LABEL_GAP * span.length / axes.bbox.height
+    line_ends = [span.place(_last_error(line)) for line in lines]
+    label_places = _spread_out(line_ends, gap, bottom + gap / 2, top - gap / 2)
     left, right = axes.get_xlim()
-    point = (right - left) / axes.bbox.width
-    places = _spread_out(wanted, gap, bottom + gap / 2, top - gap / 2)
-    for line, end, place in zip(ordered, wanted, places, strict=True):
-        style = styles.get(line.algorithm, BACKGROUND)
-        leader = [math.log10(line.path[-1][0]), right + 11 * point], [end, place]
+    decades_per_point = (right - left) / axes.bbox.width
+    for line, line_end, label_place in zip(lines, line_ends, label_places, strict=True):
+        style = chart.styles.get(line.algorithm, _GREYED)
+        last_value, _ = line.path[-1]
         axes.plot(
-            *leader,
+            [math.log10(last_value), right + 11 * decades_per_point],
+            [line_end, label_place],
             color=style.colour,
             lw=0.5,
             ls=":",
@@ -120,21 +167,29 @@ def _label_lines(
             clip_on=False,
         )
         axes.text(
-            right + 17 * point,
-            place,
+            right + 17 * decades_per_point,
+            label_place,
             labels[line.algorithm],
             va="center",
-            color=style.colour if style.marker else canvas.MUTED,
-            weight="semibold" if style.marker else "normal",
+            color=theme.MUTED if style is _GREYED else style.colour,
+            weight="normal" if style is _GREYED else "semibold",
         )
+
+
+def _last_error(line: Line) -> float:
+    _, error = line.path[-1]
+    return error
 
 
 def _spread_out(wanted: Sequence[float], gap: float, bottom: float, top: float) -> list[float]:
+    """Rising places, moved as little as will put them `gap` apart between `bottom` and `top`."""
     places = list(wanted)
+    lowest_free = bottom
     for index in range(len(places)):
-        places[index] = max(places[index], places[index - 1] + gap if index else bottom)
+        places[index] = max(places[index], lowest_free)
+        lowest_free = places[index] + gap
+    highest_free = top
     for index in reversed(range(len(places))):
-        places[index] = min(
-            places[index], places[index + 1] - gap if index + 1 < len(places) else top
-        )
+        places[index] = min(places[index], highest_free)
+        highest_free = places[index] - gap
     return places
