@@ -12,9 +12,14 @@ from reporter.ingest.vocabulary.roles import SETTING_FIELDS
 
 
 def field_named(name: str, settings: Sequence[Setting], place: str, *also: str) -> str:
-    """The key field or `by` column that `name` means."""
-    columns = dict.fromkeys(column for s in settings for column in s.by)
-    known = list(dict.fromkeys([*SETTING_FIELDS, *columns, *PART_FIELDS, "kind", *also]))
+    """The key field or `by` column that `name` means, in whatever case it is written.
+
+    `place` tells the user where the name was given, and `also` holds further names to accept.
+    """
+    by_columns: list[str] = []
+    for setting in settings:
+        by_columns.extend(setting.by)
+    known = list(dict.fromkeys([*SETTING_FIELDS, *by_columns, *PART_FIELDS, "kind", *also]))
     if name in known:
         return name
     for field in known:
@@ -24,31 +29,48 @@ def field_named(name: str, settings: Sequence[Setting], place: str, *also: str) 
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known name nearest to a mistyped one, or else lists them all."""
     choices = list(known)
     nearest = get_close_matches(name, choices, n=1, cutoff=0.5)
-    return f"Did you mean {nearest[0]!r}?" if nearest else f"Use one of: {', '.join(choices)}."
+    if nearest:
+        return f"Did you mean {nearest[0]!r}?"
+    return f"Use one of: {', '.join(choices)}."
 
 
 def has_value(setting: Setting, field: str, wanted: str | float) -> bool:
-    """A measure is known by its name, and by its column's."""
-    column = setting.measure_column if field == "measure" and field not in setting.by else None
-    return equals(column, wanted) or equals(setting.value_of(field), wanted)
+    """Whether a field of the setting has the value that the user asked for."""
+    # A measure is known by its column's name too.
+    if field == "measure" and field not in setting.by and equals(setting.measure_column, wanted):
+        return True
+    return equals(setting.value_of(field), wanted)
 
 
 def check_named(settings: Sequence[Setting], field: str, wanted: str | float, place: str) -> None:
-    """Tables and measures are named by the user, so one that is not there is a slip."""
-    is_named = field in (*PART_FIELDS, "kind") and not any(field in one.by for one in settings)
-    if is_named and not any(has_value(setting, field, wanted) for setting in settings):
-        known = dict.fromkeys(str(value) for one in settings if (value := one.value_of(field)))
-        remedy = suggestion(str(wanted), known) if known else "None has a name: leave it out."
-        raise InputError(f"{place}.{field}: there is no {field} {wanted!r}. {remedy}")
+    """Refuse a table, measure or kind that no setting has, since that can only be a slip."""
+    if field not in (*PART_FIELDS, "kind"):
+        return
+    if any(field in setting.by for setting in settings):
+        return  # a `--by` column of the same name
+    if any(has_value(setting, field, wanted) for setting in settings):
+        return
+    values = [setting.value_of(field) for setting in settings]
+    known = dict.fromkeys(str(value) for value in values if value)
+    remedy = "None has a name: leave it out."
+    if known:
+        remedy = suggestion(str(wanted), known)
+    raise InputError(f"{place}.{field}: there is no {field} {wanted!r}. {remedy}")
 
 
 def equals(value: str | float | None, wanted: str | float) -> bool:
-    """Labels compare as text and numbers as numbers, so `0.10` finds ε = 0.1 but `7` not `007`."""
+    """Whether a setting's value is the one that the user wrote.
+
+    Labels compare as text and numbers as numbers, so `0.10` finds ε = 0.1 but `7` not `007`.
+    """
     if value is None:
         return False
     if isinstance(value, str):
-        return value == (wanted if isinstance(wanted, str) else f"{wanted:.15g}")
+        if isinstance(wanted, str):
+            return value == wanted
+        return value == f"{wanted:.15g}"
     number = parse_flag_number(wanted)
     return number is not None and math.isclose(value, number, rel_tol=1e-9)

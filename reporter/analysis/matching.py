@@ -10,75 +10,112 @@ from reporter.ingest.wording import argument, listed, quoted
 
 
 class Matcher:
-    """`settings` are those of one measure of one table."""
+    """An index from the labels in a published row to the setting that the row belongs to."""
 
     def __init__(
         self, settings: Sequence[Setting], fields: Sequence[str], *, typed: bool, is_narrowed: bool
     ) -> None:
-        """Where a file stored labels with a type, as 7 for 007, they may match by value."""
-        self._settings, self._fields, self._typed = settings, fields, typed
-        self._among = " within --focus" if is_narrowed else ""
-        self._exact = grouped(settings, lambda s: tuple(_text(s, name) for name in fields))
-        self._loose = grouped(settings, lambda s: self._by_value(_text(s, n) for n in fields))
+        """Index the settings of one measure of one table by the `fields` that rows carry.
+
+        `typed` says that the file stored labels with a type, as 7 for 007, so they may match by
+        value. `is_narrowed` says that `--focus` has left some settings out.
+        """
+        self._settings = settings
+        self._fields = fields
+        self._typed = typed
+        self._is_narrowed = is_narrowed
+        self._by_text = grouped(settings, self._texts_of)
+        self._by_value = grouped(settings, lambda setting: self._values(self._texts_of(setting)))
 
     def find(self, row: Mapping[str, str]) -> Setting:
-        texts = tuple(_spelt(name, row[name]) for name in self._fields)
-        found = self._exact.get(texts) or self._loose.get(self._by_value(texts))
+        """The setting of a row. It is an error if none fits, or several do."""
+        texts = tuple(_standard_spelling(field, row[field]) for field in self._fields)
+        found = self._by_text.get(texts) or self._by_value.get(self._values(texts))
         if not found:
-            raise self._unknown(texts)
+            raise self._no_such_setting(texts)
         return only_setting(found)
 
-    def _by_value(self, texts: Iterable[str]) -> tuple[str, ...]:
-        plain = (re.sub(r"^(-?\d+)\.0+$", r"\1", text) for text in texts)
-        if not self._typed:
-            return tuple(plain)
-        return tuple(
-            text.lower() if text.lower() in ("true", "false") else re.sub(r"^0+(?=\d+$)", "", text)
-            for text in plain
-        )
+    def _texts_of(self, setting: Setting) -> tuple[str, ...]:
+        return tuple(_text(setting, field) for field in self._fields)
 
-    def _unknown(self, texts: Sequence[str]) -> InputError:
-        left, said = self._settings, []
-        for name, text in zip(self._fields, texts, strict=True):
-            known = list(dict.fromkeys(filter(None, (_text(one, name) for one in left))))
-            left = [s for s in left if self._by_value([_text(s, name)]) == self._by_value([text])]
-            said.append(f"{name} {quoted(text)}")
-            if not left:
+    def _values(self, texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(self._value(text) for text in texts)
+
+    def _value(self, text: str) -> str:
+        """A label without what storing it may change: 7.0 is 7, and in a typed file so is 007."""
+        text = re.sub(r"^(-?\d+)\.0+$", r"\1", text)
+        if not self._typed:
+            return text
+        if text.lower() in ("true", "false"):
+            return text.lower()
+        return re.sub(r"^0+(?=\d+$)", "", text)
+
+    def _no_such_setting(self, texts: Sequence[str]) -> InputError:
+        """The error that names the row's fields, up to the first that leaves no setting."""
+        fitting = self._settings
+        conditions = []
+        for field, text in zip(self._fields, texts, strict=True):
+            known = _known_texts(fitting, field)
+            value = self._value(text)
+            fitting = [other for other in fitting if self._value(_text(other, field)) == value]
+            conditions.append(f"{field} {quoted(text)}")
+            if not fitting:
                 break
+        scope = " within --focus" if self._is_narrowed else ""
         return InputError(
-            f"the report has no setting{self._among} with {' and '.join(said)}. For {name} it has "
+            f"the report has no setting{scope} with {' and '.join(conditions)}. For {field} it has "
             f"{listed(map(quoted, known)) or 'no value'}. Build a report that covers it, or "
             "leave these rows out."
         )
 
 
 def only_setting(found: Sequence[Setting]) -> Setting:
-    first = found[0]
+    """The single setting that was found. If there are several, the error shows how to choose."""
     if len(found) == 1:
-        return first
-    names = dict.fromkeys(["table", "measure", *SETTING_FIELDS, *first.by])
-    values = {n: list(dict.fromkeys(filter(None, (_text(s, n) for s in found)))) for n in names}
-    varying = [name for name in names if len({_text(one, name) for one in found}) > 1]
-    # The example chooses the first, by as few of the fields that it has as will do.
-    example, left = [], list(found)
-    for name in (name for name in varying if _text(first, name)):
-        alike = [one for one in left if _text(one, name) == _text(first, name)]
-        example += [name] if len(alike) < len(left) else []
-        left = alike
-    choices = "; ".join(f"{name} ({listed(values[name], 6)})" for name in varying)
-    flags = " ".join(
-        f"--focus {argument(f'{name}={values[name][0]}')}" for name in example or varying
-    )
+        return found[0]
+    varying = []
+    for field in dict.fromkeys(["table", "measure", *SETTING_FIELDS, *found[0].by]):
+        if len({_text(setting, field) for setting in found}) > 1:
+            varying.append(field)
+    choices = [f"{field} ({listed(_known_texts(found, field), 6)})" for field in varying]
+    flags = []
+    for field in _fields_that_pick_first(found, varying) or varying:
+        value = _known_texts(found, field)[0]
+        flags.append("--focus " + argument(f"{field}={value}"))
     raise InputError(
-        f"{len(found):,} settings of the report fit, which differ in {choices}. "
-        f"Choose one, as with {flags}."
+        f"{len(found):,} settings of the report fit, which differ in {'; '.join(choices)}. "
+        f"Choose one, as with {' '.join(flags)}."
     )
+
+
+def _fields_that_pick_first(settings: Sequence[Setting], fields: Sequence[str]) -> list[str]:
+    """As few of the fields as tell the first setting from the others."""
+    needed = []
+    fitting = settings
+    for field in fields:
+        wanted = _text(settings[0], field)
+        if not wanted:
+            continue
+        alike = [setting for setting in fitting if _text(setting, field) == wanted]
+        if len(alike) < len(fitting):
+            needed.append(field)
+        fitting = alike
+    return needed
+
+
+def _known_texts(settings: Sequence[Setting], field: str) -> list[str]:
+    texts = dict.fromkeys(_text(setting, field) for setting in settings)
+    return [text for text in texts if text]
 
 
 def _text(setting: Setting, field: str) -> str:
     value = setting.value_of(field)
-    return "" if value is None else _spelt(field, str(value))
+    if value is None:
+        return ""
+    return _standard_spelling(field, str(value))
 
 
-def _spelt(field: str, text: str) -> str:
-    return f"{float(text):.12g}" if text and field in NUMBER_FIELDS else text
+def _standard_spelling(field: str, text: str) -> str:
+    if text and field in NUMBER_FIELDS:
+        return f"{float(text):.12g}"
+    return text

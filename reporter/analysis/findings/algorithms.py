@@ -23,29 +23,31 @@ from reporter.analysis.statistics.t_tests import geometric_mean
 
 @dataclass(frozen=True)
 class AlgorithmFindings:
+    """How one algorithm compares with the others, and how its error responds to more signal."""
+
     algorithm: str | None
-    baseline: bool
-    regret: float | None
-    exchangeability: Exchangeability
-    plateau: bool
-    standing: Standing | None
+    baseline: bool  # it is one of the baselines that the others should beat
+    regret: float | None  # that of `standing`
+    exchangeability: Exchangeability  # the verdict of `exchange_test`
+    plateau: bool  # it has `plateaus`
+    standing: Standing | None  # None without a case that all algorithms share
     exchange_test: ExchangeTest
-    plateaus: tuple[Tail, ...]
+    plateaus: tuple[Tail, ...]  # highest first
     baseline_losses: tuple[BaselineLoss, ...]
 
 
 def study_algorithms(
     settings: Sequence[Setting], baseline_names: Sequence[str]
 ) -> tuple[tuple[AlgorithmFindings, ...], RegretCoverage]:
-    """The algorithms by rising regret, and what that regret rests on."""
-    groups = grouped(private_indices(settings), lambda index: settings[index].algorithm)
+    """The findings of each algorithm, by rising regret, and what that regret rests on."""
+    indices_of = grouped(private_indices(settings), lambda index: settings[index].algorithm)
     wanted = {name.casefold() for name in baseline_names}
-    baselines = {name for name in groups if name and name.casefold() in wanted}
+    baselines = {name for name in indices_of if name and name.casefold() in wanted}
     standing_of, coverage = standings(settings)
     losses = baseline_losses(settings, baselines)
     algorithms = []
-    for name, own in groups.items():
-        counts = [index for index in own if settings[index].kind == "count"]
+    for name, indices in indices_of.items():
+        counts = [index for index in indices if settings[index].kind == "count"]
         test = judge_exchangeability(settings, counts)
         plateaus = find_plateaus(settings, counts, exchangeable=test.verdict != "breaks")
         standing = standing_of.get(name)
@@ -63,9 +65,16 @@ def study_algorithms(
             )
         )
 
-    def rank(one: AlgorithmFindings) -> float:
-        """Without a case that all share, by the comparisons that there are."""
-        ratios = [ratio for i in groups[one.algorithm] if (ratio := settings[i].ratio_to_best)]
-        return one.regret or (geometric_mean(ratios) if ratios else math.inf)
+    def rank(findings: AlgorithmFindings) -> float:
+        return findings.regret or _partial_regret(settings, indices_of[findings.algorithm])
 
     return tuple(sorted(algorithms, key=rank)), coverage
+
+
+def _partial_regret(settings: Sequence[Setting], indices: Sequence[int]) -> float:
+    """The regret over whatever comparisons there are, for when no case has every algorithm."""
+    ratios = [settings[index].ratio_to_best for index in indices]
+    known = [ratio for ratio in ratios if ratio]
+    if not known:
+        return math.inf
+    return geometric_mean(known)

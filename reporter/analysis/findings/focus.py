@@ -1,16 +1,19 @@
-"""The one setting that page one is about."""
+"""Choosing the focus: the one setting that page one is about."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from statistics import median_low
 from typing import Literal
 
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.filters import check_named, field_named, has_value
 from reporter.analysis.findings.algorithms import AlgorithmFindings
-from reporter.analysis.findings.parts import parts_beside, service
+from reporter.analysis.findings.parts import parts_beside, service_rank
 from reporter.analysis.findings.tuning import Unmet, tune
 from reporter.errors import InputError
 
 FocusReason = Literal["only", "asked", "criteria", "worst_served", "best_candidate", "default"]
+
+MOST_VALUES_OFFERED = 12
 
 
 def choose_focus(
@@ -20,68 +23,101 @@ def choose_focus(
     unmet: Unmet,
     broken: Collection[int],
 ) -> tuple[int, FocusReason]:
-    """`unmet` has each judged setting, the worst first: its failed and its open criteria."""
-    candidates = select_settings(settings, asked)
-    if len(candidates) == 1:
-        return candidates[0], "only" if len(settings) == 1 else "asked"
-    open_to_choice = set(candidates)
-    judged = next((index for index in unmet if index in open_to_choice), None)
-    published = [index for index in candidates if not settings[index].derived] or candidates
-    chosen = typical_setting(settings, algorithms, published) if judged is None else judged
-    tuned = (i for i in parts_beside(settings, chosen) if settings[i].tuned and i in open_to_choice)
-    tuning = tune(settings, next(tuned, chosen), unmet, broken)
-    is_best = tuning and tuning.best in open_to_choice
-    chosen = tuning.best if tuning and is_best else chosen
+    """The focus among the settings that `--focus` allows, and why it was chosen.
 
-    def served(part: int) -> tuple[float, ...]:
+    `unmet` has each judged setting, the worst first. `broken` has those whose noise is faulty.
+    """
+    selected = select_settings(settings, asked)
+    if len(settings) == 1:
+        return selected[0], "only"
+    if len(selected) == 1:
+        return selected[0], "asked"
+
+    # First a release, by way of one of its settings.
+    allowed = set(selected)
+    judged = [index for index in unmet if index in allowed]
+    if judged:
+        chosen = judged[0]
+    else:
+        published = [index for index in selected if not settings[index].derived]
+        chosen = typical_setting(settings, algorithms, published or selected)
+    best = _best_candidate(settings, chosen, allowed, unmet, broken)
+    if best is not None:
+        chosen = best
+
+    # Then the part of that release that fares worst.
+    def worst_first(part: int) -> tuple[float, ...]:
         failed, unsettled = unmet.get(part, (0, 0))
-        return -failed, -unsettled, *service(settings[part])
+        return -failed, -unsettled, *service_rank(settings[part])
 
-    parts = [index for index in parts_beside(settings, chosen) if index in open_to_choice]
-    focus = min(parts, key=served)
-    if is_best:
+    parts = [index for index in parts_beside(settings, chosen) if index in allowed]
+    focus = min(parts, key=worst_first)
+    if best is not None:
         return focus, "best_candidate"
     if len(parts) > 1 and not any(unmet.get(focus, ())):
         return focus, "worst_served"
-    return focus, "default" if judged is None else "criteria"
+    if judged:
+        return focus, "criteria"
+    return focus, "default"
+
+
+def _best_candidate(
+    settings: Sequence[Setting],
+    chosen: int,
+    allowed: Collection[int],
+    unmet: Unmet,
+    broken: Collection[int],
+) -> int | None:
+    """The winner of the tuning in the release of `chosen`, if it has one and it is allowed."""
+    start = chosen
+    for index in parts_beside(settings, chosen):
+        if settings[index].tuned and index in allowed:
+            start = index
+            break
+    tuning = tune(settings, start, unmet, broken)
+    if tuning and tuning.best in allowed:
+        return tuning.best
+    return None
 
 
 def typical_setting(
     settings: Sequence[Setting], algorithms: Sequence[AlgorithmFindings], candidates: Sequence[int]
 ) -> int:
     """The algorithm of lowest regret, at the middle scale and budget, where it does worst."""
-    rank = {one.algorithm: place for place, one in enumerate(algorithms)}
-    steps: list[tuple[Callable[[Setting], float], Callable[[list[float]], float]]] = [
-        (lambda s: s.no_privacy, min),
-        (lambda s: rank.get(s.algorithm, len(rank)), min),
-        (lambda s: ("epsilon", "rho", None).index(s.budget_kind), min),
-        (lambda s: s.scale, _middle),
-        (lambda s: s.budget or 0, _middle),
-        (lambda s: s.error, max),
+    rank = {findings.algorithm: place for place, findings in enumerate(algorithms)}
+    # Each step reads a value from the candidates, picks one, and keeps those that have it.
+    steps: list[tuple[Callable[[Setting], float], Callable[[set[float]], float]]] = [
+        (lambda setting: setting.no_privacy, min),
+        (lambda setting: rank.get(setting.algorithm, len(rank)), min),
+        (lambda setting: ("epsilon", "rho", None).index(setting.budget_kind), min),
+        (lambda setting: setting.scale, median_low),
+        (lambda setting: setting.budget or 0, median_low),
+        (lambda setting: setting.error, max),
     ]
-    for measure, pick in steps:
-        chosen = pick([measure(settings[index]) for index in candidates])
-        candidates = [index for index in candidates if measure(settings[index]) == chosen]
+    for value_of, pick in steps:
+        picked = pick({value_of(settings[index]) for index in candidates})
+        candidates = [index for index in candidates if value_of(settings[index]) == picked]
     return candidates[0]
 
 
-def _middle(values: list[float]) -> float:
-    distinct = sorted(set(values))
-    return distinct[(len(distinct) - 1) // 2]
-
-
 def select_settings(settings: Sequence[Setting], asked: Mapping[str, str | float]) -> list[int]:
-    candidates = list(range(len(settings)))
+    """The settings that have every value given with `--focus`. It is an error if none has."""
+    selected = list(range(len(settings)))
     for name, wanted in asked.items():
         field = field_named(name, settings, "focus")
         check_named(settings, field, wanted, "focus")
-        values = {index: settings[index].value_of(field) for index in candidates}
-        candidates = [index for index in values if has_value(settings[index], field, wanted)]
-        if not candidates:
-            known = [str(value) for value in dict.fromkeys(values.values()) if value is not None]
-            remedy = f"Choose from: {', '.join(known[:12])}." if known else "Leave it out."
-            others = " that fits the rest of the focus" if len(values) < len(settings) else ""
-            raise InputError(
-                f"focus {name}={wanted}: no setting{others} has that {field}. {remedy}"
-            )
-    return candidates
+        fitting = [index for index in selected if has_value(settings[index], field, wanted)]
+        if not fitting:
+            scope = " that fits the rest of the focus" if len(selected) < len(settings) else ""
+            remedy = _offer_values([settings[index] for index in selected], field)
+            raise InputError(f"focus {name}={wanted}: no setting{scope} has that {field}. {remedy}")
+        selected = fitting
+    return selected
+
+
+def _offer_values(settings: Sequence[Setting], field: str) -> str:
+    values = dict.fromkeys(setting.value_of(field) for setting in settings)
+    known = [str(value) for value in values if value is not None]
+    if not known:
+        return "Leave it out."
+    return f"Choose from: {', '.join(known[:MOST_VALUES_OFFERED])}."

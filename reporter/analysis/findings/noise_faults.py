@@ -1,7 +1,7 @@
 """Signs that a mechanism's noise is broken, so that its small errors prove nothing."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,55 +16,75 @@ TOO_UNLIKELY = 1e-6
 
 @dataclass(frozen=True)
 class ExactAnswers:
+    """The answers of a setting that have no error, where they are too many for that to be luck."""
+
     answers: int
     size_classes: tuple[int, ...] | None  # by first count; None if all sizes are exact
 
 
 def noise_faults(settings: Sequence[Setting], unprotected: Sequence[str]) -> dict[int, NoiseFault]:
+    """The fault of each setting that has one, by the setting's index.
+
+    `unprotected` names the parts that are published without noise on purpose.
+    """
     faults: dict[int, NoiseFault] = {}
     for index in private_indices(settings):
         if lacks_noise(settings[index], unprotected):
             faults[index] = "no_noise"
         elif repeats_trials(settings[index]):
             faults[index] = "repeated_trials"
+
     # What is worked out from broken counts proves no more than they do.
-    sources = {_origin(settings[i]): faults[i] for i in faults if settings[i].kind == "count"}
-    derived = ((at, _origin(one)) for at, one in enumerate(settings) if one.derived and sources)
-    return faults | {at: sources[origin] for at, origin in derived if origin in sources}
+    fault_of_origin = {}
+    for index, fault in faults.items():
+        if settings[index].kind == "count":
+            fault_of_origin[_origin(settings[index])] = fault
+    for index, setting in enumerate(settings):
+        if setting.derived and _origin(setting) in fault_of_origin:
+            faults[index] = fault_of_origin[_origin(setting)]
+    return faults
 
 
-def _origin(setting: Setting) -> object:
+def _origin(setting: Setting) -> Hashable:
+    """A key that totals and shares have in common with the counts that they come from."""
     return setting.published_table, setting.key_without(*PART_FIELDS)
 
 
 def lacks_noise(setting: Setting, unprotected: Sequence[str]) -> bool:
-    return bool(exact_answers(setting)) and not _is_listed(setting, unprotected)
+    """Whether a setting has too many exact answers, and is not listed as `unprotected`."""
+    return exact_answers(setting) is not None and not _is_listed(setting, unprotected)
 
 
 def repeats_trials(setting: Setting) -> bool:
-    enough = (setting.queries or 0) >= ENOUGH_ANSWERS
-    return setting.identical_trials and enough and bool(setting.mean_abs_error_released)
+    """Whether every trial has the same noise, as a fixed seed would give."""
+    has_enough_queries = (setting.queries or 0) >= ENOUGH_ANSWERS
+    return setting.identical_trials and has_enough_queries and bool(setting.mean_abs_error_released)
 
 
 def exact_answers(setting: Setting) -> ExactAnswers | None:
     """The answers above 0 that are too many to be all exact by chance."""
-
-    def is_unlikely(answers: int) -> bool:
-        return answers >= ENOUGH_ANSWERS and _chance_of_exact(setting) ** answers < TOO_UNLIKELY
-
-    classes = [one for one in setting.size_classes or () if one.low and one.bias is not None]
-    exact = [one for one in classes if one.mean_abs_error == 0]
-    total = sum(one.answers for one in exact)
-    if len(exact) == len(classes):
-        return ExactAnswers(total, None) if is_unlikely(total) else None
-    # The means of large groups may well be exact, once they are rounded.
-    if setting.leaves_out_dropped or not any(is_unlikely(one.answers) for one in exact):
+    all_sizes = setting.size_classes or ()
+    sizes = [size for size in all_sizes if size.low and size.bias is not None]
+    exact = [size for size in sizes if size.mean_abs_error == 0]
+    total = sum(size.answers for size in exact)
+    if len(exact) == len(sizes):
+        if _too_many_to_be_exact(setting, total):
+            return ExactAnswers(total, None)
         return None
-    return ExactAnswers(total, tuple(one.low for one in exact))
+    # The means of large groups may well be exact, once they are rounded.
+    if setting.leaves_out_dropped:
+        return None
+    if any(_too_many_to_be_exact(setting, size.answers) for size in exact):
+        return ExactAnswers(total, tuple(size.low for size in exact))
+    return None
+
+
+def _too_many_to_be_exact(setting: Setting, answers: int) -> bool:
+    return answers >= ENOUGH_ANSWERS and _chance_of_exact(setting) ** answers < TOO_UNLIKELY
 
 
 def _chance_of_exact(setting: Setting) -> float:
-    """That discrete Laplace or Gaussian noise of sensitivity 1 is 0. Without a budget, none."""
+    """The chance that discrete Laplace or Gaussian noise of sensitivity 1 is 0."""
     if setting.epsilon:
         return math.tanh(setting.epsilon / 2)
     if not setting.rho:
@@ -76,11 +96,14 @@ def _chance_of_exact(setting: Setting) -> float:
 
 def _is_listed(setting: Setting, unprotected: Sequence[str]) -> bool:
     """A part is listed by its value, alone or after its column's name."""
-    fields = ("dataset", "workload", *PART_FIELDS)
-    labels = [*setting.by.items(), *((field, getattr(setting, field)) for field in fields)]
-    names = {
-        _words(name) for column, value in labels if value for name in (value, f"{column} {value}")
-    }
+    labels = list(setting.by.items())
+    for field in ("dataset", "workload", *PART_FIELDS):
+        labels.append((field, getattr(setting, field)))
+    names = set()
+    for column, value in labels:
+        if value:
+            names.add(_words(value))
+            names.add(_words(f"{column} {value}"))
     return any(_words(entry) in names for entry in unprotected)
 
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from reporter.analysis.figures.identity import BudgetKind
+from reporter.analysis.figures.setting import grouped
 from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.comparison import SignalStanding
 from reporter.analysis.findings.exchangeability import ALIKE
 from reporter.levels import round_float_noise, rounded
 
 Names = tuple[str | None, ...]
+# A table with a row for each algorithm and a column for each signal.
 Standings = list[tuple[AlgorithmFindings, list[SignalStanding]]]
 
 
@@ -19,64 +21,87 @@ class Lead:
     """A run of signals over which the same algorithms have the lowest error."""
 
     algorithms: Names
-    first: float
-    last: float
+    first: float  # the smallest signal of the run
+    last: float  # the largest
 
 
 @dataclass(frozen=True)
 class Leads:
+    """Which algorithms lead as the signal grows, under one kind of budget."""
+
     budget_kind: BudgetKind | None
-    runs: tuple[Lead, ...]
+    runs: tuple[Lead, ...]  # by rising signal
     could_be_chance: bool  # that the lead changes hands
 
 
 @dataclass(frozen=True)
 class AlgorithmRanking:
+    """The algorithms that are best overall, and those that are best at each signal."""
+
     leaders: Names  # of lowest regret, as far as three digits tell them apart
     leads: tuple[Leads, ...]
     overtaker: str | None  # clearly ahead of the leaders at the largest signal
 
 
 def rank_algorithms(algorithms: Sequence[AlgorithmFindings]) -> AlgorithmRanking | None:
-    """`algorithms` come by rising regret."""
-    standings = [one.standing for one in algorithms if one.standing]
+    """Rank algorithms that come by rising regret. None if they could not be compared."""
+    standings = [findings.standing for findings in algorithms if findings.standing]
     if not standings:
         return None
-    regrets = {one.algorithm: rounded(one.regret, 3) for one in algorithms if one.regret}
+    regrets = {}
+    for findings in algorithms:
+        if findings.regret:
+            regrets[findings.algorithm] = rounded(findings.regret, 3)
     leaders = tuple(name for name, regret in regrets.items() if regret == min(regrets.values()))
+
+    # If the leader is nowhere significantly worse, no other's lead is proven.
     could_be_chance = standings[0].competitive_share in (None, 1)
     tables = standings_by_signal(algorithms)
     leads = tuple(Leads(kind, _runs(rows), could_be_chance) for kind, rows in tables.items())
     overtaker = None
-    if len(leads) == 1:
-        last_ratios = [cells[-1].ratio for _, cells in tables[leads[0].budget_kind]]
-        ahead = leads[0].runs[-1].algorithms
-        if last_ratios[0] > ALIKE * min(last_ratios) and len(ahead) == 1:
-            overtaker = None if ahead[0] in leaders else ahead[0]
+    if len(tables) == 1:
+        [rows] = tables.values()
+        overtaker = _overtaker(rows, leaders)
     return AlgorithmRanking(leaders, leads, overtaker)
 
 
 def standings_by_signal(
     algorithms: Sequence[AlgorithmFindings],
 ) -> dict[BudgetKind | None, Standings]:
-    """For each kind of budget that has several signals."""
-    ranked = [(one, one.standing.by_signal) for one in algorithms if one.standing]
-    tables = {
-        kind: [(one, [cell for cell in cells if cell.budget_kind == kind]) for one, cells in ranked]
-        for kind in dict.fromkeys(cell.budget_kind for _, cells in ranked for cell in cells)
-    }
-    return {kind: rows for kind, rows in tables.items() if len(rows[0][1]) > 1}
+    """A table of algorithms against signals, for each kind of budget that has several signals."""
+    tables: dict[BudgetKind | None, Standings] = {}
+    for findings in algorithms:
+        if not findings.standing:
+            continue
+        by_kind = grouped(findings.standing.by_signal, lambda cell: cell.budget_kind)
+        for kind, cells in by_kind.items():
+            if len(cells) > 1:
+                tables.setdefault(kind, []).append((findings, cells))
+    return tables
 
 
 def _runs(rows: Standings) -> tuple[Lead, ...]:
-    def leaders(place: int) -> Names:
-        lowest = min(round_float_noise(cells[place].ratio) for _, cells in rows)
-        return tuple(
-            one.algorithm for one, cells in rows if round_float_noise(cells[place].ratio) == lowest
-        )
+    _, first_row = rows[0]
+    signals = [cell.signal for cell in first_row]
+    runs = []
+    for names, run in groupby(range(len(signals)), lambda column: _leaders_at(rows, column)):
+        columns = list(run)
+        runs.append(Lead(names, first=signals[columns[0]], last=signals[columns[-1]]))
+    return tuple(runs)
 
-    columns = rows[0][1]
-    runs = ((names, list(places)) for names, places in groupby(range(len(columns)), leaders))
-    return tuple(
-        Lead(names, columns[run[0]].signal, columns[run[-1]].signal) for names, run in runs
-    )
+
+def _leaders_at(rows: Standings, column: int) -> Names:
+    ratios = {
+        findings.algorithm: round_float_noise(cells[column].ratio) for findings, cells in rows
+    }
+    lowest = min(ratios.values())
+    return tuple(name for name, ratio in ratios.items() if ratio == lowest)
+
+
+def _overtaker(rows: Standings, leaders: Names) -> str | None:
+    last_ratios = [cells[-1].ratio for _, cells in rows]
+    leader_is_behind = last_ratios[0] > ALIKE * min(last_ratios)
+    ahead = _leaders_at(rows, -1)
+    if leader_is_behind and len(ahead) == 1 and ahead[0] not in leaders:
+        return ahead[0]
+    return None

@@ -2,9 +2,10 @@
 
 import datetime
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from statistics import median
 from typing import Literal
 
@@ -13,77 +14,110 @@ from reporter.analysis.figures.setting import Setting, grouped, private_indices
 
 Order = Literal["dates", "numbers"]
 
-FEWEST_DATES = 8
+FEWEST_DATES = 8  # for any of them to be called unusual
 UNUSUAL = 3  # times the median
 _DAY = datetime.timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class Series:
+    """Settings that differ in one `--by` column of dates or numbers, in the order of its values."""
+
     column: str
     order: Order
-    settings: tuple[int, ...]  # in that order
-    unusual: tuple[int, ...]
+    settings: tuple[int, ...]
+    unusual: tuple[int, ...]  # the dates whose relative error is far above the median
     median_relative_error: float | None
 
 
-def moment(value: str) -> datetime.datetime | None:
-    for text in (value, f"{value}-01") if "-" in value else (value,):  # the second for a month
+def parse_date(value: str) -> datetime.datetime | None:
+    """The time that an ISO date or month stands for, without its zone. None for other text."""
+    spellings = [value]
+    if "-" in value:
+        spellings.append(f"{value}-01")  # a month starts on its first day
+    for text in spellings:
         with suppress(ValueError):
             return datetime.datetime.fromisoformat(text).replace(tzinfo=None)
     return None
 
 
 def position(value: str, order: Order) -> float | None:
-    """On an axis: the number, or the days since the year 1."""
+    """Where a label lies on an axis: the number, or the days since the year 1."""
     if order == "dates":
-        time = moment(value)
-        return (time - datetime.datetime.min) / _DAY if time else None
+        time = parse_date(value)
+        if time is None:
+            return None
+        return (time - datetime.datetime.min) / _DAY
     with suppress(ValueError):
-        return float(value) if math.isfinite(float(value)) else None
+        number = float(value)
+        if math.isfinite(number):
+            return number
     return None
 
 
 def order_of(values: Iterable[str]) -> Order | None:
+    """Whether the labels are all dates, all numbers, or neither."""
     distinct = set(values)
     orders: tuple[Order, ...] = ("dates", "numbers")
-    return next((o for o in orders if all(position(v, o) is not None for v in distinct)), None)
+    for order in orders:
+        if all(position(value, order) is not None for value in distinct):
+            return order
+    return None
 
 
 def find_series(settings: Sequence[Setting], focus: int, parts: Sequence[int]) -> Series | None:
-    """Through the focus, along the first column of dates, or else of numbers."""
-    found = []
+    """The series through the focus, along the first column of dates, or else of numbers."""
+    first_of_order: dict[Order, Series] = {}
     for column in settings[focus].subgroup:
-        line = [i for i in parts if _rest(settings[i], column) == _rest(settings[focus], column)]
-        if len(line) > 1 and (order := order_of(settings[index].by[column] for index in line)):
-            found.append(_series(settings, column, order, line))
-    return min(found, key=lambda series: series.order, default=None)
+        key = _series_key(settings[focus], column)
+        line = [index for index in parts if _series_key(settings[index], column) == key]
+        order = order_of(settings[index].by[column] for index in line)
+        if len(line) > 1 and order:
+            first_of_order.setdefault(order, _series(settings, column, order, line))
+    return first_of_order.get("dates") or first_of_order.get("numbers")
 
 
 def dated_series(settings: Sequence[Setting]) -> list[Series]:
-    """All of them, in every table and at every budget."""
+    """Every series of dates, in every table and at every budget."""
     found = []
-    for column in dict.fromkeys(column for setting in settings for column in setting.subgroup):
-        own = [index for index in private_indices(settings) if column in settings[index].by]
-        if order_of(settings[index].by[column] for index in own) != "dates":
-            continue
-        for line in grouped(own, lambda i, name=column: _rest(settings[i], name)).values():  # type: ignore[misc]
-            is_sweep = len({settings[index].by[column] for index in line}) < len(line)
-            apart = grouped(line, lambda index: settings[index].key_without("by"))
-            for one in apart.values() if is_sweep else [line]:
-                found.append(_series(settings, column, "dates", one))
+    columns = dict.fromkeys(chain.from_iterable(setting.subgroup for setting in settings))
+    for column in columns:
+        indices = [index for index in private_indices(settings) if column in settings[index].by]
+        if order_of(settings[index].by[column] for index in indices) == "dates":
+            for line in _lines_along(settings, indices, column):
+                found.append(_series(settings, column, "dates", line))
     return found
 
 
-def _rest(setting: Setting, column: str) -> object:
-    others = tuple(item for item in setting.by.items() if item[0] != column)
+def _lines_along(
+    settings: Sequence[Setting], indices: Sequence[int], column: str
+) -> Iterator[list[int]]:
+    """The settings of each series. Scale and budget may follow the date, unless they are swept."""
+    for line in grouped(indices, lambda index: _series_key(settings[index], column)).values():
+        repeats_dates = len({settings[index].by[column] for index in line}) < len(line)
+        if repeats_dates:
+            yield from grouped(line, lambda index: settings[index].key_without("by")).values()
+        else:
+            yield line
+
+
+def _series_key(setting: Setting, column: str) -> Hashable:
+    """A key that is equal for settings that differ only in `column`, scale and budget."""
+    others = tuple((name, value) for name, value in setting.by.items() if name != column)
     return others, setting.key_without("by", "delta", *SWEPT_FIELDS)
 
 
 def _series(settings: Sequence[Setting], column: str, order: Order, line: list[int]) -> Series:
     line = sorted(line, key=lambda index: position(settings[index].by[column], order) or 0)
-    errors = {i: error for i in line if (error := settings[i].relative_error) is not None}
-    usual = median(errors.values()) if errors else None
-    is_tested = order == "dates" and len(errors) >= FEWEST_DATES
-    unusual = (i for i, error in errors.items() if is_tested and error > UNUSUAL * (usual or 0))
+    errors = {}
+    for index in line:
+        error = settings[index].relative_error
+        if error is not None:
+            errors[index] = error
+    if not errors:
+        return Series(column, order, tuple(line), unusual=(), median_relative_error=None)
+    usual = median(errors.values())
+    unusual = []
+    if order == "dates" and len(errors) >= FEWEST_DATES:
+        unusual = [index for index, error in errors.items() if error > UNUSUAL * usual]
     return Series(column, order, tuple(line), tuple(unusual), usual)

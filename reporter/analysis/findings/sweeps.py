@@ -1,8 +1,8 @@
 """Slices through the settings around the focus, and which way error moves along each."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from itertools import accumulate, product
 from typing import Literal
 
 from reporter.analysis.figures.identity import SWEPT_FIELDS, BudgetKind
@@ -10,16 +10,19 @@ from reporter.analysis.figures.setting import Setting, grouped, scaled_indices
 from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.exchangeability import ALIKE
 from reporter.analysis.findings.focus import typical_setting
-from reporter.analysis.statistics.t_tests import geometric_mean
+from reporter.analysis.findings.plateau import levers_varied, typical_error
 
 Axis = Literal["scale", "budget", "signal"]
 Trend = Literal["falls", "flat", "rises", "mixed", "zero"]
 
 MAP_ROWS, MAP_COLUMNS = 5, 5
+_NEAR_LOWEST = 1.1  # a falling line ends within this factor of its lowest point
 
 
 @dataclass(frozen=True)
 class Line:
+    """One algorithm's errors along the axis of a sweep."""
+
     algorithm: str | None
     points: tuple[Setting, ...]
     path: tuple[tuple[float, float], ...]  # the geometric mean of the errors at each x
@@ -28,6 +31,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Sweep:
+    """Error against scale, budget or signal, with a line for each algorithm."""
+
     axis: Axis
     anchor: Setting  # the setting whose other fields are held fixed
     lines: tuple[Line, ...]
@@ -36,22 +41,28 @@ class Sweep:
 
 @dataclass(frozen=True)
 class LevelMap:
+    """The focus's family as a table, with a row for each scale and a column for each budget."""
+
     scales: tuple[int, ...]
     budgets: tuple[float | None, ...]
-    cells: dict[tuple[int, float | None], Setting]
-    cut: bool
+    cells: dict[tuple[int, float | None], Setting]  # by scale and budget
+    cut: bool  # some scales or budgets are left out for lack of room
     along_scale: Trend | None
     along_budget: Trend | None
 
 
 @dataclass(frozen=True)
 class LineTrend:
+    """Which way one algorithm's error moves along a sweep."""
+
     algorithm: str | None
     trend: Trend | None
 
 
 @dataclass(frozen=True)
 class SweepTrend:
+    """The trend of each line of a sweep, which is what a report stores of it."""
+
     axis: Axis
     budget_kind: BudgetKind | None
     lines: tuple[LineTrend, ...]
@@ -69,24 +80,25 @@ class Trends:
 def find_trends(
     settings: Sequence[Setting], algorithms: Sequence[AlgorithmFindings], focus: int
 ) -> Trends:
-    sweeps = tuple(
-        SweepTrend(
-            sweep.axis,
-            sweep.anchor.budget_kind,
-            tuple(LineTrend(line.algorithm, line.trend) for line in sweep.lines),
-        )
-        for sweep in find_sweeps(settings, algorithms, focus)
-    )
-    grid = level_map(settings, settings[focus])
-    return Trends(sweeps, grid.along_scale if grid else None, grid.along_budget if grid else None)
+    """The trends of the sweeps and of the level map around the focus."""
+    sweeps = []
+    for sweep in find_sweeps(settings, algorithms, focus):
+        lines = tuple(LineTrend(line.algorithm, line.trend) for line in sweep.lines)
+        sweeps.append(SweepTrend(sweep.axis, sweep.anchor.budget_kind, lines))
+    levels = level_map(settings, settings[focus])
+    if levels is None:
+        return Trends(tuple(sweeps), along_scale=None, along_budget=None)
+    return Trends(tuple(sweeps), levels.along_scale, levels.along_budget)
 
 
 def trend_of(errors: Sequence[float]) -> Trend | None:
-    """Differences under 1.25× count as no change."""
+    """Which way a row of errors moves. Differences within `ALIKE` count as no change."""
     if len(errors) < 2:
         return None
+    if max(errors) == 0:
+        return "zero"
     if max(errors) <= min(errors) * ALIKE:
-        return "flat" if max(errors) else "zero"
+        return "flat"
     if _keeps_falling(errors):
         return "falls"
     if _keeps_falling(errors[::-1]):
@@ -96,39 +108,45 @@ def trend_of(errors: Sequence[float]) -> Trend | None:
 
 def _keeps_falling(errors: Sequence[float]) -> bool:
     """Clearly lower at the end, about lowest there, and never far above an earlier point."""
-    steady = all(
-        error <= low * ALIKE for error, low in zip(errors, accumulate(errors, min), strict=True)
-    )
-    return steady and errors[-1] * ALIKE < errors[0] and errors[-1] <= min(errors) * 1.1
+    lowest_so_far = accumulate(errors, min)
+    is_steady = all(error <= low * ALIKE for error, low in zip(errors, lowest_so_far, strict=True))
+    return is_steady and errors[-1] * ALIKE < errors[0] and errors[-1] <= min(errors) * _NEAR_LOWEST
 
 
 def common_trend(trends: Iterable[Trend | None]) -> Trend | None:
+    """The trend that all known trends agree on, or "mixed". None if none is known."""
     found = {trend for trend in trends if trend}
-    return "mixed" if len(found) > 1 else next(iter(found), None)
+    if len(found) > 1:
+        return "mixed"
+    return next(iter(found), None)
 
 
 def find_sweeps(
     settings: Sequence[Setting], algorithms: Sequence[AlgorithmFindings], focus: int
 ) -> list[Sweep]:
-    """Across scale, budget and signal; ε and ρ each get their own."""
-    private = scaled_indices(settings)
-    sweeps: list[Sweep | None] = []
-    for indices in grouped(private, lambda index: settings[index].budget_kind).values():
-        near = [i for i in indices if settings[i].dataset == settings[focus].dataset] or indices
-        anchor = settings[
-            focus if focus in indices else typical_setting(settings, algorithms, near)
-        ]
-        same_kind = [settings[index] for index in indices]
-        plane = sharing(same_kind, anchor, "algorithm", *SWEPT_FIELDS)
-        same_budget = [setting for setting in same_kind if setting.budget == anchor.budget]
-        sweeps += [
-            _sweep("scale", anchor, [s for s in plane if s.budget == anchor.budget])
-            or _across_datasets(anchor, same_budget),
-            _sweep("budget", anchor, [s for s in plane if s.scale == anchor.scale]),
-        ]
-        if len({s.scale for s in plane}) > 1 and len({s.budget for s in plane}) > 1:
-            sweeps.append(Sweep("signal", anchor, _lines("signal", plane)))
-    return sorted(filter(None, sweeps), key=lambda sweep: sweep.anchor is not settings[focus])
+    """The sweeps of scale, budget and signal for each kind of budget, the focus's first."""
+    sweeps = []
+    by_kind = grouped(scaled_indices(settings), lambda index: settings[index].budget_kind)
+    for indices in by_kind.values():
+        anchor = focus
+        if focus not in indices:
+            dataset = settings[focus].dataset
+            same_dataset = [index for index in indices if settings[index].dataset == dataset]
+            anchor = typical_setting(settings, algorithms, same_dataset or indices)
+        sweeps += _sweeps_through(settings[anchor], [settings[index] for index in indices])
+    return sorted(sweeps, key=lambda sweep: sweep.anchor is not settings[focus])
+
+
+def _sweeps_through(anchor: Setting, settings: Sequence[Setting]) -> list[Sweep]:
+    plane = sharing(settings, anchor, "algorithm", *SWEPT_FIELDS)
+    same_budget = [setting for setting in plane if setting.budget == anchor.budget]
+    same_scale = [setting for setting in plane if setting.scale == anchor.scale]
+    along_scale = _sweep("scale", anchor, same_budget) or _across_datasets(anchor, settings)
+    along_budget = _sweep("budget", anchor, same_scale)
+    sweeps = [sweep for sweep in (along_scale, along_budget) if sweep]
+    if levers_varied(plane) == ("scale", "budget"):
+        sweeps.append(Sweep("signal", anchor, _lines("signal", plane)))
+    return sweeps
 
 
 def sharing(settings: Iterable[Setting], anchor: Setting, *free: str) -> list[Setting]:
@@ -138,6 +156,7 @@ def sharing(settings: Iterable[Setting], anchor: Setting, *free: str) -> list[Se
 
 
 def level_map(settings: Sequence[Setting], focus: Setting) -> LevelMap | None:
+    """The map of the focus's family. None if the focus is alone in it, or has no privacy."""
     family = sharing(settings, focus, *SWEPT_FIELDS)
     if len(family) < 2 or focus.no_privacy:
         return None
@@ -145,9 +164,9 @@ def level_map(settings: Sequence[Setting], focus: Setting) -> LevelMap | None:
     all_scales = sorted({setting.scale for setting in family})
     all_budgets = sorted({setting.budget for setting in family}, key=lambda budget: budget or 0)
     rows = evenly_spaced(len(all_scales), MAP_ROWS, all_scales.index(focus.scale))
-    scales = [all_scales[i] for i in rows]
+    scales = [all_scales[row] for row in rows]
     columns = evenly_spaced(len(all_budgets), MAP_COLUMNS, all_budgets.index(focus.budget))
-    budgets = [all_budgets[i] for i in columns]
+    budgets = [all_budgets[column] for column in columns]
 
     def trend(keys: Iterable[tuple[int, float | None]]) -> Trend | None:
         return trend_of([cells[key].error for key in keys if key in cells])
@@ -157,8 +176,8 @@ def level_map(settings: Sequence[Setting], focus: Setting) -> LevelMap | None:
         budgets=tuple(budgets),
         cells=cells,
         cut=len(scales) < len(all_scales) or len(budgets) < len(all_budgets),
-        along_scale=common_trend(trend((s, b) for s in scales) for b in budgets),
-        along_budget=common_trend(trend((s, b) for b in budgets) for s in scales),
+        along_scale=common_trend(trend(product(scales, [budget])) for budget in budgets),
+        along_budget=common_trend(trend(product([scale], budgets)) for scale in scales),
     )
 
 
@@ -174,24 +193,32 @@ def evenly_spaced(count: int, most: int, kept: int = 0) -> list[int]:
 
 
 def _sweep(axis: Axis, anchor: Setting, points: Sequence[Setting]) -> Sweep | None:
-    lines = _lines(axis, points) if getattr(anchor, axis) else ()
-    return Sweep(axis, anchor, lines) if any(line.trend for line in lines) else None
+    """The sweep through `points`, if some algorithm has two places on the axis."""
+    if not getattr(anchor, axis):
+        return None
+    lines = _lines(axis, points)
+    if not any(line.trend for line in lines):
+        return None
+    return Sweep(axis, anchor, lines)
 
 
-def _across_datasets(anchor: Setting, points: Sequence[Setting]) -> Sweep | None:
-    sweep = _sweep(
-        "scale", anchor, sharing(points, anchor, "algorithm", "dataset", "scale", "delta")
-    )
-    return sweep and Sweep("scale", anchor, sweep.lines, across_datasets=True)
+def _across_datasets(anchor: Setting, settings: Sequence[Setting]) -> Sweep | None:
+    """The sweep of scale that datasets of different sizes give, at the anchor's budget."""
+    points = sharing(settings, anchor, "algorithm", "dataset", "scale", "delta")
+    sweep = _sweep("scale", anchor, points)
+    if sweep is None:
+        return None
+    return replace(sweep, across_datasets=True)
 
 
 def _lines(axis: Axis, points: Sequence[Setting]) -> tuple[Line, ...]:
+    def x_of(setting: Setting) -> float:
+        return float(getattr(setting, axis))
+
     lines = []
-    ordered = sorted(points, key=lambda setting: getattr(setting, axis))
-    for algorithm, own in grouped(ordered, lambda setting: setting.algorithm).items():
-        path = []
-        for x, group in grouped(own, lambda setting: float(getattr(setting, axis))).items():
-            errors = [setting.error for setting in group if setting.error]
-            path.append((x, geometric_mean(errors) if errors else 0.0))
-        lines.append(Line(algorithm, tuple(own), tuple(path), trend_of([y for _, y in path])))
+    by_algorithm = grouped(sorted(points, key=x_of), lambda setting: setting.algorithm)
+    for algorithm, members in by_algorithm.items():
+        path = tuple((x, typical_error(group)) for x, group in grouped(members, x_of).items())
+        trend = trend_of([error for _, error in path])
+        lines.append(Line(algorithm, tuple(members), path, trend))
     return tuple(lines)

@@ -13,74 +13,122 @@ from reporter.analysis.findings.series import order_of, position
 Unmet = Mapping[int, tuple[int, int]]  # by judged setting: its failed and its open criteria
 
 
+_NEARLY_ZERO = 1e-300  # stands in for an error of 0, which has no logarithm
+
+
 @dataclass(frozen=True)
 class Edge:
+    """An end of a tuned column's range where the best value lies, so a better may lie beyond."""
+
     column: str
     end: Literal["lowest", "highest"]
 
 
 @dataclass(frozen=True)
 class Tuning:
-    candidates: tuple[int, ...]  # of one part, in the order of their values
+    """The comparison of the values that were tried for the `--tune` columns, and its winner."""
+
+    candidates: tuple[int, ...]  # the settings of one part, in the order of their values
     best: int
     passing: tuple[int, ...] | None  # None where no criterion judges a candidate
-    edges: tuple[Edge, ...]  # where the best lies at the end of what was tried
-    other_parts: int  # that the choice weighs too
+    edges: tuple[Edge, ...]
+    other_parts: int  # how many the choice weighs too
 
 
 def tuning_beside(
     settings: Sequence[Setting], focus: int, unmet: Unmet, broken: Collection[int]
 ) -> Tuning | None:
-    """That of the focus, or else of the first part of its release that is tuned."""
+    """The tuning of the focus, or else of the first part of its release that is tuned."""
     if not any(setting.tuned for setting in settings):
         return None
-    tuned = (index for index in (focus, *parts_beside(settings, focus)) if settings[index].tuned)
-    return tune(settings, next(tuned, focus), unmet, broken)
+    for index in (focus, *parts_beside(settings, focus)):
+        if settings[index].tuned:
+            return tune(settings, index, unmet, broken)
+    return None
 
 
 def tune(
-    settings: Sequence[Setting], own: int, unmet: Unmet, broken: Collection[int]
+    settings: Sequence[Setting], anchor: int, unmet: Unmet, broken: Collection[int]
 ) -> Tuning | None:
-    candidates = candidates_beside(settings, own) if settings[own].tuned else []
+    """Compare the setting at `anchor` with its alternatives, each by its whole release.
+
+    `broken` has the settings whose noise is faulty. None if there is no alternative.
+    """
+    columns = settings[anchor].tuned
+    if not columns:
+        return None
+    candidates = candidates_beside(settings, anchor)
     if len(candidates) < 2:
         return None
-    columns = settings[own].tuned
-    axes = [in_order({settings[index].by[column] for index in candidates}) for column in columns]
-    candidates.sort(key=lambda i: list(map(list.index, axes, settings[i].candidate)))
-    is_split = any(setting.part != settings[own].part for setting in settings)
-    releases = {i: parts_beside(settings, i) if is_split else [i] for i in candidates}
+    tried = {}
+    for column in columns:
+        tried[column] = in_order({settings[index].by[column] for index in candidates})
+    candidates.sort(key=lambda index: _places_among(tried, settings[index]))
 
-    def faults(candidate: int) -> tuple[int, ...]:
-        each = (unmet.get(part, (0, 0)) for part in releases[candidate])
-        return tuple(map(sum, zip(*each, strict=True)))
-
-    def rank(candidate: int) -> tuple[object, ...]:
-        """A candidate without noise has the least error, and is no candidate."""
-        parts = releases[candidate]
-        errors = [settings[part].mean_abs_error for part in parts if not settings[part].derived]
-        # Parts have units of their own, so their errors are averaged as ratios.
-        logs = [math.inf if error is None else math.log(error or 1e-300) for error in errors]
-        return any(part in broken for part in parts), faults(candidate), fmean(logs)
-
-    best = min(candidates, key=rank)
-    judged = [index for index in candidates if any(part in unmet for part in releases[index])]
-    ends: tuple[tuple[Literal["lowest", "highest"], int], ...] = (("lowest", 0), ("highest", -1))
+    releases = {index: [index] for index in candidates}
+    if any(setting.part != settings[anchor].part for setting in settings):
+        releases = {index: parts_beside(settings, index) for index in candidates}
+    best = min(candidates, key=lambda index: _rank(settings, releases[index], unmet, broken))
+    others = [part for part in releases[best] if part != best and not settings[part].derived]
     return Tuning(
         candidates=tuple(candidates),
         best=best,
-        passing=tuple(index for index in judged if not any(faults(index))) if judged else None,
-        edges=tuple(
-            Edge(column, end)
-            for column, axis in zip(columns, axes, strict=True)
-            for end, place in ends
-            if axis[1:] and order_of(axis) and settings[best].by[column] == axis[place]
-        ),
-        other_parts=sum(not settings[part].derived for part in releases[best] if part != best),
+        passing=_passing(releases, unmet),
+        edges=_edges(tried, settings[best]),
+        other_parts=len(others),
     )
 
 
+def _places_among(tried: Mapping[str, list[str]], setting: Setting) -> list[int]:
+    return [values.index(setting.by[column]) for column, values in tried.items()]
+
+
+def _rank(
+    settings: Sequence[Setting], release: Sequence[int], unmet: Unmet, broken: Collection[int]
+) -> tuple[bool, tuple[int, int], float]:
+    """A sort key that puts the best release first: by sound noise, by criteria, then by error."""
+    # A release without noise has the least error, but must not win.
+    is_broken = any(part in broken for part in release)
+    # Parts have different units, so their errors are averaged as ratios.
+    logs = [_log_error(settings[part]) for part in release if not settings[part].derived]
+    return is_broken, _total_unmet(release, unmet), fmean(logs)
+
+
+def _log_error(setting: Setting) -> float:
+    if setting.mean_abs_error is None:
+        return math.inf
+    return math.log(setting.mean_abs_error or _NEARLY_ZERO)
+
+
+def _total_unmet(release: Sequence[int], unmet: Unmet) -> tuple[int, int]:
+    counts = [unmet[part] for part in release if part in unmet]
+    return sum(failed for failed, _ in counts), sum(unsettled for _, unsettled in counts)
+
+
+def _passing(releases: Mapping[int, Sequence[int]], unmet: Unmet) -> tuple[int, ...] | None:
+    judged = []
+    for candidate, release in releases.items():
+        if any(part in unmet for part in release):
+            judged.append(candidate)
+    if not judged:
+        return None
+    return tuple(index for index in judged if _total_unmet(releases[index], unmet) == (0, 0))
+
+
+def _edges(tried: Mapping[str, list[str]], best: Setting) -> tuple[Edge, ...]:
+    edges = []
+    for column, values in tried.items():
+        if len(values) < 2 or not order_of(values):
+            continue
+        if best.by[column] == values[0]:
+            edges.append(Edge(column, "lowest"))
+        elif best.by[column] == values[-1]:
+            edges.append(Edge(column, "highest"))
+    return tuple(edges)
+
+
 def in_order(values: Collection[str]) -> list[str]:
-    """What is no number, such as a clamp of "none", comes last."""
+    """Labels sorted as dates or numbers. What is neither, such as a clamp of "none", comes last."""
     order = order_of(values) or "numbers"
     places = {value: position(value, order) for value in values}
     return sorted(values, key=lambda value: (places[value] is None, places[value] or 0, value))
