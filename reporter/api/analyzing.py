@@ -24,7 +24,7 @@ from reporter.errors import InputError
 from reporter.record.report import Report, compose
 from reporter.record.storage import is_report, load_report
 from reporter.record.table import flat_rows
-from reporter.render.documents import worded
+from reporter.render.edition import make_edition
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,7 +60,7 @@ class Analysis:
         """The findings, with the fields of report.json."""
         options, date = self.config.options(), self.date(self.config)
         report = compose(self.evaluation, options, date, show_queries=self.show_queries)
-        return worded(report, "audit", self.config).report
+        return make_edition(report, "audit", self.config).report
 
     def date(self, config: Config) -> datetime.date:
         if config.date:
@@ -80,7 +80,7 @@ class Analysis:
             ) from error
 
     def fill(self, template: str, **more: object) -> str:
-        return worded(self.report, "audit", self.config).templates.fill(template, **more)
+        return make_edition(self.report, "audit", self.config).templates.fill(template, **more)
 
     def __repr__(self) -> str:
         return self.fill("terminal/analysis.text").strip()

@@ -15,7 +15,7 @@ from reporter.ingest.read import input_files
 from reporter.record.report import Report, compose
 from reporter.record.storage import load_stored
 from reporter.record.verify import Verification, verify
-from reporter.render.documents import worded
+from reporter.render.edition import make_edition
 
 
 def verify_report(
@@ -51,7 +51,7 @@ def verify_report(
         # Other settings are a difference to report, though the focus may no longer find its own.
         options = options.model_copy(update={"focus": {}, "criteria": ()})
     fresh = compose(evaluation, options, recorded.date, show_queries=recorded.confidential)
-    result = verify(stored.fields, recorded, worded(fresh, "audit", config).report)
+    result = verify(stored.fields, recorded, make_edition(fresh, "audit", config).report)
     if was_corrected:
         result = replace(result, corrected=("settings", *result.corrected))
     if stored.pdf:

@@ -1,4 +1,7 @@
-"""Puts the outputs in place so that a failure leaves the earlier report as it was."""
+"""Puts the outputs in place so that a failure leaves the earlier report as it was.
+
+Names and globs are relative to the report's folder, and may lead into a subfolder.
+"""
 
 import contextlib
 import io
@@ -9,29 +12,41 @@ import stat
 import threading
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
 from reporter.errors import InputError, UnfinishedError
 
-_PARTIAL = ".reporter-partial"
+_PARTIAL = ".reporter-partial"  # ends the name of a file that is not yet in place
 _ABANDONED_AFTER_SECONDS = 3600
-_STOPS = ("SIGINT", "SIGTERM", "SIGHUP")
+_STOP_SIGNALS = [
+    number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+]
 _ONE_BUILD_AT_A_TIME = threading.Lock()
 
 
-def check_destination(folder: Path, names: Iterable[str], inputs: Iterable[Path]) -> None:
-    for parent in (folder, *folder.parents):
-        if parent.exists() and not parent.is_dir():
-            raise InputError(f"{parent} is a file, but the report needs a folder. Change -o.")
-    existing = [folder / name for name in names if (folder / name).exists()]
-    for target in existing:
+def existing_outputs(folder: Path, globs: Iterable[str]) -> list[Path]:
+    """What lies in `folder` under names that match the globs, in the globs' order."""
+    paths: list[Path] = []
+    for glob in globs:
+        paths += sorted(folder.glob(glob))
+    return [path for path in dict.fromkeys(paths) if not path.name.endswith(_PARTIAL)]
+
+
+def check_destination(folder: Path, globs: Collection[str], inputs: Iterable[Path]) -> None:
+    """Refuses a folder in which files that match the globs cannot, or must not, be written."""
+    for glob in globs:
+        for parent in (folder / glob).parents:
+            if parent.exists() and not parent.is_dir():
+                raise InputError(f"{parent} is a file, but the report needs a folder. Change -o.")
+    targets = existing_outputs(folder, globs)
+    for target in targets:
         if target.is_dir():
             raise InputError(f"{target} is a folder, so it cannot be written. Change -o.")
-    for source in inputs if existing else ():
-        for target in existing:
-            if source.exists() and target.samefile(source):
+    for source in inputs:
+        for target in targets:
+            if source.exists() and target.exists() and target.samefile(source):
                 raise InputError(
                     f"{target} is an input, and an input is never overwritten. "
                     "Choose another folder with -o."
@@ -41,16 +56,25 @@ def check_destination(folder: Path, names: Iterable[str], inputs: Iterable[Path]
 def write_files(
     folder: Path, contents: Mapping[str, bytes | Path], *, private: bool = False
 ) -> None:
-    """Every file is on disk under a hidden name before any earlier one is replaced."""
-    hidden = {name: folder / f".{name}.{uuid.uuid4().hex}{_PARTIAL}" for name in contents}
+    """Writes all the files or none. A content is bytes, or a file to copy.
+
+    Every file is on disk under a hidden name before any earlier file is replaced. `private` files
+    are for their owner alone.
+    """
+    targets = {folder / name: content for name, content in contents.items()}
+    # Beside its target, since a subfolder may be on another disk, where renaming would fail.
+    hidden = {
+        path: path.with_name(f".{path.name}.{uuid.uuid4().hex}{_PARTIAL}") for path in targets
+    }
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned(folder)
-        for name, content in contents.items():
-            _write_like(folder / name, hidden[name], content, private=private)
+        for parent in {folder, *(target.parent for target in targets)}:
+            parent.mkdir(parents=True, exist_ok=True)
+            _remove_abandoned(parent)
+        for target, content in targets.items():
+            _write_hidden(hidden[target], content, target, private=private)
         with _ONE_BUILD_AT_A_TIME, _uninterrupted():
-            for name, path in hidden.items():
-                path.replace(folder / name)
+            for target, path in hidden.items():
+                path.replace(target)
     except OSError as error:
         raise UnfinishedError(
             f"Could not write to {folder}: {error.strerror}. "
@@ -62,8 +86,8 @@ def write_files(
                 path.unlink()
 
 
-def _write_like(target: Path, path: Path, content: bytes | Path, *, private: bool) -> None:
-    """With the permissions of the file that it will replace, and never with wider ones."""
+def _write_hidden(path: Path, content: bytes | Path, target: Path, *, private: bool) -> None:
+    """Writes the file that will replace `target`. It never has wider permissions than that."""
     earlier = target.stat() if target.exists() else None
     opener = partial(os.open, mode=0o600 if private or earlier else 0o666)
     source = content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
@@ -72,18 +96,24 @@ def _write_like(target: Path, path: Path, content: bytes | Path, *, private: boo
         file.flush()
         os.fsync(file.fileno())
     if earlier:
-        mode = stat.S_IMODE(earlier.st_mode) & (stat.S_IRWXU if private else 0o777)
-        try:
-            if earlier.st_gid != path.stat().st_gid:
-                os.chown(path, -1, earlier.st_gid)
-        except PermissionError:
-            mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3  # our group gets what anyone had
-        with contextlib.suppress(PermissionError):  # some file systems have no permissions
-            path.chmod(mode)
+        _copy_permissions(earlier, path, private=private)
+
+
+def _copy_permissions(earlier: os.stat_result, path: Path, *, private: bool) -> None:
+    mode = stat.S_IMODE(earlier.st_mode) & (stat.S_IRWXU if private else 0o777)
+    try:
+        if earlier.st_gid != path.stat().st_gid:
+            os.chown(path, -1, earlier.st_gid)
+    except PermissionError:
+        # The file stays in our group, which gets no more than anyone had.
+        what_anyone_had = (mode & stat.S_IRWXO) << 3
+        mode &= ~stat.S_IRWXG | what_anyone_had
+    with contextlib.suppress(PermissionError):  # some file systems have no permissions
+        path.chmod(mode)
 
 
 def _remove_abandoned(folder: Path) -> None:
-    """What a killed build left. A recent file may belong to a build that is still running."""
+    """Removes what a killed build left. A recent file may belong to a build that still runs."""
     for path in folder.glob(f".*{_PARTIAL}"):
         with contextlib.suppress(FileNotFoundError):
             if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
@@ -93,15 +123,19 @@ def _remove_abandoned(folder: Path) -> None:
 @contextlib.contextmanager
 def _uninterrupted() -> Iterator[None]:
     """Holds Ctrl-C and a polite kill back, so that old and new files are never mixed."""
-    held: list[int] = []
-    earlier = {}
+    held_signals: list[int] = []
+    earlier_handlers = {}
+
+    def hold(number: int, _frame: object) -> None:
+        held_signals.append(number)
+
     with contextlib.suppress(ValueError):  # only the main thread gets signals
-        for number in (one for one in signal.Signals if one.name in _STOPS):
-            earlier[number] = signal.signal(number, lambda caught, _: held.append(caught))
+        for stop_signal in _STOP_SIGNALS:
+            earlier_handlers[stop_signal] = signal.signal(stop_signal, hold)
     try:
         yield
     finally:
-        for number, handler in earlier.items():
-            signal.signal(number, handler)
-        for caught in held:
-            signal.raise_signal(caught)
+        for stop_signal, handler in earlier_handlers.items():
+            signal.signal(stop_signal, handler)
+        for number in held_signals:
+            signal.raise_signal(number)
