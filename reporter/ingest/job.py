@@ -1,4 +1,4 @@
-"""What all three steps are given: the options, the engines and a folder to work in."""
+"""The options, engines and temporary folder that every step of ingest is given."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,16 +18,21 @@ CsvParseMode = Literal["as numbers", "as text", "rewritten"]
 
 @dataclass(frozen=True)
 class Job:
-    options: InputOptions
+    """An attempt to read the input: its options, and the means to carry it out."""
+
+    options: InputOptions  # of the table that is being read
     engine: Engine  # does the join, the checks and the reduction
     local: Duck  # looks into files on this machine, whichever engine reduces them
     workspace: Workspace
-    asked: TallyRequest
-    on_step: Callable[[str], None]
+    asked: TallyRequest  # what the analysis needs to have added up
+    on_step: Callable[[str], None]  # is told of each step, to show progress
     csv_mode: CsvParseMode
 
     def numbered_scan(self, table: Table) -> tuple[Engine, str]:
-        """One table with `record`, each row's index. A Spark frame's rows have none."""
+        """Return an engine, and its query for a table's rows with their index as `record`.
+
+        A Spark frame's rows have no order, so their `record` is null.
+        """
         if isinstance(table.storage, SparkData):
             return self.engine, f"SELECT *, NULL AS record FROM ({self.engine.scan([table])})"
         scan = self.local.scan([table])

@@ -6,14 +6,15 @@ from reporter.ingest.table import Origin
 MEGABYTE = 1_000_000
 
 SETTINGS = 100_000
-WHOLE_FILE_BYTES = 500 * MEGABYTE
+WHOLE_FILE_BYTES = 500 * MEGABYTE  # of a format that cannot be read piece by piece
 LINE_BYTES = 10 * MEGABYTE
 JSON_DEPTH = 64
 COLUMNS = 20_000
-KEYS = 1_000
+KEYS = 1_000  # columns that identify a query
 
 
 def check_whole_size(origin: Origin, size: int) -> None:
+    """Refuse a file that must be read whole and would take too many bytes."""
     if size > WHOLE_FILE_BYTES:
         raise InputError(
             f"{origin} holds more than {WHOLE_FILE_BYTES // MEGABYTE} MB once unpacked, the limit "
@@ -22,6 +23,7 @@ def check_whole_size(origin: Origin, size: int) -> None:
 
 
 def line_too_long(origin: Origin) -> InputError:
+    """Make the refusal of a file with a line beyond the limit."""
     return InputError(
         f"{origin} has a line of more than {LINE_BYTES // MEGABYTE} MB, which is the limit. "
         "Check that it is a table with one row to a line."
@@ -29,6 +31,7 @@ def line_too_long(origin: Origin) -> InputError:
 
 
 def check_width(origin: Origin, width: int) -> None:
+    """Refuse a table with too many columns."""
     if width > COLUMNS:
         raise InputError(
             f"{origin} has more than {COLUMNS:,} columns, which is the limit. "
@@ -37,6 +40,7 @@ def check_width(origin: Origin, width: int) -> None:
 
 
 def check_keys(origin: Origin, count: int) -> None:
+    """Refuse a table in which too many columns identify a query."""
     if count > KEYS:
         raise InputError(
             f"{origin} has {count:,} columns that would identify a query, and the limit is "
@@ -45,6 +49,7 @@ def check_keys(origin: Origin, count: int) -> None:
 
 
 def check_settings(count: int) -> None:
+    """Refuse an input with too many settings."""
     if count > SETTINGS:
         raise InputError(
             f"The input has more than {SETTINGS:,} settings, which is the limit. Split it, or "

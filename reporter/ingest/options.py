@@ -14,46 +14,55 @@ MeasureKind = Literal["count", "sum", "mean"]
 
 
 class InputOptions(BaseModel):
+    """What the user states about a table of results, in place of what would be inferred."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings")
 
+    # Values for every row. A scale of "sum" is the total of a trial's true counts.
     scale: Annotated[int, Field(gt=0, le=10**18)] | Literal["sum"] | None = None
     epsilon: Annotated[float, Field(gt=0)] | None = None
     rho: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     delta: Annotated[float, Field(ge=0, lt=1)] | None = None
     algorithm: str | None = None
     dataset: str | None = None
-    column: dict[str, str] = {}  # role -> header
-    key: tuple[str, ...] = ()
-    by: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
+
+    column: dict[str, str] = {}  # the name of a column, by the role that it is given
+    key: tuple[str, ...] = ()  # columns that identify a query
+    by: tuple[str, ...] = ()  # columns whose values are each reported as a setting
+    ignore: tuple[str, ...] = ()  # columns that are set aside
     suppressed: tuple[str, ...] = ()  # what stands in place of a noisy answer that was held back
-    sheet: str | None = None
-    spark: str | None = None
+    sheet: str | None = None  # of a workbook
+    spark: str | None = None  # the URL of a Spark master
+
     # These three settle a text file that could be read in two ways.
     decimal: Literal[".", ","] | None = None
     delimiter: str | None = None
     encoding: str | None = None
-    measure: dict[str, MeasureKind] = {}  # by column
+
+    measure: dict[str, MeasureKind] = {}  # what each column of answers holds, by its name
     tune: tuple[str, ...] = ()  # as `by`, but one of the values will be chosen
 
     @field_validator("tune")
     @classmethod
     def _no_field_of_a_setting(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        if name := next(filter(_tells_settings_apart, names), None):
-            raise ValueError(f"{quoted(name)} is compared in sections of its own; leave it out")
+        for name in names:
+            if _tells_settings_apart(name):
+                raise ValueError(f"{quoted(name)} is compared in sections of its own; leave it out")
         return names
 
 
 @dataclass(frozen=True)
 class TableInput:
-    name: str | None
-    inputs: Sequence[object]
-    truth: object
+    """The files or frames of a table of results as the user gave them, with their options."""
+
+    name: str | None  # None unless the configuration names its tables
+    inputs: Sequence[object]  # paths, folders, globs, URLs or frames
+    truth: object  # the same for the true counts, singly or in a list; None if there are none
     options: InputOptions
 
 
 def stated_roles(options: InputOptions) -> dict[str, str]:
-    """--column, whose roles may be spelt like headers."""
+    """Return the column names of --column by role. A role may be typed as any of its headers."""
     stated = {}
     for typed, name in options.column.items():
         role = role_of(typed)
@@ -64,7 +73,7 @@ def stated_roles(options: InputOptions) -> dict[str, str]:
 
 
 def subgroup_names(options: InputOptions) -> list[str]:
-    """--by and --tune, without what already tells settings apart."""
+    """List the columns of --by and --tune, without those that tell settings apart anyway."""
     names = dict.fromkeys([*options.by, *options.tune])
     return [name for name in names if not _tells_settings_apart(name)]
 
@@ -75,19 +84,29 @@ def _tells_settings_apart(name: str) -> bool:
 
 
 def named_columns(options: InputOptions) -> list[tuple[str, str]]:
-    """Each column that an option names, with that option."""
+    """List every column that an option names, as pairs of the option and the name."""
     named = [("--key", name) for name in options.key]
-    named += [("--tune" if n in options.tune else "--by", n) for n in subgroup_names(options)]
+    for name in subgroup_names(options):
+        option = "--tune" if name in options.tune else "--by"
+        named.append((option, name))
     named += [("--ignore", name) for name in options.ignore]
-    return named + [("--column", name) for name in options.column.values()]
+    named += [("--column", name) for name in options.column.values()]
+    return named
 
 
 def count_measure(options: InputOptions) -> str | None:
-    """The first count among the measures, by which the others are sized."""
-    return next((name for name, kind in options.measure.items() if kind == "count"), None)
+    """Return the first column of counts among the measures, by which the others are sized."""
+    for name, kind in options.measure.items():
+        if kind == "count":
+            return name
+    return None
 
 
 def other_measures(options: InputOptions) -> dict[str, str]:
-    """By the ending of their roles: the columns of "sum1" are true_sum1 and noisy_sum1."""
-    others = (name for name in options.measure if name != count_measure(options))
-    return {f"{options.measure[name]}{at}": name for at, name in enumerate(others)}
+    """Return the columns of all measures but the first count, by the ending of their roles.
+
+    The roles that end in "sum1" are true_sum1 and noisy_sum1.
+    """
+    count = count_measure(options)
+    others = [name for name in options.measure if name != count]
+    return {f"{options.measure[name]}{index}": name for index, name in enumerate(others)}

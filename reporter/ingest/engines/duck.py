@@ -1,4 +1,4 @@
-"""DuckDB, kept off the network, within a memory limit and open to Ctrl-C."""
+"""The DuckDB engine, kept off the network, within a memory limit and open to Ctrl-C."""
 
 import itertools
 import os
@@ -16,30 +16,33 @@ from reporter.errors import InputError, UnfinishedError
 from reporter.ingest import limits
 from reporter.ingest.engines.engine import Engine, MalformedTextError
 from reporter.ingest.engines.workspace import Workspace
-from reporter.ingest.table import ArrowData, CsvFile, ParquetFile, Table
+from reporter.ingest.table import ArrowData, Column, CsvFile, Table, stored_paths
 from reporter.ingest.wording import first_line
 
 Result = TypeVar("Result")
 
 MOST_THREADS = 8
 MEGABYTES_PER_THREAD = 160
-MEGABYTES = 512
+MEGABYTES = 512  # the least memory limit
 MEGABYTES_FOR_JOIN = 1100
 MEGABYTES_PER_CSV_COLUMN = 0.2  # buffers that each thread sets aside, and that cannot be spilled
 BYTES_PER_SORTED_ROW = 20
 CSV_TYPES = {"integer": "BIGINT", "float": "DOUBLE", "boolean": "BOOLEAN"}
+# Whether this version of DuckDB allows an INSERT as a clause of WITH.
 INSERTS_IN_WITH = int(duckdb.__version__.partition(".")[0]) >= 2
-DISK_FULL = "(?i)could not write|no space left|quota"
+DISK_FULL = "(?i)could not write|no space left|quota"  # in DuckDB's messages
 
 
 class DamagedFileError(InputError):
-    """DuckDB could not decode a file. It does not always say which."""
+    """A file that an engine could not decode. The engine does not always say which."""
 
 
 @contextmanager
 def duck(space: Workspace, *, joins: bool) -> Iterator["Duck"]:
+    """Start DuckDB for the length of the block. It gets more memory if it has to join tables."""
     threads = min(_cores(), MOST_THREADS)
-    megabytes = max(MEGABYTES_FOR_JOIN if joins else MEGABYTES, threads * MEGABYTES_PER_THREAD)
+    least_megabytes = MEGABYTES_FOR_JOIN if joins else MEGABYTES
+    megabytes = max(least_megabytes, threads * MEGABYTES_PER_THREAD)
     config: dict[str, Any] = {
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,
@@ -58,10 +61,14 @@ def duck(space: Workspace, *, joins: bool) -> Iterator["Duck"]:
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class Duck(Engine):
+    """The engine that runs inside this process, and can read any file on this machine."""
+
     name = "DuckDB"
 
     def __init__(
@@ -71,31 +78,41 @@ class Duck(Engine):
         self._connection = connection
         self._worker = worker
         self._views: dict[tuple[ArrowData, ...], str] = {}
-        self._types: dict[Any, list[str]] = {}
+        self._types: dict[Any, list[str]] = {}  # by Arrow schema
         self._names = (f"kept{number}" for number in itertools.count())
 
     def scan(self, tables: Sequence[Table]) -> str:
+        """Write a query that reads the files where they lie, or the Arrow tables in memory."""
         storage, columns = tables[0].storage, tables[0].columns
-        cells = [f"c{column.index}" for column in columns]
         if isinstance(storage, ArrowData):
-            return f"SELECT * FROM {self._registered(tables)}"
-        files = [t.storage for t in tables if isinstance(t.storage, CsvFile | ParquetFile)]
-        paths = ", ".join(self.string_literal(str(file.path)) for file in files)
-        select = f"SELECT *, {'CAST(file_index AS INTEGER)' if len(files) > 1 else '0'} AS file"
+            return f"SELECT * FROM {self._arrow_view(tables)}"
+        files = stored_paths(tables)
+        paths = ", ".join(self.string_literal(str(path)) for path in files)
+        file_index = "CAST(file_index AS INTEGER)" if len(files) > 1 else "0"
+        cells = [f"c{column.index}" for column in columns]
+        select = f"SELECT *, {file_index} AS file"
         if not isinstance(storage, CsvFile):
             reader = f"read_parquet([{paths}], hive_partitioning = false)"
             return f"{select} FROM {reader} AS stored({', '.join(cells)})"
-        self._make_room_for(len(cells))
-        types = ", ".join(f"c{c.index}: '{CSV_TYPES.get(c.kind, 'VARCHAR')}'" for c in columns)
+        self._make_room_for(len(columns))
+        query = f"{select} FROM {self._csv_reader(paths, storage, columns)}"
+        if storage.staged:
+            return query
+        is_filled = self.is_filled(cells, starts_with_number=columns[0].kind != "text")
+        return f"{query} WHERE {is_filled}"
+
+    def _csv_reader(self, paths: str, storage: CsvFile, columns: Sequence[Column]) -> str:
+        """Write the call that reads CSV files, leaving nothing for DuckDB to guess."""
+        types = ", ".join(
+            f"c{column.index}: '{CSV_TYPES.get(column.kind, 'VARCHAR')}'" for column in columns
+        )
         # Rewriting can double a line's quotes. A file read as it lies gets smaller buffers.
-        longest = 2 * limits.LINE_BYTES + len(cells) if storage.staged else 2 * limits.MEGABYTE
-        query = f"""{select} FROM read_csv(
+        longest = 2 * limits.LINE_BYTES + len(columns) if storage.staged else 2 * limits.MEGABYTE
+        return f"""read_csv(
             [{paths}], auto_detect = false, hive_partitioning = false, compression = 'none',
             header = {storage.has_header}, delim = {self.string_literal(storage.delimiter)},
             quote = '"', escape = '"', comment = '', strict_mode = true, columns = {{{types}}},
             max_line_size = {longest}, buffer_size = {4 * longest})"""
-        filled = self.is_filled(cells, starts_with_number=columns[0].kind != "text")
-        return query if storage.staged else f"{query} WHERE {filled}"
 
     def _make_room_for(self, csv_columns: int) -> None:
         needed = int(min(_cores(), MOST_THREADS) * csv_columns * MEGABYTES_PER_CSV_COLUMN)
@@ -103,22 +120,23 @@ class Duck(Engine):
             self._megabytes = needed
             self.rows(f"SET memory_limit = '{needed}MB'")
 
-    def _registered(self, tables: Sequence[Table]) -> str:
-        """As one Arrow table, since the time to plan a query grows faster than its tables."""
+    def _arrow_view(self, tables: Sequence[Table]) -> str:
+        """Register Arrow tables as one, since planning a query slows with every table in it."""
         import pyarrow as pa
 
         parts = tuple(table.storage for table in tables if isinstance(table.storage, ArrowData))
         if parts not in self._views:
-            numbered = (
-                part.table.append_column("file", pa.repeat(pa.scalar(at, "int32"), len(part.table)))
-                for at, part in enumerate(parts)
-            )
-            name = self._views[parts] = next(self._names)
+            numbered = []
+            for index, part in enumerate(parts):
+                file_column = pa.repeat(pa.scalar(index, "int32"), len(part.table))
+                numbered.append(part.table.append_column("file", file_column))
+            name = next(self._names)
             self._run(lambda: self._connection.register(name, pa.concat_tables(numbered)))
+            self._views[parts] = name
         return self._views[parts]
 
     def types_of(self, data: Any) -> list[str]:
-        """Of an Arrow table. Asked once for each schema, since many files may share one."""
+        """List DuckDB's types for the columns of an Arrow table, asking once for each schema."""
         if data.schema not in self._types:
             types = self._run(lambda: self._connection.from_arrow(data.slice(0, 0)).types)
             self._types[data.schema] = list(map(str, types))
@@ -132,6 +150,7 @@ class Duck(Engine):
         return columns
 
     def arrow(self, query: str) -> Any:
+        """Run a query, and fetch its result as an Arrow table."""
         return self._run(lambda: self._connection.sql(query).to_arrow_table())
 
     def materialize(self, query: str) -> str:
@@ -140,11 +159,12 @@ class Duck(Engine):
         return name
 
     def materialize_each(self, shared: str, queries: Mapping[str, Sequence[str]]) -> list[str]:
-        """Into a table each, since the nulls that pad a union take more room than its values."""
+        """Fill a table for each query, since the nulls that pad a union outweigh its values."""
         if not INSERTS_IN_WITH:
             return super().materialize_each(shared, queries)
-        empty = super().materialize_each(shared, {f"{q} LIMIT 0": c for q, c in queries.items()})
-        tables = [self.materialize(f"SELECT * FROM {one}") for one in empty]
+        without_rows = {f"{query} LIMIT 0": columns for query, columns in queries.items()}
+        empty_results = super().materialize_each(shared, without_rows)
+        tables = [self.materialize(f"SELECT * FROM {result}") for result in empty_results]
         inserts = (
             f"fill_{table} AS (INSERT INTO {table} {query})"
             for table, query in zip(tables, queries, strict=True)
@@ -153,15 +173,17 @@ class Duck(Engine):
         return tables
 
     def repeated(self, query: str, rows: int | None, most: int) -> list[int]:
-        """Sorting takes a quarter of the time of grouping, but cannot spill."""
+        """Sort the values if they fit in memory, which takes a quarter of the time of grouping."""
         if rows is None or rows * BYTES_PER_SORTED_ROW > self._megabytes * limits.MEGABYTE:
             return super().repeated(query, rows, most)
         values = self.arrays(query)["value"]
         values.sort()
-        return list(map(int, np.unique(values[1:][values[1:] == values[:-1]])[:most]))
+        equals_previous = values[1:] == values[:-1]
+        repeats = np.unique(values[1:][equals_previous])
+        return [int(value) for value in repeats[:most]]
 
     def _run(self, work: Callable[[], Result]) -> Result:
-        # On a thread of its own, so that a signal's exception reaches the caller as it is.
+        """Call DuckDB on the worker thread, so that a signal's exception arrives unchanged."""
         running = self._worker.submit(work)
         try:
             while not wait([running], timeout=0.1).done:
@@ -178,6 +200,7 @@ class Duck(Engine):
 
 
 def _explained(error: duckdb.Error) -> Exception:
+    """Turn an error of DuckDB's into the one that says what to do. A fault in our SQL stays."""
     message = str(error)
     is_disk_full = isinstance(error, duckdb.IOException) and re.search(DISK_FULL, message)
     if is_disk_full or isinstance(error, duckdb.OutOfMemoryException):

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, Literal
 
 from numpy.typing import NDArray
@@ -18,122 +19,145 @@ class MalformedTextError(Exception):
 
 
 class Engine(ABC):
-    """The words are DuckDB's. Spark overrides those that it spells otherwise."""
+    """A database that runs our SQL, and writes the expressions that differ between databases.
+
+    The expressions here are DuckDB's, and Spark overrides those that it spells otherwise. Their
+    arguments are SQL too, apart from patterns and the values of literals.
+    """
 
     name: Literal["DuckDB", "Spark"]
 
     @abstractmethod
     def scan(self, tables: Sequence[Table]) -> str:
-        """A query for tables stored alike: their cells as c0, c1, ... and `file`, the index."""
+        """Write a query for the rows of tables that are stored alike.
+
+        Its columns are the cells, as c0, c1, ..., and `file`, the index of the row's table.
+        """
 
     @abstractmethod
-    def rows(self, query: str) -> list[tuple[Any, ...]]: ...
+    def rows(self, query: str) -> list[tuple[Any, ...]]:
+        """Run a query, and fetch its result as rows."""
 
     @abstractmethod
     def arrays(self, query: str) -> dict[str, NDArray[Any]]:
-        """The result by column. It must be all numbers, and none of them null."""
+        """Run a query, and fetch its result by column. It must be all numbers, none null."""
 
     @abstractmethod
     def materialize(self, query: str) -> str:
-        """Stores the result inside the engine, and returns its name."""
+        """Store a query's result inside the engine, and return the name of that table."""
 
     def materialize_each(self, shared: str, queries: Mapping[str, Sequence[str]]) -> list[str]:
-        """A table for each query, given with its columns. All read the WITH clauses in `shared`.
+        """Store the results of several queries, and return a table to select from for each.
 
+        `queries` maps each query to its columns, and all may use the WITH clauses in `shared`.
         They run as one, so that the engine can read the rows once for all of them.
         """
-        every = dict.fromkeys(name for columns in queries.values() for name in columns)
-        padded = (
-            f"""SELECT {nth} AS nth, {", ".join(n if n in own else f"NULL AS {n}" for n in every)}
-            FROM ({query})"""
-            for nth, (query, own) in enumerate(queries.items())
-        )
-        stored = self.materialize(f"WITH {shared} {' UNION ALL '.join(padded)}")
+        all_columns = dict.fromkeys(chain.from_iterable(queries.values()))
+        padded_queries = []
+        for nth, (query, columns) in enumerate(queries.items()):
+            padded = [name if name in columns else f"NULL AS {name}" for name in all_columns]
+            padded_queries.append(f"SELECT {nth} AS nth, {', '.join(padded)} FROM ({query})")
+        stored = self.materialize(f"WITH {shared} {' UNION ALL '.join(padded_queries)}")
         return [
-            f"(SELECT {', '.join(own)} FROM {stored} WHERE nth = {nth})"
-            for nth, own in enumerate(queries.values())
+            f"(SELECT {', '.join(columns)} FROM {stored} WHERE nth = {nth})"
+            for nth, columns in enumerate(queries.values())
         ]
 
     def repeated(self, query: str, rows: int | None, most: int) -> list[int]:
-        """The lowest integers that stand twice in the column `value`, of so many rows if known."""
+        """Find the lowest integers that stand more than once in a query's column `value`.
+
+        `rows` is the size of the query's result if that is known, and `most` how many to return.
+        """
         found = self.rows(
             f"SELECT value FROM ({query}) GROUP BY 1 HAVING count(*) > 1 ORDER BY 1 LIMIT {most}"
         )
         return [value for (value,) in found]
 
     def string_literal(self, value: str) -> str:
+        """Write any text as a SQL literal."""
         escaped = value.encode(errors="replace").decode().replace("'", "''")
         return "('" + escaped.replace("\0", "' || chr(0) || '") + "')"
 
     def tidy(self, text: str) -> str:
-        """The text without spaces around it, and with its accents composed."""
+        """Write SQL for the text without spaces around it, and with its accents composed."""
         return f"nfc_normalize(trim({text}))"
 
     def plain_number(self, text: str) -> str:
-        """The number as programs write it, or null."""
+        """Write SQL for the number in a text, if spelt as programs do, or else null."""
         return f"TRY_CAST({text} AS DOUBLE)"
 
     def matches(self, text: str, pattern: str) -> str:
+        """Write the condition that a regular expression matches somewhere in the text."""
         return f"regexp_matches({text}, {self.string_literal(pattern)})"
 
     def without(self, text: str, pattern: str) -> str:
-        """The text with every match removed."""
+        """Write SQL for the text with every match of a regular expression removed."""
         return f"regexp_replace({text}, {self.string_literal(pattern)}, '', 'g')"
 
     def pick(self, values: Sequence[str], index: str) -> str:
-        """The value at an index that counts from 0."""
+        """Write SQL for the value at an index that counts from 0."""
         return f"[{', '.join(values)}][{index} + 1]"
 
     def unnest(self, lists: Mapping[str, Sequence[str]]) -> str:
-        """Columns of these names, with a row for each place in the equally long lists."""
-        return ", ".join(f"unnest([{', '.join(each)}]) AS {name}" for name, each in lists.items())
+        """Write named columns that have a row for each place in their equally long lists."""
+        columns = [f"unnest([{', '.join(values)}]) AS {name}" for name, values in lists.items()]
+        return ", ".join(columns)
 
     def instant(self, text: str) -> str:
-        """The time, or null. One without a zone is in the session's."""
+        """Write SQL for the time in a text, or null. Without a zone it is in the session's."""
         return f"TRY_CAST({text} AS TIMESTAMPTZ)"
 
     def hash(self, columns: Sequence[str]) -> str:
+        """Write SQL for a hash of the columns, as a 64-bit integer."""
         # Hashed twice: DuckDB combines columns so simply that sums of the result can coincide.
         return f"CAST(hash(hash({', '.join(columns)})) >> 1 AS BIGINT)"
 
     def exact_sum(self, integer: str) -> str:
-        """A sum of 64-bit integers that cannot overflow."""
+        """Write SQL for a sum of 64-bit integers that cannot overflow."""
         return f"sum({integer})"
 
     def wide(self, integer: str) -> str:
-        """With room for its product with a number of rows."""
+        """Write SQL for an integer in a type with room for its product with a row count."""
         return f"CAST({integer} AS HUGEINT)"
 
     def literal(self, value: object) -> str:
+        """Write a Python value as a SQL literal. A float keeps every bit."""
         if value is None:
             return "NULL"
-        if isinstance(value, float):
-            return f"{value:.17e}" if math.isfinite(value) else f"CAST('{value}' AS DOUBLE)"
-        return str(value) if isinstance(value, int) else self.string_literal(str(value))
+        if isinstance(value, int):
+            return str(value)
+        if not isinstance(value, float):
+            return self.string_literal(str(value))
+        if math.isfinite(value):
+            return f"{value:.17e}"
+        return f"CAST('{value}' AS DOUBLE)"
 
     def has_values(self, values: Mapping[str, object]) -> str:
+        """Write the condition that each column has its given value, which may be null."""
         tests = (
             f"{name} IS NOT DISTINCT FROM {self.literal(value)}" for name, value in values.items()
         )
         return " AND ".join(tests) or "TRUE"
 
     def is_filled(self, cells: Sequence[str], *, starts_with_number: bool = False) -> str:
-        """False for a row of bare separators. The first test spares most rows the second."""
-        first = (
-            f"{cells[0]} IS NOT NULL" if starts_with_number else f"{cells[0]} BETWEEN '!' AND '~'"
-        )
+        """Write the condition that a row holds more than delimiters and spaces."""
+        # A look at the first cell spares most rows the slow test of all cells.
+        if starts_with_number:
+            first_is_filled = f"{cells[0]} IS NOT NULL"
+        else:
+            first_is_filled = f"{cells[0]} BETWEEN '!' AND '~'"
         joined = f"concat_ws('', {', '.join(cells)})"
-        return f"{first} OR {self.matches(joined, NOT_SPACE)}"
+        return f"{first_is_filled} OR {self.matches(joined, NOT_SPACE)}"
 
 
 def same(left: str, right: str, columns: Sequence[str]) -> str:
-    """A join condition under which null equals null."""
+    """Write the condition that two tables agree in these columns, where null equals null."""
     tests = (f"{left}.{name} IS NOT DISTINCT FROM {right}.{name}" for name in columns)
     return " AND ".join(tests) or "TRUE"
 
 
 def union(queries: Sequence[str]) -> str:
-    """Nested as a balanced tree, since engines limit the depth of a query."""
+    """Join queries with UNION ALL, as a balanced tree since engines limit the depth of a query."""
     if len(queries) == 1:
         return queries[0]
     half = len(queries) // 2

@@ -1,4 +1,4 @@
-"""Spark, for results that already live on a cluster. PySpark is imported only if it is used."""
+"""The Spark engine, for results that live on a cluster. PySpark is imported only if used."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from reporter.errors import UnfinishedError
 from reporter.ingest.engines.duck import DamagedFileError, Duck
 from reporter.ingest.engines.engine import Engine, MalformedTextError
-from reporter.ingest.table import CsvFile, ParquetFile, SparkData, Table
+from reporter.ingest.table import Column, CsvFile, ParquetFile, SparkData, Table, stored_paths
 from reporter.ingest.wording import first_line
 
 # Java also reads "1d" and "0x1p3" as numbers.
@@ -27,7 +27,10 @@ NUMPY_TYPES = {"boolean": "bool", "int": "int32", "bigint": "int64", "double": "
 
 @contextmanager
 def spark(master: str | None, frames: Sequence[Any], local: Duck) -> Iterator["Spark"]:
-    """Uses the frames' session or the running one. A session that it starts, it also stops."""
+    """Provide Spark for the length of the block, in the frames' session or the running one.
+
+    Without either, a session is started on `master`, and stopped afterwards.
+    """
     with ExitStack() as cleanup:
         session = frames[0].sparkSession if frames else _session(str(master), cleanup)
         yield Spark(session, local, cleanup)
@@ -62,30 +65,35 @@ def _session(master: str, cleanup: ExitStack) -> Any:
 
 
 def _has_arrow_frames() -> bool:
-    """Spark 3.5 neither takes nor gives an Arrow table."""
+    """Tell whether PySpark takes and gives Arrow tables, which 3.5 does not."""
     import pyspark
 
     return not pyspark.__version__.startswith("3.")
 
 
 class Spark(Engine):
+    """The engine that runs our SQL in a Spark session, so that rows stay on the cluster."""
+
     name = "Spark"
 
     def __init__(self, session: Any, local: Duck, cleanup: ExitStack) -> None:
         self._session = session
-        self._local = local
+        self._local = local  # reads what only this machine can
         self._cleanup = cleanup
-        self._scans: dict[tuple[Table, ...], str] = {}
+        self._scans: dict[tuple[Table, ...], str] = {}  # the names of their views
 
     def reader(self) -> Any:
+        """Return a fresh DataFrameReader of the session."""
         return self._session.read
 
     def csv_reader(self, delimiter: str, *, has_header: bool) -> Any:
+        """Return a DataFrameReader that fails at a malformed row of CSV."""
         return self.reader().options(
             sep=delimiter, header=has_header, escape='"', mode="FAILFAST", columnPruning=False
         )
 
     def scan(self, tables: Sequence[Table]) -> str:
+        """Write a query on a temporary view of the tables, which is made once."""
         key = tuple(tables)
         if key not in self._scans:
             with spark_errors():
@@ -97,22 +105,21 @@ class Spark(Engine):
         if isinstance(storage, SparkData):
             return storage.frame.selectExpr("*", "0 AS file")
         cells = [f"c{column.index}" for column in tables[0].columns]
-        paths = [t.storage.path for t in tables if isinstance(t.storage, CsvFile | ParquetFile)]
+        paths = stored_paths(tables)
         if isinstance(storage, ParquetFile):
-            return self._numbered(self._session.read.parquet(*map(str, paths)), cells, paths)
+            frame = self.reader().parquet(*map(str, paths))
+            return self._with_file_index(frame, cells, paths)
         if isinstance(storage, CsvFile) and not storage.staged:
             reader = self.csv_reader(storage.delimiter, has_header=storage.has_header)
-            frame = reader.csv(list(map(str, paths)), ", ".join(f"{c} STRING" for c in cells))
-            return self._numbered(frame, cells, paths).where(self.is_filled(cells))
-        # What was decoded on this machine is out of the executors' reach, so it is sent to them.
-        signed = ", ".join(
-            f"CAST(c{c.index} AS {'BIGINT' if c.kind == 'integer' else 'STRING'}) AS c{c.index}"
-            if c.kind in ("integer", "text", "other")
-            else f"c{c.index}"
-            for c in tables[0].columns
-        )
-        query = f"SELECT {signed}, file FROM ({self._local.scan(tables)})"
-        table = self._local.arrow(query)
+            schema = ", ".join(f"{cell} STRING" for cell in cells)
+            frame = reader.csv(list(map(str, paths)), schema)
+            return self._with_file_index(frame, cells, paths).where(self.is_filled(cells))
+        return self._uploaded(tables)
+
+    def _uploaded(self, tables: Sequence[Table]) -> Any:
+        """Send the executors what was decoded on this machine, and so is out of their reach."""
+        cells = ", ".join(map(_in_type_for_spark, tables[0].columns))
+        table = self._local.arrow(f"SELECT {cells}, file FROM ({self._local.scan(tables)})")
         if _has_arrow_frames():
             return self._session.createDataFrame(table)
         from pyspark.sql.pandas.types import from_arrow_schema
@@ -121,20 +128,21 @@ class Spark(Engine):
         rows = list(zip(*(column.to_pylist() for column in table.columns), strict=True))
         return self._session.createDataFrame(rows, from_arrow_schema(table.schema))
 
-    def _numbered(self, frame: Any, cells: list[str], paths: list[Path]) -> Any:
+    def _with_file_index(self, frame: Any, cells: list[str], paths: list[Path]) -> Any:
+        """Rename a frame's columns to `cells`, and add the index of each row's file."""
         stored = ["`" + name.replace("`", "``") + "`" for name in frame.columns]
         named = [f"{name} AS {cell}" for name, cell in zip(stored, cells, strict=False)]
         if len(paths) == 1:
             return frame.selectExpr(*named, "0 AS file")
-        path = "substring_index(url_decode(replace(_metadata.file_path, '+', '%2B')), ':', -1)"
+        row_path = "substring_index(url_decode(replace(_metadata.file_path, '+', '%2B')), ':', -1)"
         files = ", ".join(
             f"({self.string_literal(path.as_posix()[len(path.drive) :].lstrip('/'))}, {number})"
             for number, path in enumerate(paths)
         )
         numbers = self._session.sql(f"SELECT * FROM VALUES {files} AS files(path, file)")
-        frame = frame.selectExpr(*named, f"ltrim('/', {path}) AS path")
-        known = "CAST(coalesce(file, raise_error('unlisted file')) AS INT) AS file"
-        return frame.join(numbers.hint("broadcast"), "path", "left").selectExpr(*cells, known)
+        frame = frame.selectExpr(*named, f"ltrim('/', {row_path}) AS path")
+        file_index = "CAST(coalesce(file, raise_error('unlisted file')) AS INT) AS file"
+        return frame.join(numbers.hint("broadcast"), "path", "left").selectExpr(*cells, file_index)
 
     def _view(self, frame: Any) -> str:
         name = f"reporter_{uuid.uuid4().hex}"
@@ -153,10 +161,11 @@ class Spark(Engine):
                 table = frame.toArrow()
                 return {name: np.asarray(table[name]) for name in table.column_names}
             rows = frame.collect()
-            return {
-                name: np.array([row[index] for row in rows], NUMPY_TYPES.get(kind, object))
-                for index, (name, kind) in enumerate(frame.dtypes)
-            }
+            arrays = {}
+            for index, (name, kind) in enumerate(frame.dtypes):
+                values = [row[index] for row in rows]
+                arrays[name] = np.array(values, NUMPY_TYPES.get(kind, object))
+            return arrays
 
     def materialize(self, query: str) -> str:
         with spark_errors():
@@ -183,7 +192,7 @@ class Spark(Engine):
         return f"array({', '.join(values)})[{index}]"
 
     def unnest(self, lists: Mapping[str, Sequence[str]]) -> str:
-        arrays = ", ".join(f"array({', '.join(each)})" for each in lists.values())
+        arrays = ", ".join(f"array({', '.join(values)})" for values in lists.values())
         return f"inline(arrays_zip({arrays})) AS ({', '.join(lists)})"
 
     def instant(self, text: str) -> str:
@@ -191,7 +200,8 @@ class Spark(Engine):
 
     def hash(self, columns: Sequence[str]) -> str:
         # A null leaves Spark's hash as it was, so (null, 1) would equal (1, null).
-        return f"xxhash64({', '.join(f'{name}, isnull({name})' for name in columns)})"
+        arguments = ", ".join(f"{name}, isnull({name})" for name in columns)
+        return f"xxhash64({arguments})"
 
     def exact_sum(self, integer: str) -> str:
         return f"sum({self.wide(integer)})"
@@ -200,8 +210,19 @@ class Spark(Engine):
         return f"CAST({integer} AS DECIMAL(38, 0))"
 
 
+def _in_type_for_spark(column: Column) -> str:
+    """Write DuckDB's SQL for a column in a type that Spark has, which no unsigned one is."""
+    cell = f"c{column.index}"
+    if column.kind == "integer":
+        return f"CAST({cell} AS BIGINT) AS {cell}"
+    if column.kind in ("text", "other"):
+        return f"CAST({cell} AS STRING) AS {cell}"
+    return cell
+
+
 @contextmanager
 def spark_errors() -> Iterator[None]:
+    """Turn the errors that Spark raises in the block into ours."""
     try:
         yield
     except Exception as error:
@@ -216,9 +237,10 @@ def spark_errors() -> Iterator[None]:
 
 
 def is_from_spark(error: Exception) -> bool:
+    """Tell whether PySpark or its bridge to Java raised an error, without importing either."""
     return type(error).__module__.startswith(("pyspark", "py4j"))
 
 
 def cause_of(error: Exception) -> str:
-    """Java's own words, which follow the bridge's "An error occurred while calling"."""
+    """Return Java's message, which follows the bridge's "An error occurred while calling"."""
     return first_line(Exception(str(error).split("\n: ", 1)[-1]))

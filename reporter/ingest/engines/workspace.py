@@ -11,20 +11,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PREFIX = "reporter-ingest-"
-LOCK = "in-use"
+LOCK = "in-use"  # a file in the folder that its run keeps locked
 
 
 @dataclass(frozen=True)
 class Workspace:
+    """The temporary folder of a run, which only its user can read."""
+
     folder: Path
 
     def new_path(self, suffix: str = "") -> Path:
+        """Return a path in the folder that nothing uses yet."""
         return self.folder / f"{uuid.uuid4().hex}{suffix}"
 
 
 @contextmanager
 def workspace() -> Iterator[Workspace]:
-    _sweep()
+    """Create a workspace, and remove it with all that it holds when the block ends."""
+    _remove_abandoned()
     with tempfile.TemporaryDirectory(prefix=PREFIX) as name:
         folder = Path(name).resolve()
         with (folder / "new").open("w") as held:
@@ -34,8 +38,8 @@ def workspace() -> Iterator[Workspace]:
             yield Workspace(folder)
 
 
-def _sweep() -> None:
-    """Removes what killed runs left. The system frees a process's lock however it dies."""
+def _remove_abandoned() -> None:
+    """Remove what killed runs left. The system frees a process's lock however it dies."""
     for lock in Path(tempfile.gettempdir()).glob(f"{PREFIX}*/{LOCK}"):
         with suppress(OSError), lock.open("r+") as file:
             if _lock(file.fileno()) and lock.parent.lstat().st_uid == os.getuid():
@@ -43,6 +47,7 @@ def _sweep() -> None:
 
 
 def _lock(descriptor: int) -> bool:
+    """Try to lock an open file without waiting, and tell whether that worked."""
     if sys.platform == "win32":
         return False
     import fcntl

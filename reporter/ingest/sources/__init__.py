@@ -1,1 +1,1 @@
-"""Step 1: paths and frames become tables. `tables.py` is the way in."""
+"""Step 1 of ingest: opens paths and frames as tables. `tables.py` is the way in."""

@@ -16,12 +16,14 @@ _MISLEADING = re.compile(r"[*?\[\]{}\\:]|/[_.][^/]*$|\.(gz|bz2|zst|deflate|snapp
 
 @dataclass(frozen=True)
 class ReaderContext:
+    """All that a reader needs in order to open a file or frame, apart from its content."""
+
     origin: Origin
     hints: HeaderHints
     job: Job
 
     def for_engine(self, path: Path) -> Path:
-        """The path, or a plainly named link to it if an engine would misread its name."""
+        """Return the path, or a plainly named link to it if an engine would misread its name."""
         name = path.as_posix()[len(path.drive) :]
         if name.isprintable() and not _MISLEADING.search(name):
             return path
@@ -34,10 +36,12 @@ class ReaderContext:
 
 
 def no_rows(origin: Origin) -> InputError:
+    """Make the refusal of an input that is empty."""
     return InputError(f"{origin} is empty: it has no rows. Check the step that wrote it.")
 
 
 def damaged(origin: Origin, format_name: str) -> InputError:
+    """Make the refusal of a file that cannot be decoded in its format."""
     return InputError(
         f"{origin} is not a whole {format_name} file: it is cut short, damaged or of another "
         "format. Copy or write the file again."

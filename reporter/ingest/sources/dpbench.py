@@ -1,4 +1,4 @@
-"""The JSON that DPBench's FileWriter writes: groups of records, one record per trial."""
+"""Reads the JSON that DPBench's FileWriter writes: groups of records, one record per trial."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,25 +14,31 @@ ERRORS = ("TypeI.L1", "TypeI.L2", "TypeI.Linf")
 
 
 def dpbench_records(document: object) -> list[Any]:
-    """Empty unless the document is DPBench's."""
-    groups = document if isinstance(document, list) else [document]
-    first = next((group for group in groups if group), None)
-    first = first[0] if isinstance(first, list) else first
-    if not (isinstance(first, dict) and "error_payload" in first):
+    """List the records of a JSON document if it is DPBench's, and otherwise none."""
+    groups = _as_list(document)
+    first_group = next(filter(None, groups), None)
+    first_record = _as_list(first_group)[0]
+    if not (isinstance(first_record, dict) and "error_payload" in first_record):
         return []
-    return [
-        record for group in groups for record in (group if isinstance(group, list) else [group])
-    ]
+    records = []
+    for group in groups:
+        records += _as_list(group)
+    return records
+
+
+def _as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def read_dpbench(records: list[Any], context: ReaderContext) -> Table:
+    """Open DPBench's records as a table of errors, one row per trial."""
     return stage(context, FORMAT, NAMES + ERRORS, _rows(records, context.origin), "record")
 
 
 def _rows(records: list[Any], origin: Origin) -> Iterator[NumberedRow]:
     for number, record in enumerate(records, start=1):
         try:
-            run = _run(record["init_params"]["E"]["init_params"])
+            settings = _settings_of(record["init_params"]["E"]["init_params"])
             errors = [record["error_payload"].get(name) for name in ERRORS]
         except (KeyError, TypeError, AttributeError) as error:
             lack = f"lacks {error}" if isinstance(error, KeyError) else "is not laid out as usual"
@@ -40,23 +46,31 @@ def _rows(records: list[Any], origin: Origin) -> Iterator[NumberedRow]:
                 f"{origin}, record {number} {lack}. Write the file again with DPBench's FileWriter."
             ) from None
         # A run's population error (TypeII) is a record of its own, and is not used.
-        if errors[0] is not None or not any("TypeII" in name for name in record["error_payload"]):
-            yield number, run + errors
+        has_population_error = any("TypeII" in name for name in record["error_payload"])
+        if errors[0] is not None or not has_population_error:
+            yield number, settings + errors
 
 
-def _run(experiment: Any) -> list[object]:
+def _settings_of(experiment: Any) -> list[object]:
+    """List an experiment's values for the columns in NAMES."""
     data, workload = experiment["X"]["init_params"], experiment["W"]
     algorithm = experiment["A"]
-    shape = data.get("reduce_to_dom_shape")
-    kind = workload["class"].rsplit(".", 1)[-1]
-    stated = workload.get("init_params", {})
+    domain_size = data.get("reduce_to_dom_shape")
+    if isinstance(domain_size, list):
+        domain_size = "x".join(map(str, domain_size))
+    workload_name = _class_name(workload)
+    queries_field = "domain_shape_int" if workload_name == "Prefix1D" else "size"
     return [
-        algorithm["init_params"].get("short_name") or algorithm["class"].rsplit(".", 1)[-1],
+        algorithm["init_params"].get("short_name") or _class_name(algorithm),
         data["nickname"],
-        kind,
-        "x".join(map(str, shape)) if isinstance(shape, list) else shape,
+        workload_name,
+        domain_size,
         data["sample_to_scale"],
         experiment["epsilon"],
         f"seeds {data.get('seed')} and {experiment['seed']}",
-        stated.get("domain_shape_int") if kind == "Prefix1D" else stated.get("size"),
+        workload.get("init_params", {}).get(queries_field),
     ]
+
+
+def _class_name(component: Any) -> Any:
+    return component["class"].rsplit(".", 1)[-1]

@@ -1,11 +1,10 @@
-"""Excel and OpenDocument workbooks."""
+"""Reads a sheet of an Excel or OpenDocument workbook."""
 
 import io
 import re
 import zipfile
 import zlib
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -20,41 +19,55 @@ from reporter.ingest.vocabulary.numerals import is_number
 from reporter.ingest.wording import argument, listed, quoted
 from reporter.tallies.reading import Inference
 
-Grid = list[list[object]]
+SheetRows = list[list[object]]
 
 BYTES_PER_CELL = 32  # calamine holds a sheet as a full rectangle, empty cells included
+# In a sheet's XML: a cell that is not empty, as its prefix, attributes and content.
 CELL = re.compile(rb"<((?:\w+:)?)c( [^>]*)(?<!/)>(.*?)</\1c>", re.S)
-PLACE = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
-DAMAGE = (
-    *(CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError),
-    *(ValueError, OverflowError, RuntimeError),
+# The letters and the digits of such a cell's address, as in "AB12".
+ADDRESS = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+DAMAGE_ERRORS = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    OSError,
+    EOFError,
+    ValueError,
+    OverflowError,
+    RuntimeError,
 )
 
 
 def read_excel(path: Path, context: ReaderContext) -> Table:
-    origin = context.origin
+    """Open the sheet that --sheet names as a table, or else the only sheet with results."""
+    origin, stated = context.origin, context.job.options.sheet
     limits.check_whole_size(origin, path.stat().st_size)
     try:
         content = _repacked(path, origin) if zipfile.is_zipfile(path) else path.read_bytes()
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        grids = {name: _grid(workbook, name) for name in _wanted(workbook.sheet_names, context)}
+        names = _possible_sheets(workbook.sheet_names, context)
+        sheets = {name: _rows_of(workbook, name) for name in names}
     except BaseException as error:
         # A panic in calamine's Rust arrives as a BaseException that cannot be imported.
-        is_damage = isinstance(error, DAMAGE) or type(error).__name__ == "PanicException"
+        is_damage = isinstance(error, DAMAGE_ERRORS) or type(error).__name__ == "PanicException"
         if is_damage and not isinstance(error, InputError):
             raise damaged(origin, "Excel") from error
         raise
-    sheets = workbook.sheets_metadata
-    hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
-    name = _choose(grids, hidden - {context.job.options.sheet}, context)
-    table = stage_grid(context, "Excel", grids[name])
-    if name == context.job.options.sheet:
+    name = _chosen_sheet(sheets, _hidden_sheets(workbook) - {stated}, context)
+    table = stage_grid(context, "Excel", sheets[name])
+    if name == stated:
         return table
     chosen = Inference("sheet", name, "the only sheet with results")
     return replace(table, inferences=(chosen, *table.inferences))
 
 
-def _wanted(names: list[str], context: ReaderContext) -> list[str]:
+def _hidden_sheets(workbook: CalamineWorkbook) -> set[str]:
+    sheets = workbook.sheets_metadata
+    return {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
+
+
+def _possible_sheets(names: list[str], context: ReaderContext) -> list[str]:
+    """List the sheets that could be meant. The truth need not have the one that --sheet names."""
     sheet = context.job.options.sheet
     if sheet is None or (sheet not in names and context.origin.is_truth):
         return names
@@ -66,27 +79,35 @@ def _wanted(names: list[str], context: ReaderContext) -> list[str]:
     return [sheet]
 
 
-def _choose(grids: dict[str, Grid], hidden: set[str], context: ReaderContext) -> str:
-    def has_results(grid: Grid) -> bool:
-        rows = map(as_text, grid[:MOST_TITLE_ROWS])
-        return any(context.hints.count_in(row) and sum(map(bool, row)) > 1 for row in rows)
-
-    filled = [name for name, grid in grids.items() if any(any(as_text(row)) for row in grid)]
+def _chosen_sheet(sheets: dict[str, SheetRows], hidden: set[str], context: ReaderContext) -> str:
+    filled = [name for name, rows in sheets.items() if _has_cells(rows)]
     if not filled:
         raise no_rows(context.origin)
     # A hidden sheet is often an earlier version, so it is read only if it is asked for.
     shown = [name for name in filled if name not in hidden]
-    likely = [name for name in shown if has_results(grids[name])] or shown
-    if len(shown) < len(filled) and not any(_has_numbers(grids[name]) for name in likely):
-        names = [name for name in filled if name in hidden]
-        raise _undecided("has no numbers but on hidden sheets", names, context)
+    likely = [name for name in shown if _has_known_header(sheets[name], context)] or shown
+    filled_but_hidden = [name for name in filled if name in hidden]
+    if filled_but_hidden and not any(_has_numbers(sheets[name]) for name in likely):
+        raise _undecided("has no numbers but on hidden sheets", filled_but_hidden, context)
     if len(likely) > 1:
         raise _undecided("has several sheets", likely, context)
     return likely[0]
 
 
-def _has_numbers(grid: Grid) -> bool:
-    return any(is_number(cell) for row in grid for cell in as_text(row))
+def _has_cells(rows: SheetRows) -> bool:
+    return any(any(as_text(row)) for row in rows)
+
+
+def _has_known_header(rows: SheetRows, context: ReaderContext) -> bool:
+    for row in rows[:MOST_TITLE_ROWS]:
+        filled_cells = [cell for cell in as_text(row) if cell]
+        if len(filled_cells) > 1 and context.hints.count_in(as_text(row)) > 0:
+            return True
+    return False
+
+
+def _has_numbers(rows: SheetRows) -> bool:
+    return any(any(map(is_number, as_text(row))) for row in rows)
 
 
 def _undecided(problem: str, names: list[str], context: ReaderContext) -> InputError:
@@ -98,24 +119,26 @@ def _undecided(problem: str, names: list[str], context: ReaderContext) -> InputE
     return InputError(f"{origin} {problem}: {listed(map(quoted, names))}. {remedy}.")
 
 
-def _grid(workbook: CalamineWorkbook, name: str) -> Grid:
+def _rows_of(workbook: CalamineWorkbook, name: str) -> SheetRows:
     sheet = workbook.get_sheet_by_name(name)
-    rows = sheet.to_python(skip_empty_area=False)
-    # Excel has only floats, and a key that it shows as 7 must not become "7.0".
-    grid: Grid = [
-        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
-        for row in rows
-    ]
+    rows = [list(map(_as_shown, row)) for row in sheet.to_python(skip_empty_area=False)]
     # A label merged over several rows, as pandas writes an index, holds for each of them.
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        for row in grid[top + 1 : bottom + 1]:
-            if left == right < len(row) and any(as_text(row)):
-                row[left] = grid[top][left]
-    return grid
+        for row in rows[top + 1 : bottom + 1]:
+            if left == right and left < len(row) and any(as_text(row)):
+                row[left] = rows[top][left]
+    return rows
+
+
+def _as_shown(cell: object) -> object:
+    """Make a whole number an integer. Excel has only floats, and the key 7 is not "7.0"."""
+    if isinstance(cell, float) and cell.is_integer():
+        return int(cell)
+    return cell
 
 
 def _repacked(path: Path, origin: Origin) -> bytes:
-    """The workbook, if it is within the limits, with text in the cells that have no value."""
+    """Copy a zipped workbook with text in its faulty cells, and check it against the limits."""
     copy = io.BytesIO()
     with zipfile.ZipFile(path) as archive, zipfile.ZipFile(copy, "w") as repacked:
         limits.check_whole_size(origin, sum(member.file_size for member in archive.infolist()))
@@ -133,15 +156,23 @@ def _repacked(path: Path, origin: Origin) -> bytes:
 
 
 def _area(sheet: bytes) -> int:
+    """Count the cells in the rectangle from A1 that takes in all of a sheet's values."""
     height = width = 0
-    for letters, digits in map(re.Match.groups, PLACE.finditer(sheet)):
-        column = reduce(lambda number, letter: number * 26 + letter - ord("@"), letters, 0)
-        height, width = max(height, int(digits)), max(width, column)
+    for address in ADDRESS.finditer(sheet):
+        letters, digits = address.groups()
+        column = 0
+        for letter in letters:
+            column = column * 26 + letter - ord("A") + 1
+        height = max(height, int(digits))
+        width = max(width, column)
     return height * width
 
 
 def _with_fault_as_text(cell: re.Match[bytes]) -> bytes:
-    """calamine passes off an error or an uncomputed formula as empty, and so as dropped."""
+    """Rewrite a cell with an error or an uncomputed formula as text that says so.
+
+    calamine would pass it off as empty, and so as a dropped answer.
+    """
     prefix, attributes, content = cell.groups()
     value = re.search(rb"[<:]v>([^<]+)<", content)
     if b't="e"' in attributes:
@@ -150,5 +181,5 @@ def _with_fault_as_text(cell: re.Match[bytes]) -> bytes:
         text = b"a formula that was never calculated"
     else:
         return cell[0]
-    place = re.sub(rb' t="\w+"', b"", attributes)
-    return b'<%bc%b t="str"><v>%b</v></%bc>' % (prefix, place, text, prefix)
+    untyped = re.sub(rb' t="\w+"', b"", attributes)
+    return b'<%bc%b t="str"><v>%b</v></%bc>' % (prefix, untyped, text, prefix)

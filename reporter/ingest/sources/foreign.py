@@ -1,4 +1,4 @@
-"""Formats that are not read, told by their first bytes so that a refusal can name them."""
+"""Recognizes formats that we do not read by their first bytes, to name them in a refusal."""
 
 import re
 
@@ -13,6 +13,7 @@ def _convert_with(reader: str) -> str:
     return f'Export it as CSV, for example with pandas.{reader}(FILE).to_csv("out.csv")'
 
 
+# By the pattern of its first bytes: what a file is, and what to do about it.
 FORMATS = {
     rb"\x28\xb5\x2f\xfd": ("compressed with zstd", UNPACK),
     rb"\xfd7zXZ": ("compressed with xz", UNPACK),
@@ -30,6 +31,7 @@ FORMATS = {
 
 
 def refuse_foreign(head: bytes, origin: Origin) -> None:
+    """Refuse a file whose first bytes show a format that we do not read."""
     if re.match(rb"\x80[\x02-\x05]", head):
         raise pickled(origin)
     for signature, (description, remedy) in FORMATS.items():
@@ -38,6 +40,7 @@ def refuse_foreign(head: bytes, origin: Origin) -> None:
 
 
 def pickled(origin: Origin) -> InputError:
+    """Make the refusal of a file of pickled objects."""
     return InputError(
         f"{origin} holds pickled Python objects, which are never loaded because they can run code. "
         "Save an array of numbers, or a table as CSV or Parquet."

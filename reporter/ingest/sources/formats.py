@@ -18,19 +18,22 @@ from reporter.ingest.sources.pandas_metadata import read_parquet_with_keys
 from reporter.ingest.sources.text import as_utf8, gunzip, head_of
 from reporter.ingest.table import Table
 
+# By the first bytes of the file.
 READERS: dict[bytes, Callable[[Path, ReaderContext], Table]] = {
     b"PAR1": read_parquet_with_keys,
     b"\x93NUMPY": read_npy,
-    b"PK\x03\x04": read_excel,
-    b"\xd0\xcf\x11\xe0": read_excel,
+    b"PK\x03\x04": read_excel,  # a zip archive
+    b"\xd0\xcf\x11\xe0": read_excel,  # .xls
 }
 GZIP = b"\x1f\x8b"
 BINARY_SUFFIXES = {".parquet": "Parquet", ".npy": ".npy", ".xlsx": "Excel"}
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+# An object, a list of objects or lists, or a list of numbers, but no header such as "[km]".
 JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\{\s*"|\[\s*[\[{]|\[[-+\d\s.,eE]*(\]\s*)?$)')
 
 
 def open_table(context: ReaderContext) -> Table:
+    """Open a frame, or a file on this machine, with the reader for its format."""
     frame, path = context.origin.frame, context.origin.path
     if library_of(frame) == "pyspark":
         return read_spark_frame(frame, "Spark frame", context)
@@ -54,7 +57,9 @@ def _open_file(path: Path, context: ReaderContext) -> Table:
     suffix = Path(origin.name.lower().removesuffix(".gz")).suffix
     if suffix in BINARY_SUFFIXES:
         raise damaged(origin, BINARY_SUFFIXES[suffix])
-    text, inferences = as_utf8(path, context)
-    is_json = suffix in JSON_SUFFIXES or JSON_START.match(head_of(text))
-    table = (read_json if is_json else read_delimited)(text, context)
+    utf8_path, inferences = as_utf8(path, context)
+    if suffix in JSON_SUFFIXES or JSON_START.match(head_of(utf8_path)):
+        table = read_json(utf8_path, context)
+    else:
+        table = read_delimited(utf8_path, context)
     return replace(table, inferences=inferences + table.inferences)

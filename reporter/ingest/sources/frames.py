@@ -1,4 +1,4 @@
-"""pandas, Polars, Arrow and Spark frames. A library is imported only if its frame is given."""
+"""Reads pandas, Polars, Arrow and Spark frames. A library is imported only for its frames."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,13 +13,20 @@ from reporter.ingest.sources.parquet import kind_of
 from reporter.ingest.table import SAMPLE_ROWS, ArrowData, SparkData, Table, lazy_sample, numbered
 from reporter.ingest.wording import first_line
 
+LIBRARIES = ("pandas", "polars", "pyarrow", "pyspark", "numpy")
+
 
 def library_of(frame: object) -> str | None:
-    modules = {base.__module__.split(".")[0] for base in type(frame).__mro__}
-    return next(iter(modules & {"pandas", "polars", "pyarrow", "pyspark", "numpy"}), None)
+    """Name the library that a frame or array belongs to, without importing any."""
+    for base in type(frame).__mro__:
+        package = base.__module__.split(".")[0]
+        if package in LIBRARIES:
+            return package
+    return None
 
 
 def read_frame(frame: Any, context: ReaderContext) -> Table:
+    """Open a pandas or Polars frame or series, or anything that Arrow takes, as a table."""
     import pyarrow as pa
 
     library = library_of(frame)
@@ -45,22 +52,22 @@ def read_frame(frame: Any, context: ReaderContext) -> Table:
 def _read_pandas(frame: Any, context: ReaderContext) -> Table:
     index = frame.index
     # Plain row numbers matter only where the other side's index may hold the same keys.
-    is_row_number = type(index).__name__ == "RangeIndex" and not (
-        context.hints.is_joined and len(frame.columns) == 1
-    )
-    levels = [
-        ("" if name is None else str(name), index.get_level_values(level))
-        for level, name in enumerate(index.names)
-        if name not in frame.columns and (name is not None or not is_row_number)
-    ]
-    series = levels + [(str(name), values) for name, values in frame.items()]
-    columns = [_as_arrow(values) for _, values in series]
-    table = arrow_table([name for name, _ in series], columns, "pandas frame", context)
-    return replace(table, row_name=lambda at: f"row {at + 1} (position {at})")
+    may_hold_keys = context.hints.is_joined and len(frame.columns) == 1
+    keeps_unnamed_index = type(index).__name__ != "RangeIndex" or may_hold_keys
+    names, columns = [], []
+    for level, name in enumerate(index.names):
+        if name not in frame.columns and (name is not None or keeps_unnamed_index):
+            names.append("" if name is None else str(name))
+            columns.append(_as_arrow(index.get_level_values(level)))
+    for name, values in frame.items():
+        names.append(str(name))
+        columns.append(_as_arrow(values))
+    table = arrow_table(names, columns, "pandas frame", context)
+    return replace(table, row_name=lambda position: f"row {position + 1} (position {position})")
 
 
 def _as_arrow(values: Any) -> Any:
-    """Mixed cells, tuples, intervals and periods are read as they print."""
+    """Convert a pandas column. Mixed cells, tuples, intervals and periods become their text."""
     import pyarrow as pa
 
     with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
@@ -75,20 +82,17 @@ def _as_arrow(values: Any) -> Any:
 def arrow_table(
     names: Sequence[str], columns: Sequence[Any], format_name: str, context: ReaderContext
 ) -> Table:
+    """Make a table in memory from Arrow or NumPy columns."""
     import pyarrow as pa
-
-    def plain(column: Any) -> Any:
-        column = column if isinstance(column, pa.Array | pa.ChunkedArray) else pa.array(column)
-        if pa.types.is_dictionary(column.type):
-            return column.cast(pa.dictionary(pa.int32(), pa.large_string())).cast(pa.large_string())
-        return column.cast(pa.float64()) if pa.types.is_float16(column.type) else column
 
     origin, local = context.origin, context.job.local
     if not names:
         raise InputError(f"{origin} is empty: it has no columns.")
     limits.check_width(origin, len(names))
     try:
-        data = pa.table({f"c{index}": plain(column) for index, column in enumerate(columns)})
+        data = pa.table(
+            {f"c{index}": _in_type_for_engine(column) for index, column in enumerate(columns)}
+        )
     except (pa.ArrowException, UnicodeError) as error:
         raise InputError(
             f"{origin} has a column that cannot be read: {first_line(error)}"
@@ -103,7 +107,21 @@ def arrow_table(
     return replace(table, columns=numbered(names, kinds), load_sample=lazy_sample(load_sample))
 
 
+def _in_type_for_engine(column: Any) -> Any:
+    """Make an Arrow column in which categories are text, and half floats are doubles."""
+    import pyarrow as pa
+
+    if not isinstance(column, pa.Array | pa.ChunkedArray):
+        column = pa.array(column)
+    if pa.types.is_dictionary(column.type):
+        return column.cast(pa.dictionary(pa.int32(), pa.large_string())).cast(pa.large_string())
+    if pa.types.is_float16(column.type):
+        return column.cast(pa.float64())
+    return column
+
+
 def read_spark_frame(frame: Any, format_name: str, context: ReaderContext) -> Table:
+    """Open a Spark frame as a table. Only its sample ever comes to this machine."""
     columns = numbered(frame.columns, [kind_of(type_name) for _, type_name in frame.dtypes])
     renamed = frame.toDF(*(f"c{column.index}" for column in columns))
 

@@ -1,4 +1,4 @@
-"""Each file's SHA-256, and the assurance that it is of the bytes that were counted."""
+"""Computes each file's SHA-256, and makes sure that it is of the bytes that were counted."""
 
 import hashlib
 import threading
@@ -10,16 +10,21 @@ from pathlib import Path
 from reporter.errors import InputError
 from reporter.ingest.table import Origin
 
+CHUNK_BYTES = 1 << 22
+
 
 @contextmanager
 def hashing(origins: Sequence[Origin]) -> Iterator[Future[dict[Origin, str]]]:
-    """Taken in the background, and given up if the reading fails."""
+    """Hash the files in the background while the block runs, and refuse any that changes.
+
+    Take the result inside the block, since hashing is given up when the block ends.
+    """
     stop = threading.Event()
 
     def sha256(path: Path) -> str:
         digest = hashlib.sha256()
         with path.open("rb") as file:
-            while not stop.is_set() and (chunk := file.read(1 << 22)):
+            while not stop.is_set() and (chunk := file.read(CHUNK_BYTES)):
                 digest.update(chunk)
         return digest.hexdigest()
 
@@ -40,6 +45,7 @@ def hashing(origins: Sequence[Origin]) -> Iterator[Future[dict[Origin, str]]]:
 
 
 def _version(path: Path) -> tuple[int, ...] | None:
+    """Return what changes when a file is written or replaced, or None if it is gone."""
     try:
         status = path.stat()
     except OSError:

@@ -19,6 +19,7 @@ DATA_SUFFIXES = frozenset(
     {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".gz", ".npy"}
     | {".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods"}
 )
+# What is wrong with a folder, by the name of the subfolder that shows it.
 UNREADABLE_FOLDERS = {
     "_temporary": "is output of a Spark job that has not finished. Run the job again",
     "_delta_log": "is or lies in a Delta table, whose files include old versions. In Python, pass "
@@ -29,9 +30,8 @@ URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
 def find_origins(inputs: Sequence[object], truth: object) -> tuple[list[Origin], list[str]]:
-    """The inputs followed by the truth, and the files in their folders that were left out."""
-    given = [] if truth is None else truth if isinstance(truth, list | tuple) else [truth]
-    truths, skipped = expand(given, is_truth=True)
+    """List the inputs followed by the truth, and the files in their folders that were left out."""
+    truths, skipped = expand(_as_sequence(truth), is_truth=True)
     releases, also_skipped = expand(inputs)
     # A folder or a glob may take in the truth as well. Named outright, it is meant.
     true_paths = {origin.path for origin in truths} - {None}
@@ -45,13 +45,23 @@ def find_origins(inputs: Sequence[object], truth: object) -> tuple[list[Origin],
     return releases + truths, skipped + also_skipped
 
 
+def _as_sequence(truth: object) -> Sequence[object]:
+    if truth is None:
+        return []
+    if isinstance(truth, list | tuple):
+        return truth
+    return [truth]
+
+
 def expand(inputs: Sequence[object], *, is_truth: bool = False) -> tuple[list[Origin], list[str]]:
-    """Each file once, however often the paths name it, and the files that were left out."""
+    """List each file or frame once, however often it is named, and the files left out."""
     origins: dict[object, Origin] = {}
     skipped = []
     for number, item in enumerate(inputs, start=1):
         if not isinstance(item, str | os.PathLike):
-            name = "truth " * is_truth + (f"frame {number}" if len(inputs) > 1 else "frame")
+            name = "truth frame" if is_truth else "frame"
+            if len(inputs) > 1:
+                name += f" {number}"
             origins[number] = Origin(name, name, frame=item)
             continue
         for origin in _expand_path(os.fsdecode(item)):
@@ -80,7 +90,7 @@ def _expand_path(typed: str) -> Iterator[Origin]:
 
 
 def _refuse_part_of_unreadable_folder(path: Path, typed: str) -> None:
-    """A glob, or the shell's expansion of one, reaches the parts without their folder."""
+    """Look in the folders above a part, since a glob reaches it without passing through them."""
     inside = path.resolve()
     while "=" in inside.name or inside.name.startswith("part-") or inside.suffix == ".parquet":
         inside = inside.parent
@@ -90,6 +100,7 @@ def _refuse_part_of_unreadable_folder(path: Path, typed: str) -> None:
 
 
 def _matches(typed: str) -> list[str]:
+    """Return a path if it exists, and otherwise what it matches as a glob."""
     spelt = os.path.expanduser(typed)  # noqa: PTH111
     if os.path.exists(spelt):  # noqa: PTH110 (it takes any text, and "" is not ".")
         return [spelt]
@@ -102,6 +113,7 @@ def _matches(typed: str) -> list[str]:
 
 
 def _is_bookkeeping(name: str) -> bool:
+    """Spot a hidden file, Excel's lock, or a marker of Spark's such as _SUCCESS."""
     return name.startswith((".", "~$")) or (name.startswith("_") and "=" not in name)
 
 
@@ -110,11 +122,15 @@ def _has_data_name(name: str) -> bool:
 
 
 def _is_data(origin: Origin) -> bool:
-    name = origin.path.name if origin.path else ""
-    return not origin.in_folder or (_has_data_name(name) and not _is_bookkeeping(name))
+    """Tell whether to read a file. What the user names outright is always read."""
+    if not origin.in_folder or origin.path is None:
+        return True
+    return _has_data_name(origin.path.name) and not _is_bookkeeping(origin.path.name)
 
 
 def _expand_folder(folder: Path, typed: Path) -> list[Origin]:
+    """List the files in and below a folder. `typed` is its path as the user spelt it."""
+
     def refuse(error: OSError) -> None:
         raise InputError(f"{printable(error.filename)} cannot be listed: {error.strerror}.")
 
@@ -124,6 +140,7 @@ def _expand_folder(folder: Path, typed: Path) -> list[Origin]:
         visited.add(Path(parent).resolve())
         if markers := UNREADABLE_FOLDERS.keys() & {*folders, folder.name}:
             raise InputError(f"{printable(str(typed))} {UNREADABLE_FOLDERS[min(markers)]}.")
+        # This steers the walk, and keeps a link from leading it in circles.
         folders[:] = sorted(
             name
             for name in folders
@@ -144,7 +161,7 @@ def _expand_folder(folder: Path, typed: Path) -> list[Origin]:
 
 
 def rereadable(origin: Origin, workspace: Workspace) -> Origin:
-    """Copies standard input and pipes, which can be read only once, and checks access."""
+    """Check that a file can be read, and copy it if only once, as with standard input or a pipe."""
     if origin.frame is not None or origin.url:
         return origin
     if origin.path is None and (sys.stdin is None or sys.stdin.isatty()):

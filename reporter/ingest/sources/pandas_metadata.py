@@ -1,4 +1,4 @@
-"""Keys that pandas leaves out of a Parquet file's columns, and describes in its metadata."""
+"""Restores the keys that pandas describes in a Parquet file's metadata, and not in columns."""
 
 import json
 from dataclasses import replace
@@ -13,9 +13,12 @@ from reporter.ingest.wording import quoted
 
 
 def read_parquet_with_keys(path: Path, context: ReaderContext) -> Table:
-    """A range index and periods take pandas to restore, so only such a file is read whole."""
+    """Open a Parquet file as a table, through pandas if its keys are a range index or periods.
+
+    Only such a file is read whole.
+    """
     table = read_parquet(path, context)
-    ranges, has_periods = _described(path, context)
+    ranges, has_periods = _described_keys(path, context)
     names = [name for name in ranges if name is not None]
     may_need_index = ranges and len(table.columns) == 1 and context.hints.is_joined
     if not (names or has_periods or may_need_index):
@@ -37,13 +40,15 @@ def read_parquet_with_keys(path: Path, context: ReaderContext) -> Table:
     return replace(read_frame(frame, context), format=table.format, row_name=table.row_name)
 
 
-def _described(path: Path, context: ReaderContext) -> tuple[list[str | None], bool]:
-    """The names of any range index, and whether a column holds periods or intervals."""
+def _described_keys(path: Path, context: ReaderContext) -> tuple[list[str | None], bool]:
+    """Return the names of any range index, and whether a column holds periods or intervals."""
     local = context.job.local
     file = local.string_literal(str(context.for_engine(path)))
     found = local.rows(f"SELECT value FROM parquet_kv_metadata({file}) WHERE key = 'pandas'")
+    if not found:
+        return [], False
     try:
-        metadata = json.loads(found[0][0]) if found else {"index_columns": [], "columns": []}
+        metadata = json.loads(found[0][0])
         ranges = [index["name"] for index in metadata["index_columns"] if isinstance(index, dict)]
         types = [str(column["numpy_type"]) for column in metadata["columns"]]
     except (ValueError, KeyError, TypeError) as error:

@@ -1,4 +1,4 @@
-"""Tells when an input was refused because it holds records, where counts belong."""
+"""Explains a refusal that came about because the input holds records, where counts belong."""
 
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions
@@ -10,23 +10,30 @@ FEWEST_ROWS = 20
 
 
 def refuse_records(tables: list[Table], options: InputOptions, refusal: InputError) -> None:
-    """Counts can look the same, so this only adds to a refusal, and never makes one."""
-    if not options.column and (records := next(filter(_looks_like_records, tables), None)):
-        raise InputError(
-            f"{records.origin} looks like row-level records, and reporter compares counts. Count "
-            'the records in each group first, as under "Synthetic records" in docs/inputs.md. '
-            f"If it does hold counts: {refusal}"
-        ) from refusal
+    """Raise a refusal again with advice, if a table looks like row-level records.
+
+    Counts can look the same, so this only adds to a refusal, and never makes one.
+    """
+    if options.column:
+        return
+    for table in tables:
+        if _looks_like_records(table):
+            raise InputError(
+                f"{table.origin} looks like row-level records, and reporter compares counts. Count "
+                'the records in each group first, as under "Synthetic records" in docs/inputs.md. '
+                f"If it does hold counts: {refusal}"
+            ) from refusal
 
 
 def _looks_like_records(table: Table) -> bool:
-    """No column is named like a result, and rows recur in the columns that could be keys."""
+    """Tell whether no column is named like a result, and rows recur in the likely keys."""
     names = [column.name for column in table.columns]
     if not table.has_header or any(map(_names_a_result, names)) or len(table.sample) < FEWEST_ROWS:
         return False
     columns = zip(*table.sample, strict=True)
     categories = [cells for cells in columns if 1 < len(set(cells)) <= len(cells) / 2]
-    return len(categories) > 1 and len(set(zip(*categories, strict=True))) < len(table.sample)
+    distinct_rows = set(zip(*categories, strict=True))
+    return len(categories) > 1 and len(distinct_rows) < len(table.sample)
 
 
 def _names_a_result(name: str) -> bool:

@@ -11,8 +11,9 @@ from reporter.ingest.sources.context import ReaderContext, no_rows
 from reporter.ingest.sources.header import find_header
 from reporter.ingest.table import SAMPLE_ROWS, ColumnKind, CsvFile, Table, lazy_sample, numbered
 
-NumberedRow = tuple[int, Sequence[object]]
+NumberedRow = tuple[int, Sequence[object]]  # where the user finds a row, and its cells
 
+# By the types of a column's cells, without the empty ones. Any other mix is text.
 KINDS: dict[frozenset[type], ColumnKind] = {
     frozenset({int}): "integer",
     frozenset({float}): "float",
@@ -28,7 +29,10 @@ def stage(
     rows: Iterable[NumberedRow],
     unit: str,
 ) -> Table:
-    """`rows` are as wide as `names`, each with the number of its `unit`: line, row or record."""
+    """Write rows to a CSV file in the workspace, and return that as a table.
+
+    The rows are as wide as `names`. Their numbers count a `unit`: "line", "row" or "record".
+    """
     limits.check_width(context.origin, len(names))
     path = context.job.workspace.new_path(".csv")
     numbers = array("q")
@@ -46,10 +50,7 @@ def stage(
             numbers.append(number)
             if len(sample) < SAMPLE_ROWS:
                 sample.append(row)
-    kinds = [
-        KINDS.get(frozenset(types[index] for types in row_types) - {type(None)}, "text")
-        for index in range(len(names))
-    ]
+    kinds = [_column_kind(row_types, index) for index in range(len(names))]
     return Table(
         context.origin,
         format_name,
@@ -61,9 +62,14 @@ def stage(
     )
 
 
+def _column_kind(row_types: set[tuple[type, ...]], index: int) -> ColumnKind:
+    cell_types = frozenset(types[index] for types in row_types)
+    return KINDS.get(cell_types - {type(None)}, "text")
+
+
 def stage_grid(context: ReaderContext, format_name: str, grid: Sequence[Sequence[object]]) -> Table:
-    """For a sheet or a list of lists, whose header has yet to be found."""
-    rows = [(at, row) for at, row in enumerate(grid, start=1) if any(as_text(row))]
+    """Stage a sheet or a list of lists, whose header has yet to be found."""
+    rows = [(number, row) for number, row in enumerate(grid, start=1) if any(as_text(row))]
     if not rows:
         raise no_rows(context.origin)
     header = find_header([as_text(row) for _, row in rows[:SAMPLE_ROWS]], context.hints)
@@ -72,6 +78,7 @@ def stage_grid(context: ReaderContext, format_name: str, grid: Sequence[Sequence
 
 
 def empty_like(model: Table, context: ReaderContext) -> Table:
+    """Make a table without rows that has the columns of another."""
     empty = stage(context, model.format, [], [], "line")
     return replace(
         empty, columns=model.columns, has_header=model.has_header, inferences=model.inferences
@@ -79,12 +86,23 @@ def empty_like(model: Table, context: ReaderContext) -> Table:
 
 
 def as_text(row: Sequence[object]) -> list[str]:
-    return ["" if cell is None else str(_plain(cell) if cell else cell).strip() for cell in row]
+    """Write a row's cells as stripped text, with "" for an empty one."""
+    return list(map(_cell_text, row))
+
+
+def _cell_text(cell: object) -> str:
+    plain = _plain(cell)
+    return "" if plain is None else str(plain).strip()
 
 
 def _plain(cell: object) -> object:
+    """Reduce a cell to None, text, or a number or boolean that an engine can hold."""
     if isinstance(cell, str):
         return cell or None
-    if cell is None or isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 2**63):
+    if cell is None or isinstance(cell, float):
         return cell
-    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else str(cell)
+    if isinstance(cell, int) and abs(cell) < 2**63:
+        return cell
+    if isinstance(cell, list | dict):
+        return json.dumps(cell, ensure_ascii=False)
+    return str(cell)

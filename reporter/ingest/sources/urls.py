@@ -1,4 +1,4 @@
-"""Files on a cluster, which only Spark can reach."""
+"""Reads files on a cluster, which only Spark can reach."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -18,11 +18,12 @@ from reporter.ingest.sources.staging import empty_like
 from reporter.ingest.table import Table
 from reporter.ingest.wording import printable
 
+# Spark's name for a format, by the suffix of its files. Any other is taken for Parquet.
 FORMATS = {"csv": "csv", "tsv": "csv", "json": "json", "jsonl": "json", "orc": "orc"}
 
 
 def read_url(url: str, context: ReaderContext) -> list[Table]:
-    """The rows as one table, and an empty one for each partition folder that has none."""
+    """Open a URL's rows as a table, followed by an empty one for each partition without rows."""
     engine = context.job.engine
     if not isinstance(engine, Spark):
         raise InputError(
@@ -37,16 +38,25 @@ def read_url(url: str, context: ReaderContext) -> list[Table]:
         suffix = Path(files[0].lower().removesuffix(".gz")).suffix.lstrip(".")
         frame = _load(url, suffix, engine, context)
         unfilled = _files_without_rows(frame, files) if len(files) > 1 else []
-        for file in unfilled if suffix not in FORMATS else ():
-            _check_footer(file, engine, context)
+        if suffix not in FORMATS:
+            for file in unfilled:
+                _check_footer(file, engine, context)
     except Exception as error:
         if not is_from_spark(error):
             raise
         raise InputError(f"Spark cannot read {context.origin}: {cause_of(error)}") from error
     table = read_spark_frame(frame, "files read by Spark", context)
+    empty_files = _files_of_empty_partitions(files, unfilled)
+    return [table, *(_empty_partition(table, file, context) for file in empty_files)]
+
+
+def _files_of_empty_partitions(files: list[str], unfilled: list[str]) -> list[str]:
+    """Pick a file from each partition that has no rows, provided that another has some."""
     filled = {_partitions(file) for file in set(files) - set(unfilled)}
+    if not filled:
+        return []
     empty = {_partitions(file): file for file in unfilled if _partitions(file) not in filled}
-    return [table, *(_empty_partition(table, file, context) for file in empty.values() if filled)]
+    return list(empty.values())
 
 
 def _load(url: str, suffix: str, engine: Spark, context: ReaderContext) -> Any:
@@ -55,7 +65,8 @@ def _load(url: str, suffix: str, engine: Spark, context: ReaderContext) -> Any:
         return engine.reader().json(url, mode="FAILFAST", encoding=options.encoding)
     if format_name != "csv":
         return engine.reader().load(url, format_name)
-    delimiter = stated_delimiter(options.delimiter) or ("\t" if suffix == "tsv" else ",")
+    usual_delimiter = "\t" if suffix == "tsv" else ","
+    delimiter = stated_delimiter(options.delimiter) or usual_delimiter
     lines = engine.reader().text(url)
     escaped = lines.where(lines[0].contains('\\"')).take(100)
     escape = escape_in((row[0] for row in escaped), delimiter)
@@ -66,7 +77,9 @@ def _load(url: str, suffix: str, engine: Spark, context: ReaderContext) -> Any:
 def _refuse_delta(files: list[str], engine: Spark, context: ReaderContext) -> None:
     from pyspark.errors import AnalysisException
 
-    for root in {file.rsplit("/", 1 + len(_partitions(file)))[0] for file in files}:
+    # The log would lie beside the outermost partition folders.
+    roots = {file.rsplit("/", 1 + len(_partitions(file)))[0] for file in files}
+    for root in roots:
         with suppress(AnalysisException):  # as a rule there is no such folder
             _files_at(f"{unquote(root)}/_delta_log", engine)
             raise InputError(f"{context.origin} {UNREADABLE_FOLDERS['_delta_log']}.")
@@ -82,7 +95,7 @@ def _files_without_rows(frame: Any, files: list[str]) -> list[str]:
 
 
 def _check_footer(file: str, engine: Spark, context: ReaderContext) -> None:
-    """A scan passes over a Parquet file of no bytes, as if it had no rows."""
+    """Refuse a Parquet file of no bytes, which a scan passes over as if it had no rows."""
     try:
         _ = engine.reader().parquet(unquote(file)).schema
     except Exception as error:
@@ -94,12 +107,14 @@ def _path(file: str) -> Path:
 
 
 def _partitions(file: str) -> tuple[str, ...]:
-    """The `name=value` folders right above a file."""
-    return tuple(takewhile(lambda name: "=" in name, reversed(_path(file).parent.parts)))[::-1]
+    """Return the `name=value` folders right above a file, from the outermost."""
+    upwards = reversed(_path(file).parent.parts)
+    partitions = list(takewhile(lambda name: "=" in name, upwards))
+    return tuple(reversed(partitions))
 
 
 def _empty_partition(table: Table, file: str, context: ReaderContext) -> Table:
-    """Its path says which trial released nothing, as that of an empty file on this machine does."""
+    """Make an empty table whose path says which trial released nothing, as a local file's does."""
     folders = _partitions(file)
     name = "/".join([context.origin.name, *folders, _path(file).name])
     origin = replace(context.origin, name=name, path=_path(file), in_folder=True)

@@ -38,7 +38,16 @@ _NAMES = {
     "scaled_l2_error": "scaledl2error typeil2",
 }
 ROLES = tuple(_NAMES)
-_ROLE_OF = {name: role for role, names in _NAMES.items() for name in names.split()}
+
+
+def _roles_by_name() -> dict[str, str]:
+    roles: dict[str, str] = {}
+    for role, names in _NAMES.items():
+        roles |= dict.fromkeys(names.split(), role)
+    return roles
+
+
+_ROLE_OF = _roles_by_name()
 
 LABEL_FIELDS = ("algorithm", "dataset", "workload", "domain_size")
 NUMBER_FIELDS = ("scale", "epsilon", "rho", "delta")
@@ -63,6 +72,7 @@ _TIMING_WORD = re.compile(
     r"(run|wall|cpu)?time(stamp)?|timing|duration|elapsed|latency|(milli)?sec(ond)?s?|ms|mem(ory)?"
     r"|started|finished"
 )
+# Beside one of these, a time was given to the run and not measured, as in "time_window".
 _GIVEN_TIMES = frozenset({"period", "step", "steps", "window", "zone", "unit", "limit", "horizon"})
 _ERROR_WORD = re.compile(r"err(or)?s?|mae|r?mse|mape|bias|loss|l1|l2|linf|accuracy|score|std|p\d\d")
 _REPLICATE_WORD = re.compile(r"seed|sample|fold|split|draw|trial|run|rep")
@@ -73,45 +83,53 @@ _STATISTIC_WORD = re.compile(
 
 
 def header_key(header: str) -> str:
+    """Reduce a header to its letters and digits in lower case, the form in which names match."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", header).casefold()))
 
 
 def is_positions(names: Sequence[str]) -> bool:
-    """The names that pandas gives to an array's columns."""
+    """Tell whether the names are "0", "1", ..., as pandas calls the columns of an array."""
     return list(names) == [str(position) for position in range(len(names))]
 
 
 def role_of(header: str) -> str | None:
+    """Return the role that a header names, or None if it is no usual name of any."""
     without_remark = re.sub(r"\([^()]*\)\s*$", "", header)  # "Epsilon (ε)"
     return _ROLE_OF.get(header_key(header)) or _ROLE_OF.get(header_key(without_remark))
 
 
 def could_be_key(header: str) -> bool:
-    return not (MEASURE_NAME.fullmatch(header_key(header)) or header_key(header) in SEED_NAMES)
+    """Tell whether a column could identify a query, which no measurement or seed does."""
+    name = header_key(header)
+    return not MEASURE_NAME.fullmatch(name) and name not in SEED_NAMES
 
 
 def words_of(header: str) -> list[str]:
+    """Split a header into words in lower case, at punctuation and in camel case."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower())
 
 
 def is_timing(header: str) -> bool:
+    """Tell whether a header names the time or the memory that a run took."""
     words = words_of(header)
     return any(map(_TIMING_WORD.fullmatch, words)) and _GIVEN_TIMES.isdisjoint(words)
 
 
 def is_outcome(header: str) -> bool:
-    """What a run measured, as opposed to what it was given."""
+    """Tell whether a header names what a run measured, as opposed to what it was given."""
     is_error = any(map(_ERROR_WORD.fullmatch, words_of(header)))
     return is_error or is_timing(header) or bool(MEASURE_NAME.fullmatch(header_key(header)))
 
 
 def names_replicates(header: str) -> bool:
-    """Such as "data_seed" or "fold", but not "sample_rate"."""
+    """Tell whether a header numbers repetitions, as "data_seed" does and "sample_rate" does not."""
     words = [word for word in words_of(header) if word not in ("id", "index", "number")]
     return header_key(header) in SEED_NAMES or any(map(_REPLICATE_WORD.fullmatch, words[-1:]))
 
 
 def is_statistic(header: str) -> bool:
-    """A sum, a mean or the like, which is no count of records."""
+    """Tell whether a header names a sum, a mean or the like, which is no count of records."""
     words = words_of(header)
-    return any(map(_STATISTIC_WORD.fullmatch, words)) and not {"count", "counts"} & set(words[-1:])
+    if words and words[-1] in ("count", "counts"):
+        return False
+    return any(map(_STATISTIC_WORD.fullmatch, words))
