@@ -1,4 +1,4 @@
-"""Reads the TOML file, lays flags over it, and turns what is wrong into one plain message."""
+"""Reads the TOML file, lays flags over it, and checks the result."""
 
 import tomllib
 from collections.abc import Mapping
@@ -6,49 +6,41 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import ValidationError
 
-from reporter.analysis.filters import suggestion
-from reporter.config.options import Config, Example, InputSection, Measure, Release, TableSection
+from reporter.config.messages import message_for
+from reporter.config.options import Config
 from reporter.errors import InputError
 from reporter.flag_numbers import parse_flag_number
-from reporter.review.criteria import Bounds, Criterion
-from reporter.tallies.request import Share, TopList, Total
 
-_SECTIONS: dict[str, type[BaseModel]] = {
-    "": Config,
-    "input": InputSection,
-    "example": Example,
-    "release": Release,
-    "criteria": Criterion,
-    "tables": TableSection,
-    "measures": Measure,
-    "totals": Total,
-    "shares": Share,
-    "rankings": TopList,
-}
 PATH_KEYS = ("logo", "font", "font_bold", "templates")
-_REPEATABLE = ("key", "by", "ignore", "suppressed", "tune", "keys")
-_LISTS = ("criteria", "tables", "measures", "totals", "shares", "rankings")
-_MERGED = ("input", "column", "focus", "measure")
+# The sections that are lists of entries, with the keys of an entry that hold paths.
+_ENTRY_PATH_KEYS = {"tables": ("input", "truth"), "totals": ("map",)}
+# These hold a list of names, or one name alone.
+_NAME_LIST_KEYS = ("key", "by", "ignore", "suppressed", "tune", "keys")
+# An override is merged into these key by key. It replaces any other value whole.
+_MERGED_KEYS = ("input", "column", "focus", "measure")
 
 
 def load_config(
     path: str | PathLike[str] | None, flags: Mapping[str, Any], base: Config | None = None
 ) -> Config:
-    """`flags` override the file, which overrides `base`. A flag that is None was not given."""
+    """The checked configuration from `base`, then the file at `path`, then `flags`.
+
+    Each overrides those before it. A flag that is None was not given.
+    """
     values = base.model_dump(exclude_unset=True) if base else {}
     if path is not None:
-        written = _read(Path(path))
-        _validate(written, str(path))
+        written = _read_toml(Path(path))
+        _anchor_paths(written, Path(path).parent)
+        _validate(written, str(path))  # alone, so that a message can name the file
         values = _overlay(values, written)
     return _validate(_overlay(values, flags), None)
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        values = tomllib.loads(path.read_text("utf-8-sig"))
+        return tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
         raise InputError(
             f"{path}: {error.strerror}. Check the path, or write one with `reporter init`."
@@ -59,98 +51,78 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(
             f"{path}: not valid TOML: {error}. Text needs quotes, and decimals a point."
         ) from error
-    places = [(values, key) for key in PATH_KEYS]
-    places += [(values, "language")] if str(values.get("language")).endswith(".po") else []
-    places += [(table, key) for table in _entries(values, "tables") for key in ("input", "truth")]
-    places += [(total, "map") for total in _entries(values, "totals")]
-    for table, key in [*places, (values.get("input"), "truth")]:
-        if isinstance(table, dict) and key in table:
-            table[key] = _beside(path, table[key])
-    return values
+
+
+def _anchor_paths(values: dict[str, Any], folder: Path) -> None:
+    """Makes each relative path in a file's values start from the file's folder."""
+    _anchor_keys(values, PATH_KEYS, folder)
+    if str(values.get("language")).endswith(".po"):
+        _anchor_keys(values, ("language",), folder)
+    _anchor_keys(values.get("input"), ("truth",), folder)
+    for section, keys in _ENTRY_PATH_KEYS.items():
+        for entry in _entries(values, section):
+            _anchor_keys(entry, keys, folder)
+
+
+def _anchor_keys(section: object, keys: tuple[str, ...], folder: Path) -> None:
+    if not isinstance(section, dict):
+        return  # absent, or a fault that validation will report
+    for key in keys:
+        if key in section:
+            section[key] = _anchored(section[key], folder)
+
+
+def _anchored(given: object, folder: Path) -> object:
+    if isinstance(given, list):
+        return [_anchored(item, folder) for item in given]
+    if isinstance(given, str) and "://" not in given:
+        return folder / given
+    return given
 
 
 def _entries(values: Mapping[str, Any], section: str) -> list[Any]:
+    """The entries of a section that is a list, and none if it is anything else."""
     entries = values.get(section)
     return list(entries) if isinstance(entries, list | tuple) else []
-
-
-def _beside(file: Path, given: object) -> object:
-    if isinstance(given, list):
-        return [_beside(file, item) for item in given]
-    return file.parent / given if isinstance(given, str) and "://" not in given else given
 
 
 def _overlay(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(under)
     if any(over.get(budget) is not None for budget in ("epsilon", "rho")):
-        # One kind of budget overrides the other as it overrides its own.
+        # A budget of either kind overrides a budget of either kind.
         merged.pop("epsilon", None)
         merged.pop("rho", None)
     for key, value in over.items():
-        if key in _MERGED and isinstance(value, Mapping):
+        if key in _MERGED_KEYS and isinstance(value, Mapping):
             merged[key] = _overlay(merged.get(key) or {}, value)
         elif value is not None:
             merged[key] = value
     return merged
 
 
-def _validate(values: dict[str, Any], file: str | None) -> Config:
-    values = values | ({"input": _spelt_out(values["input"])} if "input" in values else {})
-    for name in ("tables", "totals", "shares"):
-        values |= {name: list(map(_spelt_out, own))} if (own := _entries(values, name)) else {}
+def _validate(values: Mapping[str, Any], file: str | None) -> Config:
+    expanded = dict(values)
+    if "input" in values:
+        expanded["input"] = _expand_shorthand(values["input"])
+    for section in ("tables", "totals", "shares"):
+        entries = _entries(values, section)
+        if entries:
+            expanded[section] = [_expand_shorthand(entry) for entry in entries]
     try:
-        return Config.model_validate(values)
+        return Config.model_validate(expanded)
     except ValidationError as error:
-        # A misspelt key also shows as a missing one; the misspelling is the cause.
-        fault = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
-        raise InputError(_message(fault, file)) from None
+        raise InputError(message_for(error, file)) from None
 
 
-def _spelt_out(section: object) -> object:
-    """With a list for a lone name, and a number for a scale that was typed."""
+def _expand_shorthand(section: object) -> object:
+    """The section with a list for a lone name, and a number for a scale given as text."""
     if not isinstance(section, dict):
         return section
-    alone = {key: [section[key]] for key in _REPEATABLE if isinstance(section.get(key), str)}
+    expanded = dict(section)
+    for key in _NAME_LIST_KEYS:
+        if isinstance(section.get(key), str):
+            expanded[key] = [section[key]]
     scale = section.get("scale")
-    typed = {"scale": parse_flag_number(scale) or scale} if isinstance(scale, str) else {}
-    return section | alone | typed
-
-
-def _message(fault: ErrorDetails, file: str | None) -> str:
-    location = fault["loc"]
-    # After a key, pydantic names the branch of a union that it tried.
-    keys = [part for part in location if isinstance(part, int) or part.isidentifier()]
-    keys = [key for key in keys if key not in ("Bounds", "bool", "int", "float", "str")]
-    name = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys)[1:]
-    place = f"{file}: {name}" if file else f"option {name.removeprefix('input.')}"
-    if fault["type"] == "extra_forbidden":
-        key = str(location[-1])
-        model = Bounds if "where" in location[:-1] else _SECTIONS.get(str(location[0]), Config)
-        # As Python keywords, the input options stand beside the others.
-        known = [*model.model_fields, *(() if file or location[1:] else InputSection.model_fields)]
-        homes = [
-            f"under {f'[[{section}]]' if section in _LISTS[1:] else f'[{section}]'}"
-            if section
-            else "at the top, above every [section]"
-            for section, home in _SECTIONS.items()
-            if key in home.model_fields
-        ]
-        is_misplaced = homes and not {f"{key}s", key.removesuffix("s")} & set(model.model_fields)
-        remedy = f"It belongs {homes[0]}." if is_misplaced else suggestion(key, known)
-        return f"{place if key.isidentifier() else f'{place} {key!r}'} is not a known key. {remedy}"
-    if fault["type"] == "missing":
-        return f"{place} is missing. Add it."
-    if fault["type"] == "value_error":
-        reason = str(fault["ctx"]["error"])
-        return f"{place}: {reason}{'' if reason.endswith(('.', '?')) else '.'}"
-    if fault["type"] == "tuple_type":
-        form = f"[[{name}]], with double brackets" if name in _LISTS else '["a list"]'
-        return f"{place} must be a list. Write it as {form}."
-    if "of" in keys[2:3]:
-        largest = ', or as "largest"' * (keys[0] == "shares")
-        return f'{place} is {fault["input"]!r}. Write it as in of = {{ age = "65+" }}{largest}.'
-    if name == "date":
-        return f"{place} is {fault['input']!r}. Write it as YYYY-MM-DD."
-    wanted = fault["msg"].replace("Input should", "it should").replace(" or instance of", ", as in")
-    also = ", or 'sum'" if name.endswith(".scale") else ""
-    return f"{place} is {fault['input']!r}, but {wanted[0].lower()}{wanted[1:]}{also}."
+    if isinstance(scale, str):
+        expanded["scale"] = parse_flag_number(scale) or scale
+    return expanded

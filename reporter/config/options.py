@@ -13,53 +13,70 @@ from reporter.review.criteria import Criterion, Value
 from reporter.tallies.request import Share, TopList, Total
 
 Audience = Literal["audit", "review", "plain"]
-Words = Annotated[str, Field(min_length=1)]
+Text = Annotated[str, Field(min_length=1)]
 
 
 class _Section(BaseModel):
+    """A part of the configuration, which is frozen and refuses unknown keys."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Example(_Section):
-    question: Words | None = None
-    share: Annotated[StrictFloat, Field(gt=0, le=1)] = 0.216
+    """The `[example]` section: the question that the worked example is about."""
+
+    question: Text | None = None
+    share: Annotated[StrictFloat, Field(gt=0, le=1)] = 0.216  # of the records; only supposed
 
 
 class Release(_Section):
-    prepared_by: Words | None = None
-    privacy_unit: Words | None = None
-    unprotected: tuple[Words, ...] = ()
-    reviewers: tuple[Words, ...] = ()
+    """The `[release]` section: what the publisher declares about the release."""
+
+    prepared_by: Text | None = None
+    privacy_unit: Text | None = None  # what the guarantee protects, such as "one patient"
+    unprotected: tuple[Text, ...] = ()  # what is published without noise, on purpose
+    reviewers: tuple[Text, ...] = ()  # each gets a line to sign
     truth: Literal["public"] | None = None  # the "true" counts are public or already protected
+    # Counts below this are left out on purpose.
     threshold: Annotated[StrictFloat, Field(gt=0, le=1e18)] | None = None
 
 
 class Measure(_Section):
-    column: Words
+    """A `[[measures]]` entry: a column of counts, sums or means to report on."""
+
+    column: Text
     kind: MeasureKind
-    name: Words | None = None
-    unit: Words | None = None
+    name: Text | None = None  # what the pages call it, if not by its column
+    unit: Text | None = None  # of its values, such as "dollars"
 
 
 class TableSection(InputOptions):
-    """Its paths or frames are None in `Options`, where it has the defaults of [input] too."""
+    """A `[[tables]]` entry: one table of a release, with the options to read it.
 
-    name: Words
-    input: Any
-    truth: Any = None
+    In `Options` it has no paths or frames, and it has taken on the defaults of `[input]`.
+    """
+
+    name: Text
+    input: Any  # its released values: a path, a frame or a list of those
+    truth: Any = None  # its true values, if they are not in `input`
 
 
 class Options(_Section):
-    title: Words = "Accuracy report"
-    unit: Words = "people"
-    unit_singular: Words | None = None
+    """The options that shape a report, as report.json records them."""
+
+    title: Text = "Accuracy report"
+    unit: Text = "people"  # what a record is, in the plural
+    unit_singular: Text | None = None  # for a plural that is not regular
+    # A count is close when it is off by at most this share of the truth.
     tolerance: Annotated[StrictFloat, Field(gt=0, lt=1)] = DEFAULT_TOLERANCE
+    # Counts of some size are dependable when at least this share of them are close.
     coverage: Annotated[StrictFloat, Field(gt=0, le=1)] = DEFAULT_COVERAGE
+    # The scaled error that the advice aims for. None is the next level down.
     target: Annotated[StrictFloat, Field(gt=0, allow_inf_nan=False)] | None = None
-    baselines: tuple[Words, ...] = ("Identity", "Uniform")
+    baselines: tuple[Text, ...] = ("Identity", "Uniform")  # algorithms that others should beat
     paper: Literal["A4", "Letter"] = "A4"
     input: InputOptions = InputOptions()
-    focus: dict[str, Value] = {}
+    focus: dict[str, Value] = {}  # the fields of the setting that page one is about
     example: Example = Example()
     release: Release = Release()
     criteria: tuple[Criterion, ...] = ()
@@ -69,15 +86,13 @@ class Options(_Section):
     shares: tuple[Share, ...] = ()
     rankings: tuple[TopList, ...] = ()
     # Display names: of any column or value, or in a table named after a column, of its values.
-    labels: dict[str, Words | dict[str, Words]] = {}
+    labels: dict[str, Text | dict[str, Text]] = {}
 
     @field_validator("tables", "measures")
     @classmethod
-    def _named_apart(cls, entries: tuple[Any, ...]) -> tuple[Any, ...]:
-        columns = [one.column for one in entries if isinstance(one, Measure)]
-        for names in (columns, [one.name or one.column for one in entries]):
-            if twice := next((name for name in names if names.count(name) > 1), None):
-                raise ValueError(f"{twice!r} stands twice; give each a name of its own")
+    def _refuse_repeated_names(cls, entries: tuple[Any, ...]) -> tuple[Any, ...]:
+        _refuse_repeats([entry.column for entry in entries if isinstance(entry, Measure)])
+        _refuse_repeats([entry.name or entry.column for entry in entries])
         return entries
 
     def input_of(self, table: str | None) -> InputOptions:
@@ -89,11 +104,16 @@ class Options(_Section):
 
 
 class InputSection(InputOptions):
+    """The `[input]` section: the options to read the input, and where its truth lies."""
+
     truth: Path | None = None
 
 
 class Config(Options):
-    """Paths stay out of `Options` so that a report is the same from any folder."""
+    """The whole configuration: the options, with the paths and the choices of one build.
+
+    Paths stay out of `Options` so that a report is the same from any folder.
+    """
 
     input: InputSection = InputSection()
     date: datetime.date | None = None
@@ -101,27 +121,37 @@ class Config(Options):
     font: Path | None = None
     font_bold: Path | None = None
     templates: Path | None = None
-    language: Words | Path = "en"  # a tag, or a .po file
+    language: Text | Path = "en"  # a tag, or a .po file
 
     def options(self) -> Options:
+        """The part that a report records, in which a map is known by its file's name alone."""
         values = {name: getattr(self, name) for name in Options.model_fields}
-        read = InputOptions(**self.input.model_dump(exclude={"truth"}))
-        tables = [
-            TableSection(name=table.name, input=None, **self._with_defaults(table))
-            for table in self.tables
+        values["input"] = InputOptions(**self.input.model_dump(exclude={"truth"}))
+        values["tables"] = [self._recorded_table(table) for table in self.tables]
+        values["totals"] = [
+            total.model_copy(update={"map": _map_name(total.map)}) for total in self.totals
         ]
-        totals = [total.model_copy(update={"map": _name_of(total.map)}) for total in self.totals]
-        return Options.model_validate(values | {"input": read, "tables": tables, "totals": totals})
+        return Options.model_validate(values)
 
-    def _with_defaults(self, table: TableSection) -> dict[str, Any]:
+    def _recorded_table(self, table: TableSection) -> TableSection:
+        """A table without its paths, and with the defaults of `[input]` for what it leaves open."""
         names = set(InputOptions.model_fields)
-        own = table.model_dump(include=names, exclude_unset=True)
-        budgets = {"epsilon", "rho"}
-        inherited = names - budgets if own.keys() & budgets else names
-        return self.input.model_dump(include=inherited) | own
+        stated = table.model_dump(include=names, exclude_unset=True)
+        if "epsilon" in stated or "rho" in stated:
+            names -= {"epsilon", "rho"}  # a budget of either kind overrides both
+        defaults = self.input.model_dump(include=names)
+        return TableSection(name=table.name, input=None, **(defaults | stated))
 
 
-def _name_of(given: object) -> str | None:
+def _refuse_repeats(names: list[str]) -> None:
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(f"{name!r} stands twice; give each a name of its own")
+
+
+def _map_name(given: object) -> str | None:
     if given is None:
         return None
-    return Path(given).name if isinstance(given, str | os.PathLike) else "frame"
+    if isinstance(given, str | os.PathLike):
+        return Path(given).name
+    return "frame"

@@ -1,0 +1,114 @@
+"""Turns what pydantic finds wrong with a configuration into one message with a remedy."""
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from reporter.analysis.filters import suggestion
+from reporter.config.options import Config, Example, InputSection, Measure, Release, TableSection
+from reporter.review.criteria import Bounds, Criterion
+from reporter.tallies.request import Share, TopList, Total
+
+_TOP = ""  # the section of the keys above every heading
+_SECTIONS: dict[str, type[BaseModel]] = {
+    _TOP: Config,
+    "input": InputSection,
+    "example": Example,
+    "release": Release,
+    "criteria": Criterion,
+    "tables": TableSection,
+    "measures": Measure,
+    "totals": Total,
+    "shares": Share,
+    "rankings": TopList,
+}
+_LIST_SECTIONS = ("criteria", "tables", "measures", "totals", "shares", "rankings")
+# After a key, pydantic names the branch of a union that it tried.
+_UNION_BRANCHES = ("Bounds", "bool", "int", "float", "str")
+
+
+def message_for(error: ValidationError, file: str | None) -> str:
+    """Says where the first fault lies and how to mend it. `file` is None for flags and keywords."""
+    faults = error.errors()
+    # A misspelt key also shows as a missing one; the misspelling is the cause.
+    unknown_keys = [fault for fault in faults if fault["type"] == "extra_forbidden"]
+    fault = (unknown_keys or faults)[0]
+    name = _dotted_name(fault)
+    place = f"{file}: {name}" if file else f"option {name.removeprefix('input.')}"
+    match fault["type"]:
+        case "extra_forbidden":
+            return _unknown_key(fault, place, is_in_file=bool(file))
+        case "missing":
+            return f"{place} is missing. Add it."
+        case "value_error":
+            reason = str(fault["ctx"]["error"])
+            if not reason.endswith((".", "?")):
+                reason += "."
+            return f"{place}: {reason}"
+        case "tuple_type":
+            form = f"[[{name}]], with double brackets" if name in _LIST_SECTIONS else '["a list"]'
+            return f"{place} must be a list. Write it as {form}."
+        case _:
+            return _wrong_value(fault, place)
+
+
+def _keys(fault: ErrorDetails) -> list[str | int]:
+    """The keys and list indexes that lead to a fault."""
+    keys: list[str | int] = []
+    for part in fault["loc"]:
+        if isinstance(part, int) or (part.isidentifier() and part not in _UNION_BRANCHES):
+            keys.append(part)
+    return keys
+
+
+def _dotted_name(fault: ErrorDetails) -> str:
+    """The place of a fault as in `criteria[2].max`, with entries counted from 1."""
+    name = ""
+    for key in _keys(fault):
+        name += f"[{key + 1}]" if isinstance(key, int) else f".{key}"
+    return name.removeprefix(".")
+
+
+def _unknown_key(fault: ErrorDetails, place: str, *, is_in_file: bool) -> str:
+    *parents, last = fault["loc"]
+    key = str(last)
+    if not key.isidentifier():
+        place = f"{place} {key!r}"
+    model = Bounds if "where" in parents else _SECTIONS.get(str(fault["loc"][0]), Config)
+    known = list(model.model_fields)
+    is_near_miss = f"{key}s" in known or key.removesuffix("s") in known
+    if not is_in_file and not parents:
+        # As Python keywords, the input options stand beside the others.
+        known.extend(InputSection.model_fields)
+    home = _home_of(key)
+    if home and not is_near_miss:
+        return f"{place} is not a known key. It belongs {home}."
+    return f"{place} is not a known key. {suggestion(key, known)}"
+
+
+def _home_of(key: str) -> str | None:
+    """Where in the file a key belongs, or None if it belongs nowhere."""
+    for section, model in _SECTIONS.items():
+        if key not in model.model_fields:
+            continue
+        if section == _TOP:
+            return "at the top, above every [section]"
+        if section in _LIST_SECTIONS:
+            return f"under [[{section}]]"
+        return f"under [{section}]"
+    return None
+
+
+def _wrong_value(fault: ErrorDetails, place: str) -> str:
+    keys, name = _keys(fault), _dotted_name(fault)
+    given = f"{place} is {fault['input']!r}"
+    if keys[2:3] == ["of"]:
+        form = 'of = { age = "65+" }'
+        if keys[0] == "shares":
+            form += ', or as "largest"'
+        return f"{given}. Write it as in {form}."
+    if name == "date":
+        return f"{given}. Write it as YYYY-MM-DD."
+    wanted = fault["msg"].replace("Input should", "it should").replace(" or instance of", ", as in")
+    if name.endswith(".scale"):
+        wanted += ", or 'sum'"
+    return f"{given}, but {wanted[0].lower()}{wanted[1:]}."
