@@ -30,11 +30,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PathName = str | os.PathLike[str]
-OnStep = Callable[[str], None]
+OnStep = Callable[[str], None]  # is told of each stage as it begins
 
 
 def quietly(step: str) -> None:
-    """Progress for those who show none."""
+    """An `OnStep` that shows no progress."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,9 +43,9 @@ class Analysis:
 
     evaluation: Evaluation
     config: Config
-    show_queries: bool = False
-    input_paths: tuple[Path, ...] = ()
-    hints: tuple[str, ...] = ()
+    show_queries: bool = False  # whether reports list the worst queries, with their true counts
+    input_paths: tuple[Path, ...] = ()  # the files that were read, which are never overwritten
+    hints: tuple[str, ...] = ()  # remarks on the input for the user, which no report holds
     stored: Report | None = None  # the report that it was loaded from
 
     @property
@@ -63,23 +63,15 @@ class Analysis:
         return make_edition(report, "audit", self.config).report
 
     def date(self, config: Config) -> datetime.date:
+        """The date for a report: that of `config`, or of the stored report, or of the build."""
         if config.date:
             return config.date
         if self.stored:
             return self.stored.date
-        epoch = os.environ.get("SOURCE_DATE_EPOCH")
-        try:
-            return (
-                datetime.datetime.fromtimestamp(int(epoch), datetime.UTC).date()
-                if epoch
-                else datetime.date.today()
-            )
-        except (ValueError, OverflowError, OSError) as error:
-            raise InputError(
-                f"SOURCE_DATE_EPOCH is {epoch!r}. Set it to seconds since 1970, or give --date."
-            ) from error
+        return _date_of_build()
 
     def fill(self, template: str, **more: object) -> str:
+        """The text of a template for this analysis. `more` adds to the names that it sees."""
         return make_edition(self.report, "audit", self.config).templates.fill(template, **more)
 
     def __repr__(self) -> str:
@@ -87,6 +79,19 @@ class Analysis:
 
     def _repr_html_(self) -> str:
         return self.fill("notebook.html")
+
+
+def _date_of_build() -> datetime.date:
+    """Today, unless SOURCE_DATE_EPOCH fixes the date for a reproducible build."""
+    epoch = os.environ.get("SOURCE_DATE_EPOCH")
+    if not epoch:
+        return datetime.date.today()
+    try:
+        return datetime.datetime.fromtimestamp(int(epoch), datetime.UTC).date()
+    except (ValueError, OverflowError, OSError) as error:
+        raise InputError(
+            f"SOURCE_DATE_EPOCH is {epoch!r}. Set it to seconds since 1970, or give --date."
+        ) from error
 
 
 def analyze(
@@ -108,49 +113,59 @@ def analyze(
 
 
 @dataclass(frozen=True)
-class Request:
+class AnalysisRequest:
     """Inputs with their options checked, before the long work of reading them."""
 
     inputs: Sequence[object]
     truth: object
     config: Config
-    config_path: PathName | None
-    show_queries: bool
-    stored: Report | None
-    every_group_at_every_budget: bool = False
+    config_path: PathName | None = None
+    show_queries: bool = False
+    stored: Report | None = None  # the report that `inputs` names, if it names one
+    every_group_at_every_budget: bool = False  # joins as release 0.1 did, to verify its reports
 
     def paths(self) -> tuple[Path, ...]:
+        """Every file that is read, the configuration included."""
         from reporter.ingest.read import input_files
 
-        named = (
-            list(self.inputs) if self.stored else every_input(self.inputs, self.truth, self.config)
-        )
-        own = [Path(self.config_path)] if self.config_path else []
-        return (*input_files(named), *own)
+        if self.stored:
+            paths = list(input_files(self.inputs))
+        else:
+            paths = list(input_files(every_input(self.inputs, self.truth, self.config)))
+        if self.config_path:
+            paths.append(Path(self.config_path))
+        return tuple(paths)
 
-    def read(self, on_step: OnStep, questions: Sequence[MetricRequest] | None = None) -> Analysis:
-        """`questions` are by default those of the criteria."""
+    def read(self, on_step: OnStep, metrics: Sequence[MetricRequest] | None = None) -> Analysis:
+        """Reads the inputs and computes their figures. `metrics` default to the criteria's."""
         hints: tuple[str, ...] = ()
         if self.stored:
             evaluation = self.stored.evaluation
         else:
-            from reporter.ingest.read import read_tallies  # a stored report needs no engine
-
-            config = self.config
-            questions = metric_requests(config) if questions is None else questions
-            asked = tally_request(config, questions, show_queries=self.show_queries)
-            asked = replace(asked, every_group_at_every_budget=self.every_group_at_every_budget)
-            tallies = read_tallies(tables_of(self.inputs, self.truth, config), asked, on_step)
-            on_step("Computing the figures")
-            evaluation = evaluate(
-                tallies, config.tolerance, config.coverage, questions, config.release.threshold
-            )
-            hints = tallies.hints
+            evaluation, hints = self._evaluate(on_step, metrics)
         if self.show_queries and not any(setting.worst_queries for setting in evaluation.settings):
             hints += ("This input holds no single queries, so --show-queries has none to list.",)
         return Analysis(
             evaluation, self.config, self.show_queries, self.paths(), hints, self.stored
         )
+
+    def _evaluate(
+        self, on_step: OnStep, metrics: Sequence[MetricRequest] | None
+    ) -> tuple[Evaluation, tuple[str, ...]]:
+        """Runs ingest and analysis. Gives the figures, and the hints from ingest."""
+        from reporter.ingest.read import read_tallies  # a stored report needs no engine
+
+        config = self.config
+        if metrics is None:
+            metrics = metric_requests(config)
+        request = tally_request(config, metrics, show_queries=self.show_queries)
+        request = replace(request, every_group_at_every_budget=self.every_group_at_every_budget)
+        tallies = read_tallies(tables_of(self.inputs, self.truth, config), request, on_step)
+        on_step("Computing the figures")
+        evaluation = evaluate(
+            tallies, config.tolerance, config.coverage, metrics, config.release.threshold
+        )
+        return evaluation, tallies.hints
 
 
 def prepare(
@@ -160,36 +175,50 @@ def prepare(
     options: Mapping[str, Any],
     *,
     show_queries: bool = False,
-) -> Request:
+) -> AnalysisRequest:
+    """Checks the options, and loads a stored report if that is the input."""
     items = as_list(inputs)
-    reports = [Path(i) for i in items if isinstance(i, str | os.PathLike) and is_report(Path(i))]
-    if reports and (len(items) > 1 or truth is not None):
-        raise InputError(
-            f"{reports[0]} is a finished report, built again alone. Leave out the other inputs."
-        )
-    stored = load_report(reports[0]) if reports else None
-    config = load_config(
-        config_path, as_flags(options), config_of(stored.options) if stored else None
-    )
+    stored = _stored_report(items, truth)
+    base = config_of(stored.options) if stored else None
+    config = load_config(config_path, as_flags(options), base)
     if stored:
         check_same_figures(stored.options, config.options(), "Build from the inputs instead.")
-    truth = config.input.truth if truth is None else truth
-    return Request(items, truth, config, config_path, show_queries, stored)
+    if truth is None:
+        truth = config.input.truth
+    return AnalysisRequest(items, truth, config, config_path, show_queries, stored)
+
+
+def _stored_report(inputs: Sequence[object], truth: object) -> Report | None:
+    """The finished report among the inputs, which must be the only one of them."""
+    for item in inputs:
+        if isinstance(item, str | os.PathLike) and is_report(Path(item)):
+            if len(inputs) > 1 or truth is not None:
+                raise InputError(
+                    f"{Path(item)} is a finished report, built again alone. "
+                    "Leave out the other inputs."
+                )
+            return load_report(Path(item))
+    return None
 
 
 def config_of(options: Options) -> Config:
+    """A configuration that holds a report's recorded options, and no paths."""
     return Config.model_validate(options.model_dump())
 
 
 def as_flags(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Keywords, with the input options gathered as in the configuration file."""
-    read = {key: value for key, value in options.items() if key in InputSection.model_fields}
-    return {key: value for key, value in options.items() if key not in read} | {"input": read}
+    """Keywords, with the input options gathered under `input` as in the configuration file."""
+    section = {key: value for key, value in options.items() if key in InputSection.model_fields}
+    others = {key: value for key, value in options.items() if key not in section}
+    return others | {"input": section}
 
 
 def check_same_figures(before: Options, after: Options, remedy: str) -> None:
-    old, new = map(figure_options, (before, after))
-    if key := next((key for key in old if old[key] != new[key]), None):
+    """Refuses a change of any option that the figures were computed with."""
+    old, new = figure_options(before), figure_options(after)
+    for key in old:
+        if old[key] == new[key]:
+            continue
         change = "" if isinstance(old[key], list) else f" from {old[key]!r} to {new[key]!r}"
         raise InputError(
             f"{key} cannot change{change}: the figures were already computed with it. {remedy}"

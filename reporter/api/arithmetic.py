@@ -12,15 +12,16 @@ def scaled_error(
     true: ArrayLike, noisy: ArrayLike, scale: ArrayLike
 ) -> float | NDArray[np.float64]:
     """|noisy − true| ÷ scale: a number for numbers, and an array of the same shape for arrays."""
-    true_labels, noisy_labels = (getattr(values, "index", None) for values in (true, noisy))
-    if _differently_labelled(true_labels, noisy_labels):
+    if _have_different_indexes(true, noisy):
         raise InputError(
             "true and noisy have different indexes, so their rows may not belong together. "
             "Align them, or use reporter.analyze(noisy, truth=true), which keeps dropped groups."
         )
     try:
         # As floats first: unsigned counts would wrap around when subtracted.
-        trues, noisies, scales = (np.asarray(v, dtype=np.float64) for v in (true, noisy, scale))
+        trues = np.asarray(true, dtype=np.float64)
+        noisies = np.asarray(noisy, dtype=np.float64)
+        scales = np.asarray(scale, dtype=np.float64)
         shape = np.broadcast_shapes(trues.shape, noisies.shape, scales.shape)
     except (TypeError, ValueError) as error:
         raise InputError(
@@ -38,5 +39,10 @@ def scaled_error(
     return errors if errors.ndim else float(errors)
 
 
-def _differently_labelled(one: Any, other: Any) -> bool:
-    return hasattr(one, "equals") and hasattr(other, "equals") and not one.equals(other)
+def _have_different_indexes(true: object, noisy: object) -> bool:
+    """Whether both are pandas objects, and their rows are labelled differently."""
+    true_index: Any = getattr(true, "index", None)
+    noisy_index: Any = getattr(noisy, "index", None)
+    if not (hasattr(true_index, "equals") and hasattr(noisy_index, "equals")):
+        return False  # the `index` of a list is a method
+    return not true_index.equals(noisy_index)

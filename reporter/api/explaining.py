@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from reporter.analysis.figures.setting import Setting
 from reporter.analysis.matching import only_setting
 from reporter.errors import InputError
 from reporter.levels import rough_limit
@@ -13,13 +14,15 @@ from reporter.render.context import templates_for
 
 
 def explain_count(path: str, answer: float, table: str | None, focus: Mapping[str, str]) -> str:
+    """The text of `reporter explain` for a published value, from the report at `path`."""
     report = load_report(Path(path))
     settings = guided_settings(report, path, table, focus)
+    count_settings = [setting for setting in settings if setting.kind == "count"]
     try:
-        setting = only_setting([one for one in settings if one.kind == "count"] or settings)
+        setting = only_setting(count_settings or settings)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    subject = "count" if setting.kind == "count" else "group" if setting.sized_by_count else "value"
+    subject = _subject_of(setting)
     size = abs(answer) if subject == "value" else answer
     return templates_for(report, "audit").fill(
         "terminal/explain_count.text",
@@ -31,3 +34,12 @@ def explain_count(path: str, answer: float, table: str | None, focus: Mapping[st
         ground=ground_of([setting], report.options),
         rough_tolerance=rough_limit(report.options.tolerance),
     )
+
+
+def _subject_of(setting: Setting) -> str:
+    """What the number that is looked up stands for: a count, the size of a group, or a value."""
+    if setting.kind == "count":
+        return "count"
+    if setting.sized_by_count:
+        return "group"
+    return "value"

@@ -11,59 +11,70 @@ from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, TableInput
 from reporter.tallies.request import TallyRequest
 
-WORST_QUERIES = 10
+WORST_QUERIES = 10  # how many --show-queries lists for each setting
 
 
 def as_list(given: object) -> list[object]:
+    """The items of an argument that takes nothing, one input, or several."""
     if given is None:
         return []
-    return list(given) if isinstance(given, list | tuple) else [given]
+    if isinstance(given, list | tuple):
+        return list(given)
+    return [given]
 
 
 def tables_of(inputs: Sequence[object], truth: object, config: Config) -> list[TableInput]:
+    """The tables to read: those that the configuration lists, or else one made of `inputs`."""
     options = config.options()
     if not config.tables:
-        return [TableInput(None, inputs, truth, _with_measures(options.input, options))]
+        return [TableInput(None, inputs, truth, _input_options(options, None))]
     if inputs:
         raise InputError("The configuration lists its own [[tables]]. Leave out INPUT.")
-    return [
-        TableInput(
-            table.name,
-            as_list(table.input),
-            truth if table.truth is None else table.truth,
-            _with_measures(resolved, options),
-        )
-        for table, resolved in zip(config.tables, options.tables, strict=True)
-    ]
+    tables = []
+    for table in config.tables:
+        table_truth = truth if table.truth is None else table.truth
+        input_options = _input_options(options, table.name)
+        tables.append(TableInput(table.name, as_list(table.input), table_truth, input_options))
+    return tables
 
 
 def every_input(inputs: Sequence[object], truth: object, config: Config) -> list[object]:
-    given = [inputs, truth, *(total.map for total in config.totals)]
-    given += [side for table in config.tables for side in (table.input, table.truth)]
-    return [item for each in given for item in as_list(each)]
+    """All paths and frames that are read: the inputs, the truth, the maps and the tables."""
+    items = [*inputs, *as_list(truth)]
+    for total in config.totals:
+        items += as_list(total.map)
+    for table in config.tables:
+        items += as_list(table.input) + as_list(table.truth)
+    return items
 
 
-def _with_measures(read: InputOptions, options: Options) -> InputOptions:
-    measures = {one.column: one.kind for one in options.measures} | read.measure
-    own = read.model_dump(include=set(InputOptions.model_fields))
-    return InputOptions.model_validate(own | {"measure": measures})
+def _input_options(options: Options, table: str | None) -> InputOptions:
+    """The options to read a table with, in which [[measures]] are added to its `measure`."""
+    stated = options.input_of(table)
+    kinds = {measure.column: measure.kind for measure in options.measures}
+    values = stated.model_dump(include=set(InputOptions.model_fields))
+    values["measure"] = kinds | stated.measure
+    return InputOptions.model_validate(values)
 
 
 def metric_requests(options: Options) -> list[MetricRequest]:
-    questions = [rule.question for rule in options.criteria]
+    """The metrics that the criteria and a declared threshold need to have counted, each once."""
+    metrics = [criterion.question for criterion in options.criteria if criterion.question]
     if options.release.threshold:
-        questions.append(threshold_request(options.release.threshold))
-    return list(dict.fromkeys(filter(None, questions)))
+        metrics.append(threshold_request(options.release.threshold))
+    return list(dict.fromkeys(metrics))
 
 
 def tally_request(
-    config: Config, questions: Sequence[MetricRequest], *, show_queries: bool
+    config: Config, metrics: Sequence[MetricRequest], *, show_queries: bool
 ) -> TallyRequest:
+    """What ingest is to count and to derive, beyond the sums that every report needs."""
+    names = {measure.column: measure.name for measure in config.measures if measure.name}
     return TallyRequest(
         tolerance=config.tolerance,
         worst_queries=WORST_QUERIES if show_queries else 0,
-        selections=selections_of(questions),
-        measure_names={one.column: one.name for one in config.measures if one.name},
+        selections=selections_of(metrics),
+        measure_names=names,
         totals=config.totals,
         shares=config.shares,
         rankings=config.rankings,
@@ -71,14 +82,12 @@ def tally_request(
 
 
 def figure_options(options: Options) -> dict[str, Any]:
-    """Those that the figures were computed with."""
-    lists = {
-        name: [one.model_dump(exclude={"spark", "unit"}) for one in getattr(options, name)]
-        for name in ("tables", "measures", "totals", "shares", "rankings")
-    }
-    return (
-        options.input.model_dump(exclude={"spark"})
-        | options.model_dump(include={"tolerance", "coverage"})
-        | {"threshold": options.release.threshold}
-        | lists
-    )
+    """The options that the figures depend on, by name."""
+    values = options.input.model_dump(exclude={"spark"})
+    values["tolerance"] = options.tolerance
+    values["coverage"] = options.coverage
+    values["threshold"] = options.release.threshold
+    for section in ("tables", "measures", "totals", "shares", "rankings"):
+        entries = getattr(options, section)
+        values[section] = [entry.model_dump(exclude={"spark", "unit"}) for entry in entries]
+    return values

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from reporter.analysis.evaluation import Evaluation
-from reporter.api.analyzing import OnStep, Request, config_of
+from reporter.api.analyzing import AnalysisRequest, OnStep, config_of
 from reporter.compat import first_format
 from reporter.config.load import load_config
-from reporter.config.options import Config
+from reporter.config.options import Config, TableSection
 from reporter.errors import InputError
 from reporter.ingest.read import input_files
 from reporter.record.report import Report, compose
 from reporter.record.storage import load_stored
 from reporter.record.verify import Verification, verify
 from reporter.render.edition import make_edition
+from reporter.tallies.request import Total
 
 
 def verify_report(
@@ -26,26 +26,21 @@ def verify_report(
     on_step: OnStep,
     config_path: str | None = None,
 ) -> tuple[Report, Verification]:
+    """The report at `path`, and how it differs from what its inputs give today."""
     stored = load_stored(path)
     recorded = stored.report
-    # The recorded cluster is not contacted unasked, and both engines give the same figures.
-    update = {"spark": spark, "column": first_format.stated_columns(recorded)}
-    read = recorded.options.input.model_copy(update=update)
-    config = load_config(None, {}, config_of(recorded.options.model_copy(update={"input": read})))
     given = load_config(config_path, {})
-    config = _with_paths(config, given, path)
-    truth = truth or (str(given.input.truth) if given.input.truth else None)
-    truths = [truth] if truth else _truths_among(inputs, recorded, path) if inputs else []
-    results = [item for item in inputs if truth or item not in truths]
-    request = Request(results, truths or None, config, None, recorded.confidential, None)
-    # Criteria may have changed since the inputs were read, and what was counted then is compared.
-    questions = dict.fromkeys(one.question for s in recorded.settings for one in s.counted)
-    evaluation = request.read(on_step, list(questions)).evaluation
-    was_corrected = False
-    if first_format.has_first_figures(recorded) and not _has_settings_of(recorded, evaluation):
-        first = replace(request, every_group_at_every_budget=True).read(on_step, []).evaluation
-        was_corrected = _has_settings_of(recorded, first)
-        evaluation = first if was_corrected else evaluation
+    config = _with_paths(_recorded_config(recorded, spark), given, path)
+    if not truth and given.input.truth:
+        truth = str(given.input.truth)
+    if truth:
+        truths = [truth]
+    else:
+        truths = _truths_among(inputs, recorded, path)
+        inputs = [item for item in inputs if item not in truths]
+    request = AnalysisRequest(inputs, truths or None, config, show_queries=recorded.confidential)
+    evaluation, was_corrected = _evaluate_again(request, recorded, on_step)
+
     options = recorded.options
     if not _has_settings_of(recorded, evaluation):
         # Other settings are a difference to report, though the focus may no longer find its own.
@@ -62,43 +57,87 @@ def verify_report(
     return recorded, result
 
 
+def _recorded_config(recorded: Report, spark: str | None) -> Config:
+    """The configuration that a report was built with, on the engine that is asked for now."""
+    # The recorded cluster is not contacted unasked, and both engines give the same figures.
+    update = {"spark": spark, "column": first_format.stated_columns(recorded)}
+    input_options = recorded.options.input.model_copy(update=update)
+    options = recorded.options.model_copy(update={"input": input_options})
+    return load_config(None, {}, config_of(options))
+
+
+def _evaluate_again(
+    request: AnalysisRequest, recorded: Report, on_step: OnStep
+) -> tuple[Evaluation, bool]:
+    """The figures to compare, and whether it took the join of release 0.1 to find the settings."""
+    # Criteria may have changed since the inputs were read, and what was counted then is compared.
+    metrics = []
+    for setting in recorded.settings:
+        metrics += [result.question for result in setting.counted]
+    evaluation = request.read(on_step, list(dict.fromkeys(metrics))).evaluation
+    if first_format.has_first_figures(recorded) and not _has_settings_of(recorded, evaluation):
+        first = replace(request, every_group_at_every_budget=True).read(on_step, []).evaluation
+        if _has_settings_of(recorded, first):
+            return first, True
+    return evaluation, False
+
+
 def _has_settings_of(report: Report, evaluation: Evaluation) -> bool:
-    ours, theirs = ({one.key_without() for one in side.settings} for side in (report, evaluation))
-    return ours == theirs
+    recorded_keys = {setting.key_without() for setting in report.settings}
+    fresh_keys = {setting.key_without() for setting in evaluation.settings}
+    return recorded_keys == fresh_keys
 
 
-def _with_paths(recorded: Config, given: Config, report: Path) -> Config:
-    """A report records its options, but not where its tables and maps lie."""
-
-    def located(entries: Sequence[Any], among: Sequence[Any], *keys: str) -> tuple[Any, ...]:
-        paths = {one.name: {key: getattr(one, key) for key in keys} for one in among}
-        needed = [one.name for one in entries if "input" in keys or one.map is not None]
-        paths = {name: paths.get(name, {}) for name in needed}
-        if lost := next((name for name in needed if paths[name].get(keys[0]) is None), None):
-            raise InputError(
-                f"{report} does not record where the files of {lost!r} lie. Give --config the "
-                "file that it was built with."
-            )
-        return tuple(one.model_copy(update=paths.get(one.name)) for one in entries)
-
-    tables = located(recorded.tables, given.tables, "input", "truth")
-    tables = tuple(one.model_copy(update={"spark": recorded.input.spark}) for one in tables)
-    totals = located(recorded.totals, given.totals, "map")
+def _with_paths(recorded: Config, given: Config, path: Path) -> Config:
+    """The recorded configuration with the paths of its tables and maps, which only `given` has."""
+    spark = recorded.input.spark
+    tables = tuple(_table_with_paths(table, given, spark, path) for table in recorded.tables)
+    totals = tuple(_total_with_path(total, given, path) for total in recorded.totals)
     return recorded.model_copy(update={"tables": tables, "totals": totals})
+
+
+def _table_with_paths(
+    recorded: TableSection, given: Config, spark: str | None, path: Path
+) -> TableSection:
+    for table in given.tables:
+        if table.name == recorded.name and table.input is not None:
+            update = {"input": table.input, "truth": table.truth, "spark": spark}
+            return recorded.model_copy(update=update)
+    raise _no_paths_error(path, recorded.name)
+
+
+def _total_with_path(recorded: Total, given: Config, path: Path) -> Total:
+    if recorded.map is None:
+        return recorded
+    maps = {total.name: total.map for total in given.totals}
+    if maps.get(recorded.name) is None:
+        raise _no_paths_error(path, recorded.name)
+    return recorded.model_copy(update={"map": maps[recorded.name]})
+
+
+def _no_paths_error(path: Path, name: str) -> InputError:
+    return InputError(
+        f"{path} does not record where the files of {name!r} lie. Give --config the "
+        "file that it was built with."
+    )
 
 
 def _truths_among(inputs: Sequence[str], recorded: Report, path: Path) -> list[str]:
     """The inputs that bear the name which the report records for its true counts."""
     names = [source.name for source in recorded.inputs if source.is_truth]
-
-    def is_truth(item: str) -> bool:
-        files = [f"/{file.absolute().as_posix()}" for file in input_files([item])]
-        return bool(files) and all(file.endswith(tuple(f"/{n}" for n in names)) for file in files)
-
-    truths = [item for item in inputs if names and is_truth(item)]
-    if names and len(truths) in (0, len(inputs)):
+    if not inputs or not names:
+        return []
+    truths = [item for item in inputs if _has_only_files_named(item, names)]
+    if not truths or len(truths) == len(inputs):
         raise InputError(
             f"{path} was made with the true counts in {names[0]}. "
             "Give the release as INPUT and the true counts with --truth."
         )
     return truths
+
+
+def _has_only_files_named(item: str, names: Sequence[str]) -> bool:
+    """Whether an input has files, and the path of each ends in one of `names`."""
+    endings = tuple(f"/{name}" for name in names)
+    paths = [f"/{file.absolute().as_posix()}" for file in input_files([item])]
+    return bool(paths) and all(path.endswith(endings) for path in paths)
