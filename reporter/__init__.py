@@ -32,8 +32,9 @@ __all__ = [
     "write",
 ]
 
-# Loaded at first use, so that importing the package is quick.
-_HOMES = {
+# The module of reporter.api that defines each name. It is loaded at first use, so that importing
+# the package is quick.
+_MODULES = {
     "Analysis": "analyzing",
     "analyze": "analyzing",
     "Annotated": "annotating",
@@ -46,9 +47,9 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'reporter' has no attribute {name!r}")
-    return getattr(import_module(f"reporter.api.{_HOMES[name]}"), name)
+    return getattr(import_module(f"reporter.api.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

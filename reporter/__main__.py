@@ -1,3 +1,5 @@
+"""The command line, as `python -m reporter`."""
+
 from reporter.cli.main import main
 
 main()

@@ -12,4 +12,4 @@ class InputError(ReporterError, ValueError):
 
 
 class UnfinishedError(ReporterError):
-    """The input was fine but the machine was not: no Pango, no Java, a full disk."""
+    """A fault of the machine, not of the input: no Pango, no Java, a full disk."""

@@ -7,10 +7,12 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 def parse_flag_number(value: str | float | None) -> float | None:
-    """Takes `20000`, `20,000` and `2e4`; None for what is no number."""
+    """The number in text such as `20000`, `20,000` or `2e4`, or None if it is no number."""
+    if value is None:
+        return None
     if isinstance(value, str) and _GROUPED.fullmatch(value):
         value = value.replace(",", "")
     try:
-        return None if value is None else float(value)
+        return float(value)
     except ValueError:
         return None

@@ -1,4 +1,4 @@
-"""The commands. Each one's docstring is its help, and it returns the exit code if not 0."""
+"""The commands. A command's docstring is its help, and what it returns is the exit code."""
 
 import math
 from pathlib import Path
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from reporter.api.analyzing import Analysis
     from reporter.api.writing import Written
 
-EXIT_OF_VERDICT = {None: 0, "pass": 0, "fail": 1, "inconclusive": 3}
+EXIT_OF_VERDICT = {None: 0, "pass": 0, "fail": 1, "inconclusive": 3}  # None: no criteria
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -231,26 +231,34 @@ def explain(
     reporter explain --report report.json --answer 420
     """
     if report is not None and error is None and scale is None:
-        from reporter.api.explaining import explain_count
-
-        count = parse_flag_number(answer)
-        if count is None or not math.isfinite(count):
-            raise InputError("--report needs a published count to look up, as in --answer 420.")
-        say(explain_count(report, count, table, focus or {}))
-    elif error is None or scale is None or report is not None or table or focus:
+        _explain_count(report, answer, table, focus or {})
+    elif report is None and error is not None and scale is not None and not (table or focus):
+        _explain_error(error, scale, answer)
+    else:
         raise InputError(
             "Give --error and --scale, or else --report and --answer. "
             "--table and --focus go with --report."
         )
-    else:
-        _explain_error(error, scale, answer)
+
+
+def _explain_count(
+    report: str, answer: str | None, table: str | None, focus: dict[str, str]
+) -> None:
+    from reporter.api.explaining import explain_count
+
+    count = parse_flag_number(answer)
+    if count is None or not math.isfinite(count):
+        raise InputError("--report needs a published count to look up, as in --answer 420.")
+    say(explain_count(report, count, table, focus))
 
 
 def _explain_error(error: str, scale: str, answer: str | None) -> None:
     from reporter.narrative.explain import explain_view
     from reporter.render.templates import Templates
 
-    size, records, count = map(parse_flag_number, (error, scale, answer))
+    size = parse_flag_number(error)
+    records = parse_flag_number(scale)
+    count = parse_flag_number(answer)
     if size is None or not 0 <= size < math.inf:
         raise InputError(f"--error is {error}. Give the size of the error, 0 or more.")
     if records is None or records < 1 or not records.is_integer():
@@ -269,6 +277,7 @@ def _analyze(
     quiet: bool = False,
     **options: Any,
 ) -> "Analysis":
+    """Analyzes the inputs, showing progress and any hints."""
     from reporter.api.analyzing import prepare
 
     with progress(quiet) as on_step:
@@ -279,6 +288,7 @@ def _analyze(
 
 
 def _announce(written: "Written", quiet: bool) -> None:
+    """Prints the headline, the verdict and the files of a build, and then its notices."""
     if not quiet:
         say(written.headline)
         if written.verdict:

@@ -7,13 +7,14 @@ import click
 
 from reporter.errors import InputError
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Command = TypeVar("Command", bound=Callable[..., Any])  # a function that click decorates
 
 inputs_argument = click.argument("inputs", metavar="[INPUT]...", nargs=-1)
 config_flag = click.option("--config", metavar="FILE", help="A report.toml.")
 quiet_flag = click.option("--quiet", "-q", is_flag=True, help="Print only errors and notices.")
 
 _REPEATED = ("column", "key", "by", "ignore", "suppressed", "measure", "tune")
+# The flag of each input option: what stands for its value in the help, and its description.
 _INPUT_FLAGS = {
     "truth": ("FILE", "The true counts, where INPUT holds only noisy ones."),
     "scale": ("N|sum", "Records in the dataset; 'sum' adds up disjoint true counts."),
@@ -38,6 +39,7 @@ _INPUT_FLAGS = {
 
 
 def input_flag(name: str) -> Callable[[Command], Command]:
+    """A decorator that gives a command the flag of one input option."""
     metavar, description = _INPUT_FLAGS[name]
     if name not in _REPEATED:
         return click.option(f"--{name}", metavar=metavar, help=description)
@@ -45,27 +47,37 @@ def input_flag(name: str) -> Callable[[Command], Command]:
 
 
 def input_flags(command: Command) -> Command:
-    for name in reversed(_INPUT_FLAGS):
+    """Gives a command the flags of all input options."""
+    for name in reversed(_INPUT_FLAGS):  # the help lists the last decorator first
         command = input_flag(name)(command)
     return command
 
 
 def repeated_flag(name: str, metavar: str, description: str) -> Callable[[Command], Command]:
-    """Gives None if absent, a dict if its values are written as A=B, and otherwise a list."""
+    """A decorator for a flag that may be repeated.
 
-    def gather(_: click.Context, __: click.Parameter, items: tuple[str, ...]) -> object:
-        return (_assignments(items, name, metavar) if "=" in metavar else list(items)) or None
+    The command gets None if it is absent, a dict if `metavar` has the form A=B, and else a list.
+    """
+
+    def gather(_context: click.Context, _flag: click.Parameter, items: tuple[str, ...]) -> object:
+        if not items:
+            return None
+        if "=" in metavar:
+            return _assignments(items, name, metavar)
+        return list(items)
 
     text = f"{description} Repeatable."
     return click.option(f"--{name}", metavar=metavar, multiple=True, callback=gather, help=text)
 
 
 def _assignments(items: tuple[str, ...], flag: str, form: str) -> dict[str, str]:
+    """The values by name, from items that are written as NAME=VALUE."""
     pairs: dict[str, str] = {}
     for item in items:
         name, sign, value = item.partition("=")
         if not (name and sign):
             raise InputError(f"--{flag} {item}: write it as --{flag} {form}.")
-        if (first := pairs.setdefault(name.strip(), value)) != value:
+        first = pairs.setdefault(name.strip(), value)
+        if first != value:
             raise InputError(f"--{flag} gives {name} twice, as {first!r} and {value!r}. Keep one.")
     return pairs

@@ -14,19 +14,15 @@ from reporter.cli.commands import app
 from reporter.cli.terminal import complain
 from reporter.errors import InputError, UnfinishedError
 
-BAD_INPUT, UNFINISHED = 2, 4
+# Exit codes. Those of the verdicts are in commands.py.
+BAD_INPUT = 2
+UNFINISHED = 4
+KILLED = 128  # plus the number of the signal
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # collecting while the libraries load costs a tenth of a build
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and its idle threads spin
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # not every console has ε
-    # As an exception, a kill unwinds like Ctrl-C and temporary files are removed.
-    for stop in (one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")):
-        if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
-            signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    """Runs the command that `sys.argv` gives, and exits with its code."""
+    _set_up_process()
     try:
         # We expand globs ourselves. Click would turn the one after --truth into further inputs.
         code = app(prog_name="reporter", standalone_mode=False, windows_expand_args=False)
@@ -34,11 +30,9 @@ def main() -> None:
         error.show()
         sys.exit(BAD_INPUT)
     except (click.Abort, KeyboardInterrupt):  # Click's own code for this is that of a failed review
-        sys.exit(128 + signal.SIGINT)
+        sys.exit(KILLED + signal.SIGINT)
     except InputError as error:
-        command = shlex.join(["reporter", *sys.argv[1:], *error.suggested])
-        is_offered = error.suggested and command.isprintable()
-        _stop(f"{error}\nTry: {command}" if is_offered else str(error), BAD_INPUT)
+        _stop(_with_suggested_command(error), BAD_INPUT)
     except (UnfinishedError, OSError) as error:
         _stop(str(error), UNFINISHED)
     except MemoryError:
@@ -53,6 +47,27 @@ def main() -> None:
         )
     gc.freeze()  # spares the last collection
     sys.exit(code)
+
+
+def _set_up_process() -> None:
+    gc.set_threshold(200_000)  # collecting while the libraries load costs a tenth of a build
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and its idle threads spin
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # not every console has ε
+    # As an exception, a kill unwinds like Ctrl-C and temporary files are removed.
+    kills = [kind for kind in signal.Signals if kind.name in ("SIGTERM", "SIGHUP")]
+    for kill in kills:
+        if signal.getsignal(kill) != signal.SIG_IGN:  # nohup has it ignored
+            signal.signal(kill, lambda number, _frame: sys.exit(KILLED + number))
+
+
+def _with_suggested_command(error: InputError) -> str:
+    """The error's message, followed by the command that would settle it, if there is one."""
+    command = shlex.join(["reporter", *sys.argv[1:], *error.suggested])
+    if error.suggested and command.isprintable():
+        return f"{error}\nTry: {command}"
+    return str(error)
 
 
 def _stop(message: str, code: int) -> NoReturn:
