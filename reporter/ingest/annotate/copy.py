@@ -18,7 +18,7 @@ from reporter.ingest.engines.workspace import workspace
 from reporter.ingest.job import Job
 from reporter.ingest.options import InputOptions
 from reporter.ingest.read import machine_faults
-from reporter.ingest.reduce.rows.locate import count_rows
+from reporter.ingest.reduce.checks.row_counts import count_rows
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.schema.column_map import MappedTable, ScanGroup
 from reporter.ingest.schema.columns import find

@@ -10,7 +10,7 @@ from reporter.ingest.engines.engine import Engine
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure, other_measures
 from reporter.ingest.reduce.rows import cells
-from reporter.ingest.reduce.rows.scan import cell_of
+from reporter.ingest.reduce.rows.raw import cell_of
 from reporter.ingest.schema.column_map import ColumnMap, ScanGroup
 from reporter.ingest.schema.stacks import stacked
 from reporter.ingest.table import Column

@@ -10,7 +10,7 @@ from reporter.ingest.annotate.counts import Coded, Published
 from reporter.ingest.engines.duck import CSV_TYPES
 from reporter.ingest.engines.engine import union
 from reporter.ingest.job import Job
-from reporter.ingest.reduce.rows.scan import cell_of
+from reporter.ingest.reduce.rows.raw import cell_of
 from reporter.ingest.table import Column, CsvFile, Table
 
 Format = Literal["csv", "parquet"]

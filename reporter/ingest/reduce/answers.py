@@ -9,8 +9,10 @@ from dataclasses import replace
 from reporter.ingest.engines.engine import same
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure, other_measures
-from reporter.ingest.reduce.checks.mixing import find_mixtures, marked_trials
+from reporter.ingest.reduce.checks.marks import marked_trials
+from reporter.ingest.reduce.checks.mixing import find_mixtures
 from reporter.ingest.reduce.checks.repeats import screen_for_repeats
+from reporter.ingest.reduce.checks.row_counts import count_rows
 from reporter.ingest.reduce.derived.derive import derive, is_source, no_counts
 from reporter.ingest.reduce.derived.measures import measures_of
 from reporter.ingest.reduce.derived.rankings import rankings_of
@@ -18,7 +20,6 @@ from reporter.ingest.reduce.first_pass import FirstPass, first_pass, value_colum
 from reporter.ingest.reduce.join.split_budgets import existing_settings
 from reporter.ingest.reduce.join.unmatched import check_matches
 from reporter.ingest.reduce.results import PartialTallies, Reduction
-from reporter.ingest.reduce.rows.locate import count_rows
 from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.reduce.settings import SettingValues, setting_keys, uneven_trials
 from reporter.ingest.reduce.sums.aggregate import sum_answers
@@ -74,7 +75,7 @@ def _check_rows(first: FirstPass) -> tuple[Reduction, str]:
     by_trial = first.sums[BY_TRIAL]
     if join is None:
         return Reduction(partials=[], row_counts=count_rows(first.scan, by_trial)), by_trial
-    near_miss_keys, key_hints = check_matches(join, f"SELECT * FROM {by_trial}")
+    near_miss_keys, key_hints = check_matches(join, by_trial)
     existing, budget_hints = existing_settings(join, by_trial)
     reduction = Reduction(
         partials=[],

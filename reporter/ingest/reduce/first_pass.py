@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure, other_measures
 from reporter.ingest.reduce.derived.derive import is_source
-from reporter.ingest.reduce.join.match import Join, join_to_truth
+from reporter.ingest.reduce.join.joined_rows import Join
+from reporter.ingest.reduce.join.match import join_to_truth
 from reporter.ingest.reduce.join.respell import matched_by_type, respell
 from reporter.ingest.reduce.join.unmatched import has_unmatched_on_both_sides
 from reporter.ingest.reduce.rows.relation import AnswerRelation
@@ -59,7 +60,7 @@ def first_pass(
 
     # Other spellings of the keys are only looked for where some did not match.
     spellings: list[Inference] = []
-    if has_unmatched_on_both_sides(job.engine, f"SELECT * FROM {first.sums[BY_TRIAL]}"):
+    if has_unmatched_on_both_sides(job.engine, first.sums[BY_TRIAL]):
         release, spellings = respell(join)
     if spellings:
         join = join_to_truth(release, truth)
@@ -106,7 +107,7 @@ def _sum_before_tidying(
     Tidying the labels of every row would cost more than all the sums.
     """
     labels = [name for name in [*scan.fields, "trial"] if name not in NUMBER_FIELDS]
-    as_written = replace(counts, sql=_answers_sql(replace(scan, untidy=labels)))
+    as_written = replace(counts, sql=_answers_sql(replace(scan, as_written=labels)))
     tidied = {label: scan.tidied(label) for label in labels}
     return sum_answers(scan.job.engine, as_written, request, tidied)
 

@@ -5,71 +5,68 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import NormalDist, fmean
 
-from reporter.ingest.engines.engine import same
-from reporter.ingest.reduce.rows.scan import NormalizedScan
-from reporter.ingest.reduce.sums.merge import TRIAL_RANK
-from reporter.ingest.schema.places import PLACES, places_of
+from reporter.ingest.reduce.checks.marks import MarkedTrial, is_place
 from reporter.ingest.vocabulary.roles import names_replicates
 from reporter.tallies.reading import Mixture
-from reporter.tallies.tables import Columns
 
 CHANCE = 0.001  # of a false warning, over all settings and columns
-LEAST_RATIO = 1.25
-FAR_APART = 5  # where there are too few trials for a test
+LEAST_RATIO = 1.25  # of the highest group's mean error to the lowest's
+FAR_APART = 5  # the ratio that needs no test, for where there are too few trials for one
 
 
 @dataclass(frozen=True)
-class Trial:
-    error: float
-    marks: Mapping[str, object]  # by the name of an unused column, or "folder" or "file"
+class _Split:
+    """The trials of a setting, divided by the values of a mark."""
+
+    setting: int
+    mark_name: str
+    groups: list[list[float]]  # the trials' errors, from the group of lowest mean to the highest
 
 
-def place_marks(scan: NormalizedScan) -> list[dict[str, str]]:
-    """For each source, its folder and its file, unless an option or a column has that name."""
-    mapped = list(scan.mappings.items())
-    taken = {c.name for table, mapping in mapped for c in (*table.all_columns, *mapping.ignored)}
-    return [{p.name: v for p, v in own.items() if p.name not in taken} for own in places_of(mapped)]
-
-
-def column_marks(scan: NormalizedScan, source: int, cells: Sequence[object]) -> dict[str, object]:
-    carried = scan.mappings[scan.tables[source]].carried
-    return {column.label: cell for column, cell in zip(carried, cells, strict=False)}
-
-
-def find_mixtures(settings: Mapping[int, Sequence[Trial]]) -> tuple[Mixture, ...]:
-    splits = [(at, *split) for at, trials in settings.items() for split in _splits(trials)]
+def find_mixtures(trials_by_setting: Mapping[int, Sequence[MarkedTrial]]) -> tuple[Mixture, ...]:
+    """The settings whose errors differ by some mark, by more than chance explains."""
+    splits: list[_Split] = []
+    for setting, trials in trials_by_setting.items():
+        splits += _splits(setting, trials)
     if not splits:
         return ()
-    least = NormalDist().inv_cdf(1 - CHANCE / len(splits))
-    far: dict[str, list[bool]] = defaultdict(list)
-    for _, name, groups in splits:
-        far[name].append(_are_far_apart(groups))
-    # Among many settings of few trials, some are far apart by chance, but not most.
-    mostly_far = {name for name, each in far.items() if 2 * sum(each) > len(each)}
-    found: dict[int, dict[str, None]] = defaultdict(dict)
-    for setting, name, groups in splits:
-        differ = fmean(groups[-1]) > LEAST_RATIO * fmean(groups[0]) and _z_score(groups) > least
-        if differ or (name in mostly_far and _are_far_apart(groups)):
-            found[setting][name] = None
-    return tuple(Mixture(setting, tuple(names)) for setting, names in found.items())
+
+    least_z_score = NormalDist().inv_cdf(1 - CHANCE / len(splits))
+    mostly_far_apart = _marks_mostly_far_apart(splits)
+    dividing_marks = defaultdict(list)
+    for split in splits:
+        is_large = fmean(split.groups[-1]) > LEAST_RATIO * fmean(split.groups[0])
+        is_significant = is_large and _z_score(split.groups) > least_z_score
+        is_far_apart = split.mark_name in mostly_far_apart and _are_far_apart(split.groups)
+        if is_significant or is_far_apart:
+            dividing_marks[split.setting].append(split.mark_name)
+    return tuple(Mixture(setting, tuple(names)) for setting, names in dividing_marks.items())
 
 
-def _splits(trials: Sequence[Trial]) -> Iterator[tuple[str, list[list[float]]]]:
-    """The errors grouped by each mark that has few values, from the lowest group to the highest."""
-    for name in dict.fromkeys(name for trial in trials for name in trial.marks):
+def _splits(setting: int, trials: Sequence[MarkedTrial]) -> Iterator[_Split]:
+    """A split for each mark that has few values."""
+    for name in dict.fromkeys(chain.from_iterable(trial.marks for trial in trials)):
         marks = [trial.marks.get(name) for trial in trials]
         if 2 * len(set(marks)) > len(trials):
-            if all(name != place.name for place in PLACES):
+            if not is_place(name):
                 continue
             marks = [re.sub(r"\d+", "", str(mark)) for mark in marks]  # laplace1, laplace2, ...
         groups = defaultdict(list)
         for mark, trial in zip(marks, trials, strict=True):
             groups[mark].append(trial.error)
         if len(groups) > 1 and not names_replicates(name):
-            yield name, sorted(groups.values(), key=fmean)
+            yield _Split(setting, name, sorted(groups.values(), key=fmean))
+
+
+def _marks_mostly_far_apart(splits: Sequence[_Split]) -> set[str]:
+    """Among many settings of few trials, some are far apart by chance, but not most."""
+    outcomes = defaultdict(list)
+    for split in splits:
+        outcomes[split.mark_name].append(_are_far_apart(split.groups))
+    return {name for name, are_far in outcomes.items() if 2 * sum(are_far) > len(are_far)}
 
 
 def _are_far_apart(groups: list[list[float]]) -> bool:
@@ -80,46 +77,27 @@ def _are_far_apart(groups: list[list[float]]) -> bool:
 def _z_score(groups: list[list[float]]) -> float:
     """An analysis of variance, with Paulson's normal approximation to F.
 
-    On square roots, which even out the spread of errors without failing at 0.
+    It is made on square roots, which even out the spread of errors without failing at 0.
     """
-    roots = [[math.sqrt(error) for error in group] for group in groups]
-    means, count = list(map(fmean, roots)), sum(map(len, roots))
-    if count == len(roots):
+    root_groups = [list(map(math.sqrt, group)) for group in groups]
+    all_roots = list(chain.from_iterable(root_groups))
+    between_freedom = len(groups) - 1
+    within_freedom = len(all_roots) - len(groups)
+    if within_freedom == 0:
         return 0
-    overall = fmean(root for group in roots for root in group)
-    between = sum(len(g) * (mean - overall) ** 2 for g, mean in zip(roots, means, strict=True))
-    within = sum((root - mean) ** 2 for g, mean in zip(roots, means, strict=True) for root in g)
-    above, below = len(roots) - 1, count - len(roots)
-    inverse = (within / below / (between / above)) ** (1 / 3)  # of the cube root of F
-    a, b = 2 / (9 * above), 2 / (9 * below)
-    return float((1 - b - (1 - a) * inverse) / math.sqrt(b + a * inverse**2))
 
+    overall_mean = fmean(all_roots)
+    between = 0.0
+    within = 0.0
+    for roots in root_groups:
+        mean = fmean(roots)
+        between += len(roots) * (mean - overall_mean) ** 2
+        for root in roots:
+            within += (root - mean) ** 2
 
-def marked_trials(
-    scan: NormalizedScan, by_trial: str, trials: str, tallies: Columns
-) -> dict[int, list[Trial]]:
-    """Each setting's trials, with those marks that hold for the whole of a trial."""
-    places = place_marks(scan)
-    if not scan.has_trials or not (scan.labels or any(own != places[0] for own in places)):
-        return {}
-    names = [*scan.fields, "trial"]
-    marks = ["source", *scan.labels]
-    rows = f"({scan.sql()})" if scan.labels else by_trial
-    ranges = ", ".join(f"{end}(r.{mark})" for end in ("min", "max") for mark in marks)
-    found = scan.job.engine.rows(
-        f"""SELECT setting, nth, {ranges}
-        FROM (SELECT *, {TRIAL_RANK} AS nth FROM {trials}) t
-        JOIN {rows} r ON {same("t", "r", names)}
-        WHERE source >= 0 GROUP BY setting, nth ORDER BY setting, nth"""
-    )
-    keys = zip(tallies["setting"].tolist(), tallies["trial"].tolist(), strict=True)
-    errors = dict(zip(keys, (tallies["abs_error"] / tallies["weight"]).tolist(), strict=True))
-    settings = defaultdict(list)
-    for setting, nth, *ends in found:
-        low, high = (
-            places[source] | column_marks(scan, source, cells)
-            for source, *cells in (ends[: len(marks)], ends[len(marks) :])
-        )
-        fixed = {name: mark for name, mark in low.items() if high.get(name) == mark}
-        settings[setting].append(Trial(errors[setting, nth], fixed))
-    return settings
+    # The inverse of the cube root of F, which stays finite where no group has any spread.
+    inverse = (within / within_freedom / (between / between_freedom)) ** (1 / 3)
+    between_variance = 2 / (9 * between_freedom)
+    within_variance = 2 / (9 * within_freedom)
+    distance = 1 - within_variance - (1 - between_variance) * inverse
+    return float(distance / math.sqrt(within_variance + between_variance * inverse**2))

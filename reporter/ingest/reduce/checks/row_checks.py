@@ -14,79 +14,153 @@ from reporter.ingest.vocabulary.numerals import is_number, mark_shown_by
 from reporter.ingest.vocabulary.roles import MEAN_ERRORS
 from reporter.ingest.wording import argument, quoted
 
+
+@dataclass(frozen=True)
+class RowCheck:
+    """A test that every row must pass, with the message for a row that fails it."""
+
+    fails: str  # SQL over the raw cells and the values read from them
+    cell: str  # SQL for the cell that the message quotes
+    explain: Callable[[str], str]  # makes the message from that cell's text
+
+
+@dataclass(frozen=True)
+class _ValidRange:
+    """The numbers that a role allows."""
+
+    test: str  # SQL, with {0} for the number
+    requirement: str  # the same in words
+
+
 # BETWEEN also refuses NaN, which both engines sort above infinity.
-_WHOLE = "CASE WHEN {0} BETWEEN 1 AND 1e18 THEN {0} = floor({0}) END"
-_BUDGET = "{0} > 0 AND {0} <= CAST('inf' AS DOUBLE)"
-_ERROR = ("{0} BETWEEN 0 AND 1e100", "an error must be finite and not negative")
-VALID = {
-    "scale": (_WHOLE, "a scale must be a whole number of records above 0"),
-    "epsilon": (_BUDGET, "epsilon must be above 0 (write inf for a run without privacy)"),
-    "rho": ("{0} > 0 AND {0} <= 1e308", "rho must be finite and above 0"),
-    "delta": ("{0} >= 0 AND {0} < 1", "delta must be at least 0 and below 1"),
-    "true_answer": ("{0} BETWEEN 0 AND 1e18", "a true answer must be finite and not negative"),
-    "noisy_answer": ("abs({0}) <= 1e100", "a noisy answer must be finite (and below 1e100)"),
-    "true_count": ("{0} BETWEEN 0 AND 1e18", "a true count must be finite and not negative"),
-    "true_sum": ("abs({0}) <= 1e18", "a true sum must be finite (and below 1e18)"),
-    "true_mean": ("abs({0}) <= 1e18", "a true mean must be finite, or else empty"),
-    "mean_abs_error": _ERROR,
-    "mean_scaled_error": _ERROR,
-    "max_scaled_error": _ERROR,
-    "scaled_l2_error": _ERROR,
-    "queries": (_WHOLE, "a number of queries must be whole and above 0"),
+_IS_WHOLE = "CASE WHEN {0} BETWEEN 1 AND 1e18 THEN {0} = floor({0}) END"
+_ERROR_RANGE = _ValidRange("{0} BETWEEN 0 AND 1e100", "an error must be finite and not negative")
+_RANGES = {
+    "scale": _ValidRange(_IS_WHOLE, "a scale must be a whole number of records above 0"),
+    "epsilon": _ValidRange(
+        "{0} > 0 AND {0} <= CAST('inf' AS DOUBLE)",
+        "epsilon must be above 0 (write inf for a run without privacy)",
+    ),
+    "rho": _ValidRange("{0} > 0 AND {0} <= 1e308", "rho must be finite and above 0"),
+    "delta": _ValidRange("{0} >= 0 AND {0} < 1", "delta must be at least 0 and below 1"),
+    "true_answer": _ValidRange(
+        "{0} BETWEEN 0 AND 1e18", "a true answer must be finite and not negative"
+    ),
+    "noisy_answer": _ValidRange(
+        "abs({0}) <= 1e100", "a noisy answer must be finite (and below 1e100)"
+    ),
+    "true_count": _ValidRange(
+        "{0} BETWEEN 0 AND 1e18", "a true count must be finite and not negative"
+    ),
+    "true_sum": _ValidRange("abs({0}) <= 1e18", "a true sum must be finite (and below 1e18)"),
+    "true_mean": _ValidRange("abs({0}) <= 1e18", "a true mean must be finite, or else empty"),
+    "mean_abs_error": _ERROR_RANGE,
+    "mean_scaled_error": _ERROR_RANGE,
+    "max_scaled_error": _ERROR_RANGE,
+    "scaled_l2_error": _ERROR_RANGE,
+    "queries": _ValidRange(_IS_WHOLE, "a number of queries must be whole and above 0"),
 }
 _REQUIRED = ("scale", "true_answer", "true_count", "true_sum")  # an empty group has no mean
 
 
-@dataclass(frozen=True)
-class RowCheck:
-    fails: str  # SQL over the raw cells and the values read from them
-    cell: str  # SQL for the cell to quote
-    explain: Callable[[str], str]
-
-
-def checks_of(
+def row_checks(
     engine: Engine,
     mapping: ColumnMap,
-    flags: Mapping[str, str | float],
+    stated: Mapping[str, str | float],
     markers: Sequence[str],
-    cell: Callable[[Column], str],
-) -> Iterator[RowCheck]:
-    """In the SQL, `read_ROLE` is what the role's column holds and `ROLE` what is then used."""
+    cell_of: Callable[[Column], str],
+) -> list[RowCheck]:
+    """The checks for the rows of inputs with this mapping.
+
+    `stated` has the fields that options give, and `markers` are those of --suppressed. In the SQL,
+    `read_ROLE` is what the role's column holds, and `ROLE` is what is then used.
+    """
+    checks: list[RowCheck] = []
     for role, column in mapping.roles.items():
-        empty = is_empty(engine, cell(column), column)
-        meaning = "noisy_answer" if role.startswith("noisy_") else role.rstrip(digits)
-        if meaning == "noisy_answer" and markers:
-            empty = f"({empty}) OR {is_suppressed(engine, cell(column), column, markers)}"
-        if role.startswith(("true_mean", "noisy_mean")):
-            empty = f"({empty}) OR lower(CAST({cell(column)} AS STRING)) IN ('nan', '-nan')"
-        if meaning in VALID:
-            required = meaning in _REQUIRED and role not in flags
-            invalid = f"NOT coalesce({VALID[meaning][0].format(f'read_{role}')}, FALSE)"
-            fails = invalid if required else f"CASE WHEN {invalid} THEN NOT ({empty}) END"
-            yield RowCheck(fails, cell(column), partial(_invalid, meaning, column, mapping.decimal))
-        if role in flags:
-            differs = f"read_{role} <> {engine.literal(flags[role])}"
-            fails = f"CASE WHEN {differs} THEN NOT ({empty}) END"
-            yield RowCheck(fails, cell(column), partial(_contradiction, role, flags[role], column))
-    if trial := mapping.roles.get("trial"):
-        blank = f"{_named(trial)} is empty. Give every row its trial."
-        yield RowCheck(is_empty(engine, cell(trial), trial), "''", lambda _: blank)
-    if {"epsilon", "rho"} <= {*mapping.roles, *flags}:
-        both = " and ".join(
-            f"--{role}" if role in flags else _named(mapping.roles[role])
-            for role in ("epsilon", "rho")
+        cell = cell_of(column)
+        is_missing = _is_missing(engine, role, cell, column, markers)
+        base_role = _base_role(role)
+        if base_role in _RANGES:
+            fails = f"NOT coalesce({_RANGES[base_role].test.format(f'read_{role}')}, FALSE)"
+            if base_role not in _REQUIRED or role in stated:
+                fails = f"CASE WHEN {fails} THEN NOT ({is_missing}) END"
+            explain = partial(_explain_invalid, base_role, column, mapping.decimal)
+            checks.append(RowCheck(fails, cell, explain))
+        if role in stated:
+            differs = f"read_{role} <> {engine.literal(stated[role])}"
+            fails = f"CASE WHEN {differs} THEN NOT ({is_missing}) END"
+            explain = partial(_explain_contradiction, role, stated[role], column)
+            checks.append(RowCheck(fails, cell, explain))
+    checks += _whole_row_checks(engine, mapping, stated, cell_of)
+    checks += _tuple_checks(engine, mapping, cell_of)
+    return checks
+
+
+def _base_role(role: str) -> str:
+    """The role whose range applies: `true_sum` for `true_sum2`, and one for all noisy values."""
+    if role.startswith("noisy_"):
+        return "noisy_answer"
+    return role.rstrip(digits)
+
+
+def _is_missing(
+    engine: Engine, role: str, cell: str, column: Column, markers: Sequence[str]
+) -> str:
+    """SQL for whether the cell says that there is no value, in a way that the role allows."""
+    missing = is_empty(engine, cell, column)
+    if markers and role.startswith("noisy_"):
+        missing = f"({missing}) OR {is_suppressed(engine, cell, column, markers)}"
+    if role.startswith(("true_mean", "noisy_mean")):
+        missing = f"({missing}) OR lower(CAST({cell} AS STRING)) IN ('nan', '-nan')"
+    return missing
+
+
+def _whole_row_checks(
+    engine: Engine,
+    mapping: ColumnMap,
+    stated: Mapping[str, str | float],
+    cell_of: Callable[[Column], str],
+) -> Iterator[RowCheck]:
+    """A row needs its trial, at most one kind of budget, and in a table of errors an error."""
+    roles = mapping.roles
+    if "trial" in roles:
+        trial = roles["trial"]
+        yield _check_without_quote(
+            is_empty(engine, cell_of(trial), trial),
+            f"{_named(trial)} is empty. Give every row its trial.",
         )
-        text = f"{both} both give a budget, and epsilon and rho are never converted. Keep one."
-        yield RowCheck("epsilon IS NOT NULL AND rho IS NOT NULL", "''", lambda _: text)
-    if means := [role for role in MEAN_ERRORS if role in mapping.roles]:
-        missing = f"{_named(mapping.roles[means[0]])} is empty. Give the error, or remove the row."
-        yield RowCheck(" AND ".join(f"{role} IS NULL" for role in means), "''", lambda _: missing)
+    if {"epsilon", "rho"} <= {*roles, *stated}:
+        both = " and ".join(
+            f"--{role}" if role in stated else _named(roles[role]) for role in ("epsilon", "rho")
+        )
+        yield _check_without_quote(
+            "epsilon IS NOT NULL AND rho IS NOT NULL",
+            f"{both} both give a budget, and epsilon and rho are never converted. Keep one.",
+        )
+    mean_errors = [role for role in MEAN_ERRORS if role in roles]
+    if mean_errors:
+        yield _check_without_quote(
+            " AND ".join(f"{role} IS NULL" for role in mean_errors),
+            f"{_named(roles[mean_errors[0]])} is empty. Give the error, or remove the row.",
+        )
+
+
+def _check_without_quote(fails: str, message: str) -> RowCheck:
+    return RowCheck(fails, "''", lambda _: message)
+
+
+def _tuple_checks(
+    engine: Engine, mapping: ColumnMap, cell_of: Callable[[Column], str]
+) -> Iterator[RowCheck]:
+    """A column of printed tuples must hold a tuple of the same length in every row."""
     for column in [*mapping.keys.values(), *mapping.by.values()]:
-        if column.element and column.element[0] == 0:
-            matches = engine.matches(cell(column), tuple_pattern(column.element[1]))
-            yield RowCheck(
-                f"NOT coalesce({matches}, FALSE)", cell(column), partial(_no_tuple, column)
-            )
+        if not column.element:
+            continue
+        place, length = column.element
+        if place == 0:
+            cell = cell_of(column)
+            fails = f"NOT coalesce({engine.matches(cell, tuple_pattern(length))}, FALSE)"
+            yield RowCheck(fails, cell, partial(_explain_no_tuple, column))
 
 
 def _named(column: Column) -> str:
@@ -95,7 +169,7 @@ def _named(column: Column) -> str:
     return f"column {quoted(column.label)}"
 
 
-def _invalid(role: str, column: Column, decimal: str, text: str) -> str:
+def _explain_invalid(role: str, column: Column, decimal: str, text: str) -> str:
     found = f"{_named(column)} holds {quoted(text)}"
     if not text:
         return f"{_named(column)} is empty, but every row needs its {role}. Fill it in."
@@ -104,8 +178,10 @@ def _invalid(role: str, column: Column, decimal: str, text: str) -> str:
             f"{found}, but its numbers are read with {quoted(decimal)} as the decimal mark. "
             "Write them all one way. --decimal chooses the mark for the whole file."
         )
-    is_numeric = is_number(text) or text.lower().lstrip("+-") in ("nan", "inf", "infinity")
-    found += f", but {VALID[role][1]}" if is_numeric else ", which is not a number"
+    if is_number(text) or text.lower().lstrip("+-") in ("nan", "inf", "infinity"):
+        found += f", but {_RANGES[role].requirement}"
+    else:
+        found += ", which is not a number"
     if role == "noisy_answer":
         return (
             f"{found}. Correct it or, if the answer was not released, leave it empty or give "
@@ -113,21 +189,22 @@ def _invalid(role: str, column: Column, decimal: str, text: str) -> str:
         )
     if role.startswith("true_") or role in MEAN_ERRORS or column.taken_from:
         return f"{found}. Correct it."
-    instead = f"--ignore {argument(column.label)}" + (" --scale N" if role == "scale" else "")
+    instead = f"--ignore {argument(column.label)}"
+    if role == "scale":
+        instead += " --scale N"
     return f"{found}. Correct it, or give {instead} if it is no {role}."
 
 
-def _contradiction(role: str, flag: str | float, column: Column, text: str) -> str:
-    given = argument(flag) if isinstance(flag, str) else f"{flag:.15g}"
+def _explain_contradiction(role: str, stated: str | float, column: Column, text: str) -> str:
+    given = argument(stated) if isinstance(stated, str) else f"{stated:.15g}"
+    remedy = f"Leave out --{role}"
     is_in_header = column.taken_from == VARIABLE.taken_from
-    instead = "" if is_in_header else f", or give --ignore {argument(column.label)}"
-    return (
-        f"--{role} {given} contradicts {_named(column)}, which holds {quoted(text)}. "
-        f"Leave out --{role}{instead}."
-    )
+    if not is_in_header:
+        remedy += f", or give --ignore {argument(column.label)}"
+    return f"--{role} {given} contradicts {_named(column)}, which holds {quoted(text)}. {remedy}."
 
 
-def _no_tuple(column: Column, text: str) -> str:
+def _explain_no_tuple(column: Column, text: str) -> str:
     return (
         f"{_named(column)} holds {quoted(text)}, which is not a tuple like those above it. "
         "Print every key the same way."

@@ -1,4 +1,8 @@
-"""SQL that reads a cell as a number or as a label."""
+"""SQL that reads a cell as a number or as a label.
+
+A label is a value that is only compared with others, such as a key or an algorithm's name.
+In each function, `cell` is the SQL for the cell, and `column` says how it is stored.
+"""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -8,11 +12,14 @@ from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.table import NUMBER_KINDS, Column
 from reporter.ingest.vocabulary.numerals import METRICS_TUPLE, SPACES, WITH_MARK
 
+# What labels are taken for when they are compared: as numbers, 7 and 7.0 are equal.
 Comparison = Literal["text", "integer", "number", "boolean"]
 
+# The parts of a tuple as Python prints it, such as ('a', np.int64(3)).
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*["]"""
 _ITEM = rf"""(?:{_QUOTED}|\((?:{_QUOTED}|[^()'"])*\)|[^,('"])+"""
 _WRAPPED = r"^ *(?:np[.][a-z0-9]+|Timestamp|Period|Decimal)[(]'?([^')]*)"
+
 _METRIC = r"^MetricsTuple\((?:.*, )?{}=(?:np\.\w+\()?([^,)]+)"
 _LONG_DECIMAL = r"^-?[1-9][0-9]{15,}([.][0-9]*)?$"  # has more digits than a DOUBLE keeps
 
@@ -20,7 +27,7 @@ _LONG_DECIMAL = r"^-?[1-9][0-9]{15,}([.][0-9]*)?$"  # has more digits than a DOU
 def number(
     engine: Engine, cell: str, column: Column, mapping: ColumnMap, *, is_answer: bool
 ) -> str:
-    """A DOUBLE, or null if the cell is empty or is no number."""
+    """SQL for the cell as a DOUBLE, or null if the cell is empty or is no number."""
     # A 32-bit 0.1 widens to 0.10000000149, which is right for an answer but not for a budget.
     if column.kind in NUMBER_KINDS and (column.kind != "float32" or is_answer):
         return f"CAST({cell} AS DOUBLE)"
@@ -34,11 +41,11 @@ def number(
     if mapping.decimal == ",":
         pointed = engine.plain_number(f"replace({cell}, ',', '.')")
         quick = f"CASE WHEN {cell} NOT LIKE '%.%' THEN {pointed} END"
-    return f"coalesce({quick}, {_typed_number(engine, cell, mapping)})"
+    return f"coalesce({quick}, {_formatted_number(engine, cell, mapping)})"
 
 
-def _typed_number(engine: Engine, cell: str, mapping: ColumnMap) -> str:
-    """With thousands separators, a true minus sign or the sign for infinity."""
+def _formatted_number(engine: Engine, cell: str, mapping: ColumnMap) -> str:
+    """SQL for a number with thousands separators, a true minus sign or the sign for infinity."""
     text = engine.tidy(cell)
     thousands = "," if mapping.decimal == "." else "."
     digits = engine.without(text, f"[{thousands}{SPACES}]")
@@ -49,14 +56,19 @@ def _typed_number(engine: Engine, cell: str, mapping: ColumnMap) -> str:
 
 
 def is_empty(engine: Engine, cell: str, column: Column) -> str:
+    """SQL for whether the cell is null or holds only spaces."""
     if column.kind != "text":
         return f"{cell} IS NULL"
     blank = f"coalesce({engine.tidy(cell)}, '') = ''"
+    # The first test spares most cells the second.
     return f"CASE WHEN {cell} BETWEEN '!' AND '~' THEN FALSE ELSE {blank} END"
 
 
 def is_suppressed(engine: Engine, cell: str, column: Column, markers: Sequence[str]) -> str:
-    """A marker that is a number, such as -999, is also found where it is written -999.0."""
+    """SQL for whether the cell holds a marker given to --suppressed.
+
+    A marker that is a number, such as -999, is also found where it is written -999.0.
+    """
     text = f"CAST({cell} AS STRING)"
     literals = [engine.string_literal(marker.strip()) for marker in markers]
     value = f"CAST({cell} AS DOUBLE)" if column.kind in NUMBER_KINDS else engine.plain_number(text)
@@ -73,28 +85,26 @@ def comparison(columns: Sequence[Column]) -> Comparison:
         return "integer"
     if kinds & set(NUMBER_KINDS):
         return "number"
-    return "boolean" if "boolean" in kinds else "text"
+    if "boolean" in kinds:
+        return "boolean"
+    return "text"
 
 
 def label(engine: Engine, cell: str, column: Column, compared_as: Comparison) -> str:
-    """A BIGINT if compared as such, and otherwise text that is never null."""
+    """SQL for the cell as a label: a BIGINT if compared as such, or else text, never null."""
     if compared_as == "integer":
         return f"CAST({cell} AS BIGINT)"
     text = f"CAST({cell} AS STRING)"
     if column.element:
         text = _tuple_item(engine, cell, *column.element)
     if column.kind in ("float", "float32"):
-        value = f"CAST({text} AS DOUBLE)" if column.kind == "float32" else cell
-        is_long = f"abs(CAST({cell} AS DOUBLE)) >= 1e15 AND {engine.matches(text, _LONG_DECIMAL)}"
-        text = (
-            f"CASE WHEN {is_long} THEN {_digits(engine, text)} ELSE {_number_as_label(value)} END"
-        )
+        text = _float_as_label(engine, cell, text, column)
     elif column.kind == "other":
         text = engine.without(text, r" 00:00:00(\+00)?$")  # a date that was stored as a time
     elif column.kind == "text":
         text = engine.tidy(text)
         if compared_as == "number":
-            text = _spelt_one_way(engine, text)
+            text = _normalized_number(engine, text)
     if compared_as == "boolean":
         text = f"CASE WHEN lower({text}) IN ('true', 'false') THEN lower({text}) ELSE {text} END"
     return f"coalesce({text}, '')"
@@ -105,38 +115,49 @@ def as_text(label: str) -> str:
     return f"coalesce(CAST({label} AS STRING), '')"
 
 
-def _digits(engine: Engine, text: str) -> str:
-    """Without zeros at the end of a fraction."""
+def _float_as_label(engine: Engine, cell: str, text: str, column: Column) -> str:
+    """SQL for a float or a decimal as text. A long id keeps every digit."""
+    value = f"CAST({text} AS DOUBLE)" if column.kind == "float32" else cell
+    is_long = f"abs(CAST({cell} AS DOUBLE)) >= 1e15 AND {engine.matches(text, _LONG_DECIMAL)}"
+    digits = _without_trailing_zeros(engine, text)
+    return f"CASE WHEN {is_long} THEN {digits} ELSE {_number_as_label(value)} END"
+
+
+def _without_trailing_zeros(engine: Engine, text: str) -> str:
     trimmed = engine.without(text, "[.]?0*$")
     return f"CASE WHEN {text} LIKE '%.%' THEN {trimmed} ELSE {text} END"
 
 
 def _number_as_label(value: str) -> str:
+    """SQL for a number as text, without a point if it is whole."""
     value = f"CAST({value} AS DOUBLE)"
     whole = f"CAST(CAST({value} AS BIGINT) AS STRING)"
     return f"""CASE WHEN abs({value}) > 1e18 THEN CAST({value} AS STRING)
         WHEN {value} = floor({value}) THEN {whole} ELSE CAST({value} AS STRING) END"""
 
 
-def _spelt_one_way(engine: Engine, text: str) -> str:
-    """7 for 7.0, 07 and 7e0. Most cells pass the first test, and long ids keep every digit."""
+def _normalized_number(engine: Engine, text: str) -> str:
+    """SQL that gives 7 for 7.0, 07 and 7e0. Most cells pass the first test."""
     return f"""CASE
         WHEN {text} NOT LIKE '%.%' AND {text} NOT LIKE '0_%' AND {text} NOT LIKE '%e%' THEN {text}
-        WHEN {engine.matches(text, _LONG_DECIMAL)} THEN {_digits(engine, text)}
+        WHEN {engine.matches(text, _LONG_DECIMAL)} THEN {_without_trailing_zeros(engine, text)}
         ELSE coalesce({_number_as_label(engine.plain_number(text))}, {text}) END"""
 
 
 def tuple_pattern(length: int, wanted: int = 0) -> str:
-    items = [f"({_ITEM})" if place == wanted else _ITEM for place in range(length)]
+    """A regular expression for a printed tuple of this length, which captures the wanted item."""
+    items = [_ITEM] * length
+    items[wanted] = f"({_ITEM})"
     return r"^\s*\(" + ",".join(items) + r",?\)\s*$"
 
 
 def _tuple_item(engine: Engine, cell: str, place: int, length: int) -> str:
+    """SQL for an item of a printed tuple, without its quotes or a wrapper such as np.int64()."""
     item = f"regexp_extract({cell}, {engine.string_literal(tuple_pattern(length, place))}, 1)"
     bare = engine.without(item, r"""^\s*(None$|nan$|(np\.\w+\()?['"]?)|['"]\)?$""")
-    # np.int64(3) has no quote before its bracket, and a quoted "(a)" must keep its own.
-    wrapped = engine.string_literal(_WRAPPED)
     for escaped in "'\\":
-        written, meant = map(engine.string_literal, ("\\" + escaped, escaped))
-        bare = f"replace({bare}, {written}, {meant})"
+        written = engine.string_literal("\\" + escaped)
+        bare = f"replace({bare}, {written}, {engine.string_literal(escaped)})"
+    # np.int64(3) has no quote before its bracket, and a quoted "(a)" must keep its brackets.
+    wrapped = engine.string_literal(_WRAPPED)
     return f"coalesce(nullif(regexp_extract({item}, {wrapped}, 1), ''), {bare})"
