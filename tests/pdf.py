@@ -10,6 +10,9 @@ from pypdf import PdfReader
 
 from tests.tools import TOOLS, require
 
+# veraPDF runs for seconds, so Java's optimising compiler costs more than it saves.
+QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+
 
 def pdf_pages(path: Path) -> list[str]:
     """Each page's text, with single spaces, so that a sentence is found however it wraps."""
@@ -28,11 +31,17 @@ def verapdf_faults(paths: list[Path], flavour: str) -> list[str]:
     )
     require(verapdf is not None, "veraPDF (`make tools`, or set VERAPDF)")
     command = [verapdf, "--flavour", flavour, "--format", "xml", *paths]
-    result = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, timeout=600)
+    environment = {"JAVA_OPTS": QUICK_JAVA, **os.environ}
+    result = subprocess.run(
+        command, env=environment, capture_output=True, stdin=subprocess.DEVNULL, timeout=600
+    )
     assert result.stdout, f"veraPDF did not run: {result.stderr.decode()}"
     jobs = ElementTree.fromstring(result.stdout).findall("jobs/job")
     assert len(jobs) == len(paths), f"veraPDF read {len(jobs)} of {len(paths)} files"
-    return [f"{job.findtext('item/name')}: {fault}" for job in jobs for fault in _faults(job)]
+    faults = []
+    for job in jobs:
+        faults += [f"{job.findtext('item/name')}: {fault}" for fault in _faults(job)]
+    return faults
 
 
 def _faults(job: ElementTree.Element) -> list[str]:

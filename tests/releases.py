@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-EDGES = np.array([m * 10**power for power in range(14) for m in (1, 1.5, 2, 3, 5, 7)])
+# The lower edges of the guide's steps of size.
+EDGES = np.outer(10 ** np.arange(14), [1, 1.5, 2, 3, 5, 7]).ravel()
 KINDS = (
     "long tail",
     "clamped",
@@ -24,22 +25,28 @@ KINDS = (
 
 
 def true_counts(kind, random):
+    """Random true counts over several orders of magnitude, for a release of this kind."""
     size = {"few answers": random.integers(2, 14), "one release": 1500}.get(kind)
     size = size or random.integers(40, 400)
     true = np.floor(10 ** random.uniform(random.uniform(-1, 2), random.uniform(2.5, 5.5), size))
     if kind == "gap":
         return np.where(random.random(size) < 0.5, true % 30, true % 50_000 + 60_000)
-    return true * (random.random(size) < 0.6) if kind == "clamped" else true
+    if kind == "clamped":
+        return np.where(random.random(size) < 0.6, true, 0)
+    return true
 
 
 def mechanism(kind, true, random):
     """A function that draws one trial's published counts; NaN is a dropped group."""
     spread = 10 ** random.uniform(0, 1.7)
     growth, shrink = random.uniform(0.01, 0.09), random.uniform(0.5, 0.97)
+    if kind != "error grows":
+        growth = 0
 
     def draw():
-        noisy = true + random.laplace(0, spread + growth * true * (kind == "error grows"))
-        noisy = noisy if kind == "fractional" else np.round(noisy)
+        noisy = true + random.laplace(0, spread + growth * true)
+        if kind != "fractional":
+            noisy = np.round(noisy)
         if kind == "clamped":
             return np.maximum(noisy, 0)
         if kind == "thresholded":
@@ -56,6 +63,7 @@ def mechanism(kind, true, random):
 
 
 def release(kind, seed):
+    """A release of one of the KINDS, with a row for each query and trial."""
     random = np.random.default_rng([KINDS.index(kind), seed])
     true = true_counts(kind, random)
     draw = mechanism(kind, true, random)
@@ -69,6 +77,8 @@ def release(kind, seed):
 
 @dataclass
 class Answers:
+    """True and published counts side by side, for counting figures without reporter."""
+
     true: np.ndarray
     noisy: np.ndarray  # NaN if dropped
 
@@ -76,23 +86,29 @@ class Answers:
         return len(self.true)
 
     def where(self, kept):
+        """The answers that a boolean mask keeps."""
         return Answers(self.true[kept], self.noisy[kept])
 
     def published(self, low=-math.inf, high=math.inf):
+        """The answers published as `low` or more, and under `high`."""
         return self.where((self.noisy >= low) & (self.noisy < high))
 
     @property
     def errors(self):
+        """Signed errors, with a dropped group counted as zero."""
         return np.nan_to_num(self.noisy) - self.true
 
     def within(self, tolerance=0.1):
+        """How many answers are off by at most this share of the truth."""
         return int((np.abs(self.errors) <= tolerance * self.true * (1 + 1e-12)).sum())
 
     def meets(self, tolerance=0.1, coverage=0.95):
+        """Whether enough of the answers are within the tolerance."""
         return self.within(tolerance) >= coverage * len(self) - 1e-9
 
 
 def answers_in(frame):
+    """The answers in the rows of a release."""
     return Answers(frame["true_answer"].to_numpy(float), frame["noisy_answer"].to_numpy(float))
 
 

@@ -1,11 +1,14 @@
 """The plain brief does not give away what the noise hides."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import reporter
 from tests.makers import text_of
+from tests.render.building import without_pictures
 
 OPTIONS = {
     "one table": {},
@@ -26,8 +29,8 @@ OPTIONS = {
 }
 
 
-def release_and_truth(seed, hidden):
-    """One group, of size `hidden`, is dropped in every trial."""
+def release_and_truth(seed, trials, hidden):
+    """A release from which one group, of size `hidden`, is dropped in every trial."""
     random = np.random.default_rng(seed)
     keys = pd.MultiIndex.from_product(
         [["North", "South"], [f"2026-01-{day:02}" for day in range(1, 13)], range(6)],
@@ -36,22 +39,19 @@ def release_and_truth(seed, hidden):
     truth = keys.assign(count=np.floor(10 ** random.uniform(1, 3.5, len(keys))))
     truth["cost"] = truth["count"] * 90
     lone = random.integers(len(keys))
-    runs = [
-        truth.drop(lone).assign(
-            clamp=clamp,
-            trial=trial,
-            count=lambda kept, c=clamp: kept["count"] + np.round(random.laplace(0, c, len(kept))),
-            cost=lambda kept: kept["cost"] + np.round(random.laplace(0, 900, len(kept))),
-        )
-        for clamp in (6, 7)
-        for trial in range(random.choice([1, 3]))
-    ]
+    kept = truth.drop(lone)
+    runs = []
+    for clamp, trial in itertools.product((6, 7), range(trials)):
+        count = kept["count"] + np.round(random.laplace(0, clamp, len(kept)))
+        cost = kept["cost"] + np.round(random.laplace(0, 900, len(kept)))
+        runs.append(kept.assign(clamp=clamp, trial=trial, count=count, cost=cost))
     truth.loc[lone, ["count", "cost"]] = hidden, hidden * 90
     return pd.concat(runs), truth
 
 
-def written(folder, seed, hidden, options, audience="plain"):
-    release, truth = release_and_truth(seed, hidden)
+def written(folder, trials, hidden, options, audience="plain"):
+    """The bytes of the HTML and the Markdown of such a release."""
+    release, truth = release_and_truth(seed=trials, trials=trials, hidden=hidden)
     if "tune" not in options:
         release = release.query("clamp == 6").drop(columns="clamp")
     if "measure" not in options:
@@ -63,15 +63,25 @@ def written(folder, seed, hidden, options, audience="plain"):
     return [path.read_bytes() for path in paths.values()]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("trials", [1, 3])
 @pytest.mark.parametrize("name", OPTIONS)
-def test_the_size_of_a_lone_dropped_group_changes_no_byte(tmp_path, name, seed):
-    small, large = (written(tmp_path, seed, size, OPTIONS[name]) for size in (3, 90_000))
+def test_the_size_of_a_lone_dropped_group_changes_no_word(tmp_path, name, trials):
+    with without_pictures():
+        small, large = (written(tmp_path, trials, size, OPTIONS[name]) for size in (3, 90_000))
+    assert small == large
+
+
+@pytest.mark.parametrize(
+    "name", ["one table", *(pytest.param(name, marks=pytest.mark.slow) for name in [*OPTIONS][1:])]
+)
+def test_it_changes_no_byte_of_the_finished_files(tmp_path, name):
+    small, large = (written(tmp_path, 2, size, OPTIONS[name]) for size in (3, 90_000))
     assert small == large
 
 
 def test_it_does_change_the_review(tmp_path):
-    small, large = (written(tmp_path, 0, size, {}, "review") for size in (3, 90_000))
+    with without_pictures():
+        small, large = (written(tmp_path, 1, size, {}, "review") for size in (3, 90_000))
     assert small != large
 
 
@@ -82,7 +92,8 @@ def test_a_part_of_few_groups_shows_no_error(tmp_path):
 
     def brief(**options):
         options |= {"scale": 10**6, "by": "region", "audience": "plain", "formats": "html"}
-        return text_of(reporter.build(frame, tmp_path, **options).paths["html"])
+        with without_pictures():
+            return text_of(reporter.build(frame, tmp_path, **options).paths["html"])
 
     assert "Coast 8 " in brief()
     assert "37" not in brief()
@@ -94,7 +105,8 @@ def test_many_tiny_dropped_groups_do_not_hide_a_large_one(tmp_path):
         true = [hidden, *[3] * 29, *[2000] * 40]
         frame = pd.DataFrame({"true": true, "noisy": [np.nan] * 30 + [2008, 1992] * 20})
         options = {"scale": "sum", "audience": "plain", "formats": "html"}
-        return text_of(reporter.build(frame, tmp_path, **options).paths["html"])
+        with without_pictures():
+            return text_of(reporter.build(frame, tmp_path, **options).paths["html"])
 
-    assert "are 96 people too low" in brief(9)
+    assert "96 people too low" in brief(9)
     assert "added up" not in brief(43_000)

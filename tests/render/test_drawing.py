@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import matplotlib
+from pypdf import PdfReader
 
 import reporter
 from tests.makers import run, saved, sweep
@@ -11,10 +12,18 @@ from tests.pdf import pdf_pages
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 
 
+def test_paper_and_font(tmp_path):
+    options = {"formats": "pdf", "paper": "Letter", "font": FONTS / "DejaVuSerif.ttf"}
+    page = PdfReader(reporter.build(sweep(), tmp_path, **options).paths["pdf"]).pages[0]
+    assert (page.mediabox.width, page.mediabox.height) == (612, 792)
+    fonts = [font.get_object()["/BaseFont"] for font in page["/Resources"]["/Font"].values()]
+    assert any("Report-Own" in name for name in fonts)
+
+
 def test_the_charts_are_painted_into_the_pdf(tmp_path):
     """WeasyPrint leaves a chart blank, without raising, if it cannot load or paint it."""
-    paths = reporter.build(sweep(), tmp_path, formats="pdf").paths
-    words = " ".join(pdf_pages(paths["pdf"])).split()
+    pdf = reporter.build(sweep(), tmp_path, formats="pdf").paths["pdf"]
+    words = " ".join(pdf_pages(pdf)).split()
     # The errors are powers of ten, so only an axis has the numbers between them.
     assert {"0.0002", "0.0005", "0.002", "0.005"} <= set(words)
 

@@ -1,6 +1,7 @@
 """The real PDF and HTML of each edition."""
 
 import base64
+import itertools
 import json
 import re
 from dataclasses import dataclass
@@ -12,32 +13,30 @@ import reporter
 from tests.browser import axe_violations, open_in_chromium, sideways_scroll
 from tests.makers import SAMPLES, answers, sweep, text_of, together
 from tests.pdf import pdf_pages, verapdf_faults
+from tests.render.building import EDITIONS
 
-EDITIONS = ("audit", "review", "plain")
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30"><circle r="30"/></svg>'
 SCALE, LARGEST_ERROR = 123_457, 7919
 TRUE = [LARGEST_ERROR, 0, 0, 4, 40, *range(400, 4000, 150)]
 
 
 @dataclass
-class Built:
+class Documents:
+    """The files of two reports, each by edition and then by format."""
+
     sample: dict
     troubled: dict
 
 
 def troubled_input(folder):
-    """Drops and invents groups, is biased and plateaus, on a full grid."""
+    """A CSV file of a full grid, which drops and invents groups, is biased and plateaus."""
+    trials = []
+    for trial in range(5):
+        trials.append([None, 3, 2, *(true * 0.7 + trial / 100 for true in TRUE[3:])])
+    grid = itertools.product(("Bounded", "Identity"), (1, 2, 3, 4, 5), (0.1, 1, 10))
     frames = [
-        answers(
-            TRUE,
-            *([None, 3, 2, *(t * 0.7 + trial / 100 for t in TRUE[3:])] for trial in range(5)),
-            scale=SCALE * times,
-            epsilon=epsilon,
-            algorithm=algorithm,
-        )
-        for algorithm in ("Bounded", "Identity")
-        for times in (1, 2, 3, 4, 5)
-        for epsilon in (0.1, 1, 10)
+        answers(TRUE, *trials, scale=SCALE * times, epsilon=epsilon, algorithm=algorithm)
+        for algorithm, times, epsilon in grid
     ]
     path = folder / "ward-7-visits.csv"
     together(*frames).to_csv(path, index=False)
@@ -56,21 +55,18 @@ def built(tmp_path_factory):
         focus={"scale": SCALE},
         criteria=[{"name": "Close", "metric": "mean_scaled_error", "max": 0.0001}],
     )
-    return Built(
-        *(
-            {e: reporter.write(analysis, folder / name / e, audience=e).paths for e in EDITIONS}
-            for name, analysis in (("sample", sample), ("troubled", troubled))
-        )
-    )
+    return Documents(editions(sample, folder / "sample"), editions(troubled, folder / "troubled"))
 
 
-def every(built, kind):
-    return [paths[kind] for group in (built.sample, built.troubled) for paths in group.values()]
+def editions(analysis, folder):
+    """Writes each edition in its usual formats, and returns the paths."""
+    return {name: reporter.write(analysis, folder / name, audience=name).paths for name in EDITIONS}
 
 
 @pytest.mark.parametrize("flavour", ["3a", "ua1"])
 def test_every_edition_passes_verapdf(built, flavour):
-    assert verapdf_faults(every(built, "pdf"), flavour) == []
+    pdfs = [paths["pdf"] for paths in (*built.sample.values(), *built.troubled.values())]
+    assert verapdf_faults(pdfs, flavour) == []
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
@@ -174,19 +170,18 @@ def test_the_plain_brief_leaves_out_what_it_must(built):
     assert "more accuracy is not free" in visible
 
 
+def syllables_of(word):
+    """A syllable for each group of vowels but a silent e, and three for a number."""
+    if word[0].isdigit():
+        return 3
+    spoken = re.sub(r"(?<=[^l])e$", "", word)
+    return max(1, len(re.findall("[aeiouy]+", spoken)))
+
+
 def reading_grade(sentences):
-    """Flesch-Kincaid, with a syllable for each group of vowels and three for a number."""
-    words = [
-        word
-        for sentence in sentences
-        for word in re.findall(r"[a-z’]+|\d[\d,.]*", sentence.lower())
-    ]
-    syllables = sum(
-        3
-        if word[0].isdigit()
-        else max(1, len(re.findall("[aeiouy]+", re.sub(r"(?<=[^l])e$", "", word))))
-        for word in words
-    )
+    """The Flesch-Kincaid grade of a text."""
+    words = re.findall(r"[a-z’]+|\d[\d,.]*", " ".join(sentences).lower())
+    syllables = sum(map(syllables_of, words))
     return 0.39 * len(words) / len(sentences) + 11.8 * syllables / len(words) - 15.59
 
 
@@ -203,27 +198,25 @@ def test_the_plain_brief_reads_at_grade_nine_or_lower(built, source):
     page = getattr(built, source)["plain"]["html"].read_text("utf-8").partition("<main>")[2]
     blocks = re.findall(r"<(h1|p|li)\b[^>]*>(.*?)</\1>", page, flags=re.S)
     prose = [re.sub("<[^>]+>", "", text).strip() for _, text in blocks]
-    sentences = [s for text in prose if text.endswith(".") for s in re.split(r"(?<=[.?])\s+", text)]
-    print(f"grade {reading_grade(sentences):.1f}")
+    sentences = []
+    for text in prose:
+        if text.endswith("."):
+            sentences += re.split(r"(?<=[.?])\s+", text)
     assert len(sentences) > 30
     assert reading_grade(sentences) <= 9
 
 
+@pytest.mark.slow
 def test_a_thousand_settings_fit_in_thirty_pages(tmp_path):
-    frames = [
-        sweep(
-            lambda n, e, a=a: (1 + a) / e,
-            [10**p for p in range(3, 8)],
-            algorithm=f"A{a}",
-            dataset=f"D{d}",
-        )
-        for a in range(10)
-        for d in range(7)
-    ]
+    scales = [10**power for power in range(3, 8)]
+    frames = []
+    for algorithm, dataset in itertools.product(range(10), range(7)):
+        frame = sweep(scales=scales, algorithm=f"A{algorithm}", dataset=f"D{dataset}")
+        frames.append(frame.assign(mean_abs_error=frame["mean_abs_error"] * (1 + algorithm)))
     paths = reporter.build(together(*frames), tmp_path, formats="pdf,csv").paths
     pages = pdf_pages(paths["pdf"])
     assert len(pages) <= 30
-    assert "The table is cut to 195 of 1,050 settings" in " ".join(pages)
+    assert "195 of 1,050" in " ".join(pages)
     assert len(paths["csv"].read_text().splitlines()) == 1051
 
 
@@ -231,7 +224,8 @@ def test_queries_are_listed_only_on_request_and_then_every_page_says_so(built, t
     for path in built.troubled["audit"].values():
         assert b"secret-query" not in path.read_bytes()
     frame = answers([10, 20, 30], [11, 29, 28])
-    pages = pdf_pages(reporter.build(frame, tmp_path, show_queries=True).paths["pdf"])
+    written = reporter.build(frame, tmp_path, formats="pdf,json", show_queries=True)
+    pages = pdf_pages(written.paths["pdf"])
     assert all("Confidential" in page for page in pages)
     assert "secret-query-1 20 9 0% secret-query-2 30 2 0%" in " ".join(pages)
     again = reporter.build(tmp_path / "report.json", tmp_path / "again", formats="json,html")

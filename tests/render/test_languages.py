@@ -1,7 +1,9 @@
 """The plain brief in other languages: whole, on two pages, or not at all."""
 
+import itertools
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import docx
 import pytest
@@ -34,6 +36,8 @@ def analysis():
 
 @pytest.fixture
 def brief(analysis, tmp_path):
+    """Writes the brief in a language, and returns its Markdown."""
+
     def write(language, out="out", **options):
         options = {"audience": "plain", "formats": "md", "language": language} | options
         return reporter.write(analysis, tmp_path / out, **options).paths["md"].read_text("utf-8")
@@ -41,47 +45,71 @@ def brief(analysis, tmp_path):
     return write
 
 
-def own_catalogue(folder, language, entries=""):
-    path = folder / "own.po"
+@pytest.fixture(scope="module")
+def messages():
+    """The messages that the brief's templates need."""
+    return needed()
+
+
+def keys_of(catalogue):
+    """The context and the English of each message."""
+    return {(message.context, message.id) for message in catalogue if message.id}
+
+
+def users_catalogue(folder, language, entries=""):
+    """Writes a .po file with these entries, and returns its path."""
+    path = folder / "users.po"
     path.write_text(f'msgid ""\nmsgstr "Language: {language}\\n"\n\n{entries}', "utf-8")
     return path
 
 
 @pytest.mark.parametrize("path", [BLANK_CATALOGUE, *CATALOGUES.glob("*.po")], ids=lambda p: p.name)
-def test_a_catalogue_has_the_messages_of_the_brief_and_no_others(path):
-    found, wanted = (
-        {(m.context, m.id) for m in c if m.id} for c in (read_catalogue(path), needed())
-    )
-    assert found == wanted, "Run `make catalogues`"
+def test_a_catalogue_has_the_messages_of_the_brief_and_no_others(messages, path):
+    assert keys_of(read_catalogue(path)) == keys_of(messages), "Run `make catalogues`"
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_message_is_translated_with_its_placeholders(language):
+def test_every_message_is_translated_with_its_placeholders(messages, language):
     done = load_language(language).translations  # loading checks the placeholders
-    wanted = {(m.context, m.id[0] if m.pluralizable else m.id) for m in needed() if m.id}
+    wanted = {(m.context, m.id[0] if m.pluralizable else m.id) for m in messages if m.id}
     assert wanted - done.keys() == set()
 
 
-@pytest.mark.parametrize(
-    "given",
-    [
-        {"inputs": SAMPLES / "adult_evaluation.csv.gz", "config": SAMPLES / "report.toml"},
-        {
-            "inputs": SAMPLES / "thresholded_release.csv",
-            "truth": SAMPLES / "thresholded_truth.csv",
-            "scale": "sum",
-        },
-        {"config": SAMPLES / "release" / "report.toml"},
-    ],
-    ids=["evaluation", "thresholded", "release"],
-)
-def test_the_samples_fit_two_pages(given, tmp_path):
-    analysis = reporter.analyze(**given)
-    for language in ("en", *LANGUAGES):
-        for paper in ("A4", "Letter"):
-            options = {"audience": "plain", "formats": "pdf", "language": language, "paper": paper}
-            written = reporter.write(analysis, tmp_path, **options)
-            assert len(pdf_pages(written.paths["pdf"])) <= 2, (language, paper)
+SAMPLE_INPUTS = {
+    "evaluation": {
+        "inputs": SAMPLES / "adult_evaluation.csv.gz",
+        "config": SAMPLES / "report.toml",
+    },
+    "thresholded": {
+        "inputs": SAMPLES / "thresholded_release.csv",
+        "truth": SAMPLES / "thresholded_truth.csv",
+        "scale": "sum",
+    },
+    "release": {"config": SAMPLES / "release" / "report.toml"},
+}
+# Each sample and each translation once, on the shorter paper. The rest are slow tests.
+QUICK_LAYOUTS = {
+    ("evaluation", "es", "Letter"),
+    ("thresholded", "fr", "Letter"),
+    ("release", "de", "Letter"),
+}
+LAYOUTS = [
+    pytest.param(*layout, marks=[] if layout in QUICK_LAYOUTS else pytest.mark.slow)
+    for layout in itertools.product(SAMPLE_INPUTS, ["en", *LANGUAGES], ["A4", "Letter"])
+]
+
+
+@cache
+def sample_analysis(name):
+    """The analysis of a sample, made once for all its layouts."""
+    return reporter.analyze(**SAMPLE_INPUTS[name])
+
+
+@pytest.mark.parametrize(("sample", "language", "paper"), LAYOUTS)
+def test_the_samples_fit_two_pages(sample, language, paper, tmp_path):
+    options = {"audience": "plain", "formats": "pdf", "language": language, "paper": paper}
+    written = reporter.write(sample_analysis(sample), tmp_path, **options)
+    assert len(PdfReader(written.paths["pdf"]).pages) <= 2
 
 
 def test_every_format_is_in_the_language_but_the_terminal_is_not(analysis, tmp_path):
@@ -143,8 +171,8 @@ def test_a_sentence_in_a_users_template_needs_a_translation(brief, tmp_path):
     with pytest.raises(InputError, match=r'no translation of msgid "Call us\.".*\.po file'):
         brief("es", templates=folder, formats="all")
     assert not (tmp_path / "out").exists()
-    own = own_catalogue(folder, "es", 'msgid "Call us."\nmsgstr "Llámenos."')
-    text = brief(own, templates=folder)
+    catalogue = users_catalogue(folder, "es", 'msgid "Call us."\nmsgstr "Llámenos."')
+    text = brief(catalogue, templates=folder)
     assert "Llámenos." in text and "Informe de precisión" in text
 
 
@@ -161,7 +189,7 @@ def test_a_sentence_in_a_users_template_needs_a_translation(brief, tmp_path):
 )
 def test_a_faulty_catalogue_is_refused(brief, tmp_path, language, entries, message):
     with pytest.raises(InputError, match=message):
-        brief(own_catalogue(tmp_path, language, entries))
+        brief(users_catalogue(tmp_path, language, entries))
     assert not (tmp_path / "out").exists()
 
 

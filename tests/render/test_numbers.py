@@ -1,3 +1,5 @@
+"""Printed numbers are plain, near their values, and never on the wrong side of a limit."""
+
 import re
 
 import pytest
@@ -10,6 +12,7 @@ from reporter.levels import level_of
 
 
 def value_of(text):
+    """A printed number as a float. A percentage stays in hundredths."""
     return float(text.replace(",", "").replace("−", "-").rstrip("%"))
 
 

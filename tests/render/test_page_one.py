@@ -7,12 +7,16 @@ with a number in it fails this test until it has a claim.
 import html
 import math
 import re
+from functools import cache
+from unittest import mock
 
 import numpy as np
 import pytest
 
 import reporter
+from reporter.render import templates
 from tests.releases import KINDS, answers_in, release
+from tests.render.building import EDITIONS, without_pictures
 
 NUMBER = r"\d[\d,]*(?:\.\d+)?"
 RANGE = rf"(?:[Uu]nder {NUMBER}|{NUMBER} to (?:under )?{NUMBER})"
@@ -28,6 +32,7 @@ CLAIMS = []
 
 
 def claim(sentence):
+    """Registers a check for the sentences that match a pattern. Each <SLOT> is an argument."""
     pattern = re.sub(r"<(\w+)>", lambda slot: f"({SLOTS[slot[1]]})", sentence)
 
     def register(check):
@@ -38,6 +43,7 @@ def claim(sentence):
 
 
 def value(text):
+    """A printed number or percentage as a float."""
     return float(text.replace(",", "").rstrip("%")) / (100 if text.endswith("%") else 1)
 
 
@@ -49,6 +55,7 @@ def assert_rounds_to(text, exact):
 
 
 def assert_hits(text, answers):
+    """A phrase such as "7 of 9", "all" or "96 in 100" must count those within the tolerance."""
     within, count = answers.within(), len(answers)
     if count < 100:
         assert text == f"{within} of {count}"
@@ -61,18 +68,22 @@ def assert_hits(text, answers):
 
 
 def ranges(text):
+    """The ranges of size that a text names, each as (lowest, first above)."""
     for words in re.findall(RANGE, text):
         *low, high = map(value, re.findall(NUMBER, words))
-        yield low[0] if low else -math.inf, high + ("nder" not in words)
+        if "under" not in words.lower():
+            high += 1
+        yield (low[0] if low else -math.inf), high
 
 
 def among(page, text):
+    """The answers whose published size is in a range that the text names."""
     noisy = page.all.noisy
     return page.all.where(sum((noisy >= low) & (noisy < high) for low, high in ranges(text)) > 0)
 
 
 def assert_dependable(page, low, high=math.inf):
-    """And so is every range that starts there, so that no large count carries a small one."""
+    """A range must be dependable, and so must its lower parts: no large count may carry it."""
     page.last = page.all.published(low, high)
     assert len(page.last) >= 10
     for times in (1.5, 2, 3, 5, 7, 10, 100, math.inf):
@@ -122,8 +133,10 @@ def _(page, share, smaller, size, larger):
 
 @claim("Added up, counts run <P> too <WAY>")
 def _(page, share, way):
-    own = page.all.published()
-    assert_rounds_to(share, own.errors.sum() / own.true.sum() * (1 if way == "high" else -1))
+    answers = page.all.published()
+    assert_rounds_to(
+        share, answers.errors.sum() / answers.true.sum() * (1 if way == "high" else -1)
+    )
 
 
 @claim("From <N> up, <HITS> were within 10% of the truth")
@@ -189,10 +202,10 @@ def _(page, low, best, high, worst):
 @claim("Published counts are <N> (?:people|person) too <WAY> on average(?:, or <P> when added up)?")
 @claim("Errors up and down largely cancel: on average, published counts are <N> too <WAY>()")
 def _(page, size, way, share):
-    own, sign = page.all.published(), 1 if way == "high" else -1
+    answers, sign = page.all.published(), 1 if way == "high" else -1
     assert_rounds_to(size, sign * page.errors.groupby(page.frame["trial"]).mean().mean())
     if share:
-        assert_rounds_to(share, sign * own.errors.sum() / own.true.sum())
+        assert_rounds_to(share, sign * answers.errors.sum() / answers.true.sum())
 
 
 @claim("By published size, most of that comes from counts (?:of )?<SIZES>")
@@ -310,40 +323,57 @@ def _(page):
     """These state the rules. That the rows of the guide keep to them is checked apart."""
 
 
+def rating_of(answers):
+    """What the guide should call these answers."""
+    if answers.meets():
+        return "Dependable"
+    if answers.meets(0.3):
+        return "Rough guide only"
+    return "Unreliable"
+
+
 class Page:
+    """The rows of one part of a release, against which a page's sentences are checked."""
+
     def __init__(self, frame):
         self.frame, self.all = frame, answers_in(frame)
         self.errors = frame["noisy_answer"] - frame["true_answer"]
         self.trials, self.scale = frame["trial"].nunique(), frame["scale"].iloc[0]
-        self.ratings, self.last, self.beside = {}, None, {}
+        self.ratings = {}  # how many answers the guide's rows have given each rating
+        self.last = None  # what the sentence before was about
+        self.beside = {}  # the pages of all parts, by name
 
     def check_row(self, sizes, share, error, *cells):
+        """Checks a row of the guide, and notes its rating for the legend."""
         *margin, hits, rating = cells
-        own = among(self, sizes)
-        self.ratings[rating] = self.ratings.get(rating, 0) + len(own)
-        assert_rounds_to(share, len(own) / len(self.all.published()))
+        answers = among(self, sizes)
+        self.ratings[rating] = self.ratings.get(rating, 0) + len(answers)
+        assert_rounds_to(share, len(answers) / len(self.all.published()))
         for low, high in ranges(sizes):
             assert len(self.all.published(low, high)), "a row names only sizes that were tested"
-        expected = (
-            "Dependable" if own.meets() else "Rough guide only" if own.meets(0.3) else "Unreliable"
-        )
-        assert rating in (expected, "Too few to tell")
-        assert len(own) >= 10 or rating != "Dependable"
+        assert rating in (rating_of(answers), "Too few to tell")
+        assert len(answers) >= 10 or rating != "Dependable"
         if error == "–":
-            assert len(own) < 10 * self.trials and not margin
+            assert len(answers) < 10 * self.trials and not margin
             return
         size, *lean = re.findall(rf"{NUMBER}|low|high", error)
-        assert_rounds_to(size, np.abs(own.errors).mean())
-        assert_hits(hits, own)
-        one_way = own.errors.any() and abs(own.errors.mean()) >= np.abs(own.errors).mean() / 2
-        assert lean == ["low" if own.errors.mean() < 0 else "high"] * bool(one_way)
+        assert_rounds_to(size, np.abs(answers.errors).mean())
+        assert_hits(hits, answers)
+        one_way = (
+            answers.errors.any() and abs(answers.errors.mean()) >= np.abs(answers.errors).mean() / 2
+        )
+        if one_way:
+            assert lean == ["low" if answers.errors.mean() < 0 else "high"]
+        else:
+            assert lean == []
         for text in margin:
-            exact = np.quantile(np.abs(own.errors), 0.95, method="inverted_cdf")
+            exact = np.quantile(np.abs(answers.errors), 0.95, method="inverted_cdf")
             assert exact <= value(text.lstrip("± ")) <= 1.18 * exact
             assert not (one_way and "±" in text)
-        assert margin or len(own) >= 10 * self.trials, "the public sees no figure of few groups"
+        assert margin or len(answers) >= 10 * self.trials, "the public sees no figure of few groups"
 
     def check_legend(self, legend):
+        """Checks the share of each rating against the rows seen so far."""
         shares = dict(re.findall(rf"(\w[\w ]*?) ({NUMBER}%)", legend))
         assert shares.keys() == self.ratings.keys()
         assert sum(self.ratings.values()) == len(self.all.published())
@@ -351,19 +381,23 @@ class Page:
             assert_rounds_to(share, self.ratings[rating] / len(self.all.published()))
 
     def check_sentence(self, sentence):
-        matches = [
-            (check, found) for pattern, check in CLAIMS if (found := pattern.fullmatch(sentence))
-        ]
-        assert matches or not re.search(r"\d", sentence), f"no claim checks: {sentence}"
-        for check, found in matches:
-            check(self, *found.groups())
+        """Runs each claim that matches. A sentence with a number must match one."""
+        is_checked = False
+        for pattern, check in CLAIMS:
+            found = pattern.fullmatch(sentence)
+            if found:
+                check(self, *found.groups())
+                is_checked = True
+        assert is_checked or not re.search(r"\d", sentence), f"no claim checks: {sentence}"
 
 
 def text(markup):
+    """Markup without its tags, on one line."""
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
 
 
 def cells_of(table):
+    """The text of each cell in a table's body, row by row."""
     rows = re.findall(r"<tr.*?</tr>", table.partition("</thead>")[2], re.S)
     return [[text(cell) for cell in re.findall(r"<t[dh]\b.*?</t[dh]>", row, re.S)] for row in rows]
 
@@ -372,42 +406,46 @@ def cells_of(table):
 def page_one(tmp_path_factory):
     """Gives the markup of page one, or of the brief, without the time that charts take."""
     folder = tmp_path_factory.mktemp("page_one")
-    (folder / "own/editions").mkdir(parents=True)
-    (folder / "own/sections").mkdir()
+    (folder / "templates/editions").mkdir(parents=True)
+    (folder / "templates/sections").mkdir()
     for name in ("audit", "review"):
-        (folder / f"own/editions/{name}.html").write_text(
+        (folder / f"templates/editions/{name}.html").write_text(
             '{% include "sections/summary.html" %}{% for part in report.release '
             'if views.release %}<hr>{{ about(part).section("part") }}{% endfor %}'
         )
-    (folder / "own/editions/plain.html").write_text(
+    (folder / "templates/editions/plain.html").write_text(
         '{% include "sections/plain_summary.html" %}'
         "<p>{{ words.plain.example_here() }} {{ words.plain.dos() }} {{ words.plain.donts() }}</p>"
     )
     for name in ("guide_chart", "ruler"):
-        (folder / f"own/sections/{name}.html").write_text("")
+        (folder / f"templates/sections/{name}.html").write_text("")
 
     def markup(analysis, edition):
-        options = {"audience": edition, "formats": "html", "templates": folder / "own"}
+        options = {"audience": edition, "formats": "html", "templates": folder / "templates"}
         return reporter.write(analysis, folder, **options).paths["html"].read_text("utf-8")
 
-    return markup
+    # Users' templates are compiled anew for each build, in case they were edited. These are not.
+    compiled_once = mock.patch.object(templates, "_environment", cache(templates._environment))
+    with without_pictures(), compiled_once:
+        yield markup
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
     frame = release(kind, seed)
-    analysis = reporter.analyze(frame, by=["region"] * ("region" in frame))
+    analysis = reporter.analyze(frame, by=["region"] if "region" in frame else [])
     parts = dict(list(frame.groupby("region"))) if "region" in frame else {None: frame}
 
     def served(name):
         existing = answers_in(parts[name].query("true_answer > 0"))
         return existing.within() / len(existing)
 
-    for edition in ("audit", "review", "plain"):
+    for edition in EDITIONS:
         first, *guides = page_one(analysis, edition).split("<hr>")
         order = sorted(parts, key=served)
-        assert len(guides) == len(parts) * (len(parts) > 1 and edition != "plain")
+        has_guides = len(parts) > 1 and edition != "plain"
+        assert len(guides) == (len(parts) if has_guides else 0)
         for name, markup in zip([order[0], *order], [first, *guides], strict=False):
             page = Page(parts[name])
             page.beside = {other: Page(rows) for other, rows in parts.items()}
@@ -415,6 +453,7 @@ def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
 
 
 def check_markup(page, markup, is_scorecard):
+    """Checks every table row and sentence in the markup of a page."""
     tables = re.findall(r"<table.*?</table>", markup, re.S)
     for name, *cells in cells_of(tables.pop(0)) if is_scorecard else ():
         check_part(page.beside[name], *cells)
@@ -438,7 +477,8 @@ def check_part(part, *cells):
     else:
         counts, error, dependable, _ = cells
         assert value(counts) == part.frame["query"].nunique()
-        if size := re.fullmatch(f"From ({NUMBER}) up", dependable):
+        size = re.fullmatch(f"From ({NUMBER}) up", dependable)
+        if size:
             assert_dependable(part, value(size[1]))
         assert part.all.meets() or dependable != "Every size tested"
     assert_rounds_to(error.split()[0], np.abs(part.all.errors).mean())

@@ -16,6 +16,7 @@ WITHOUT_PROSE = ("report.toml", "styles/report.css", "styles/fonts.html")
 
 
 def computations(source):
+    """The places where a template does arithmetic, compares sizes, sorts or changes a value."""
     tree = SYNTAX.parse(source)
     found = [*tree.find_all((*ARITHMETIC, nodes.ExprStmt))]
     found += [
@@ -25,7 +26,7 @@ def computations(source):
         or isinstance(getattr(test.expr, "value", ""), float)
     ]
     found += [
-        one for one in tree.find_all(nodes.Filter) if one.name in ("min", "max", "abs", "sort")
+        call for call in tree.find_all(nodes.Filter) if call.name in ("min", "max", "abs", "sort")
     ]
     return found
 

@@ -1,40 +1,42 @@
-"""Labels stay text, and users' templates, logos and fonts take effect."""
+"""Labels stay text, and users' templates take effect."""
 
 import csv
 import http.server
 import threading
-from pathlib import Path
 
-import matplotlib
 import pytest
-from pypdf import PdfReader
 
 import reporter
 from tests.browser import open_in_chromium, sideways_scroll
 from tests.makers import one_setting, sweep, text_of, together
 from tests.pdf import pdf_pages, verapdf_faults
+from tests.render.building import without_pictures
 
 LABELS = ["<b>x</b>", "{{ 7*7 }}", "$a^2$", '"it\'s"', "=1+1", "_hidden"]
 
 
 def algorithms(names, **labels):
-    return together(
-        *(
-            sweep(lambda n, e, i=i: (i + 1) / e, algorithm=name, **labels)
-            for i, name in enumerate(names)
-        )
-    )
+    """A small sweep for each name, each worse than the one before."""
+    frames = []
+    for times, name in enumerate(names, start=1):
+        frame = sweep(scales=[1000, 10_000], epsilons=[0.1, 1], algorithm=name, **labels)
+        frames.append(frame.assign(mean_abs_error=frame["mean_abs_error"] * times))
+    return together(*frames)
+
+
+def chart_page(pages):
+    """The text of the first page with a chart of error across records."""
+    return next(page for page in pages if "Records in the dataset" in page)
 
 
 def test_labels_stay_text_everywhere(tmp_path):
     frame = algorithms(LABELS, dataset='a|b "asset:chart-1" [x](y)')
     paths = reporter.build(frame, tmp_path, title="</title><i>T</i>", unit="<u>s").paths
-    pdf = " ".join(pdf_pages(paths["pdf"]))
-    chart = next(page for page in pdf_pages(paths["pdf"]) if "Records in the dataset" in page)
+    pages = pdf_pages(paths["pdf"])
     with open_in_chromium(paths["html"]) as (page, _):
         assert page.evaluate("document.querySelectorAll('i, u').length") == 0
         shown = page.inner_text("body")
-    for text in (pdf, chart, shown):
+    for text in (" ".join(pages), chart_page(pages), shown):
         assert [label for label in LABELS if label not in text] == []
     assert '"asset:chart-1"' in shown
     with paths["csv"].open(newline="", encoding="utf-8") as file:
@@ -44,29 +46,40 @@ def test_labels_stay_text_everywhere(tmp_path):
     assert r"\[x\](y)" in summary
 
 
-def test_long_and_foreign_labels_and_a_missing_glyph(tmp_path):
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    """A report on algorithms whose names are long, foreign, or in no font."""
     names = ["Zürich-" + "long" * 40, "خوارزمية", "差分隐私", "\U0010fffd"]
-    written = reporter.build(algorithms(names), tmp_path)
-    assert any("\U0010fffd" in notice and "font =" in notice for notice in written.notices)
-    assert verapdf_faults([written.paths["pdf"]], "ua1") == []
-    assert written.paths["html"].stat().st_size < 2_000_000
-    with open_in_chromium(written.paths["html"], 375) as (page, _):
+    return reporter.build(algorithms(names), tmp_path_factory.mktemp("awkward"))
+
+
+def test_a_missing_glyph_is_reported_and_leaves_the_pdf_valid(awkward):
+    assert any("\U0010fffd" in notice and "font =" in notice for notice in awkward.notices)
+    assert verapdf_faults([awkward.paths["pdf"]], "ua1") == []
+
+
+def test_long_and_foreign_labels_leave_the_html_small_and_narrow(awkward):
+    assert awkward.paths["html"].stat().st_size < 2_000_000
+    with open_in_chromium(awkward.paths["html"], 375) as (page, _):
         assert sideways_scroll(page) == 0
 
 
 def test_long_names_that_differ_in_the_middle_are_told_apart_in_charts(tmp_path):
     names = [f"Hierarchical tree, branching {n}, with a consistency step" for n in (2, 4)]
-    pages = pdf_pages(reporter.build(algorithms(names), tmp_path, formats="pdf").paths["pdf"])
-    chart = next(page for page in pages if "Records in the dataset" in page)
+    pdf = reporter.build(algorithms(names), tmp_path, formats="pdf").paths["pdf"]
+    chart = chart_page(pdf_pages(pdf))
     assert "…branching 2," in chart and "…branching 4," in chart
 
 
 def test_one_template_is_overridden_and_the_rest_stay(tmp_path):
-    (tmp_path / "own" / "sections").mkdir(parents=True)
-    (tmp_path / "own/sections/glossary.html").write_text(
+    (tmp_path / "templates" / "sections").mkdir(parents=True)
+    (tmp_path / "templates/sections/glossary.html").write_text(
         "<p>Ask us about {{ focus.scale|exact }}.</p>"
     )
-    written = reporter.build(one_setting([1]), tmp_path, formats="html", templates=tmp_path / "own")
+    with without_pictures():
+        written = reporter.build(
+            one_setting([1]), tmp_path, formats="html", templates=tmp_path / "templates"
+        )
     text = text_of(written.paths["html"])
     assert "Ask us about 1,000." in text
     assert "Glossary" not in text
@@ -97,27 +110,21 @@ def test_the_pdf_renderer_fetches_nothing(tmp_path):
 
     secret = tmp_path / "local.css"
     secret.write_text("main::before { content: 'LEAKED' }")
-    (tmp_path / "own" / "sections").mkdir(parents=True)
+    (tmp_path / "templates" / "sections").mkdir(parents=True)
     with http.server.HTTPServer(("127.0.0.1", 0), Recorder) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        (tmp_path / "own/sections/glossary.html").write_text(
+        (tmp_path / "templates/sections/plain_guide.html").write_text(
             f'<img src="http://127.0.0.1:{server.server_port}/a.png" alt="a">'
             f'<link rel="stylesheet" href="{secret.as_uri()}">'
         )
         written = reporter.build(
-            one_setting([1]), tmp_path, formats="pdf", templates=tmp_path / "own"
+            one_setting([1]),
+            tmp_path,
+            audience="plain",
+            formats="pdf",
+            templates=tmp_path / "templates",
         )
         server.shutdown()
     assert asked == []
     assert "LEAKED" not in " ".join(pdf_pages(written.paths["pdf"]))
     assert len(written.notices) == 2
-
-
-def test_paper_and_font(tmp_path):
-    font = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSerif.ttf")
-    pdf = reporter.build(sweep(), tmp_path, formats="pdf", paper="Letter", font=font).paths["pdf"]
-    page = PdfReader(pdf).pages[0]
-    assert (page.mediabox.width, page.mediabox.height) == (612, 792)
-    assert any(
-        "Report-Own" in f.get_object()["/BaseFont"] for f in page["/Resources"]["/Font"].values()
-    )

@@ -16,9 +16,9 @@ from PIL import Image
 
 import reporter
 from tests.makers import ROOT, SAMPLES, answers, one_setting, sweep, together
+from tests.render.building import EDITIONS
 
 DATE = "2030-01-02"
-EDITIONS = ("audit", "review", "plain")
 DRAWN = "■□▼"  # in place of shapes that CSS draws
 
 
@@ -40,6 +40,8 @@ def small():
 
 @pytest.fixture
 def word(small, tmp_path):
+    """Writes a small report as a Word file, and opens it."""
+
     def write(**options):
         written = reporter.write(small, tmp_path / "out", formats="docx", **options)
         return docx.Document(written.paths["docx"])
@@ -52,20 +54,22 @@ def converted(word, tmp_path):
     """The Word file of an edition that is just this markup."""
 
     def convert(markup, language="en", css=""):
-        edition = tmp_path / "own/editions/audit.html"
+        edition = tmp_path / "templates/editions/audit.html"
         edition.parent.mkdir(parents=True)
         style = f'<style>{{% include "styles/report.css" %}}{css}</style>'
         edition.write_text(f'<html lang="{language}">{style}<body>{markup}', "utf-8")
-        return word(templates=tmp_path / "own")
+        return word(templates=tmp_path / "templates")
 
     return convert
 
 
 def text_in(element):
+    """All the text inside an element of a Word file."""
     return "".join(element.xpath(".//w:t/text()"))
 
 
 def pictures(document):
+    """The pictures of a Word file, in their order."""
     links = document.element.xpath(".//a:blip/@r:embed")
     return [Image.open(io.BytesIO(document.part.related_parts[link].blob)) for link in links]
 
@@ -129,9 +133,9 @@ def test_the_language_is_the_pages(converted):
 def test_a_table_keeps_its_header_alignment_shading_and_spans(converted):
     [table] = converted(
         """<table><thead><tr><th style="width:50%">A</th><th class="n">B</th><th>C</th></tr></thead>
-        <tr><th rowspan="2">a</th><td class="n">1</td><td class="own">x</td></tr>
+        <tr><th rowspan="2">a</th><td class="n">1</td><td class="shaded">x</td></tr>
         <tr><td colspan="2">wide</td></tr><tr><td>short</td></tr></table>""",
-        css=".own { background: #123456 }",
+        css=".shaded { background: #123456 }",
     ).tables
     assert [[cell.text for cell in row.cells] for row in table.rows] == [
         ["A", "B", "C"],
@@ -147,7 +151,7 @@ def test_a_table_keeps_its_header_alignment_shading_and_spans(converted):
 
 def test_tables_in_a_row_stay_apart(converted):
     body = converted("<table><tr><td>1</table>" * 2).element.body
-    assert [one.tag.partition("}")[2] for one in body] == ["tbl", "p", "tbl", "p", "sectPr"]
+    assert [child.tag.partition("}")[2] for child in body] == ["tbl", "p", "tbl", "p", "sectPr"]
 
 
 def test_lists_and_emphasis(converted):
@@ -218,7 +222,7 @@ def test_users_text_stays_text(tmp_path):
     written = reporter.build(frame, tmp_path, formats="docx", title=title, unit="a\x02b")
     document = docx.Document(written.paths["docx"])
     text = text_in(document.element)
-    assert [one for one in (names[0], "bell", names[2], "</title>") if one not in text] == []
+    assert [label for label in (names[0], "bell", names[2], "</title>") if label not in text] == []
     assert document.core_properties.title.startswith("</title> long")
 
 

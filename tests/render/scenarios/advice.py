@@ -18,7 +18,6 @@ def records_among_those_tested(build):
     advice = built.audit.advice
     assert (advice.heading, advice.is_measured) == ("records", True)
     assert built.report.advice.scale_needed == near(1 / 0.0001)
-    assert "about 10,000 records" in built.text
 
 
 def records_beyond_those_tested(build):

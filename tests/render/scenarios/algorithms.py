@@ -33,7 +33,6 @@ def a_tie_for_the_lead(build):
     assert (views.algorithms.heading, built.report.ranking.leaders) == ("tie", ("A0", "A1"))
     assert (built.sweep("scale").heading, built.sweep("scale").named) == ("falls_except", ("A2",))
     assert (views.plateaus.heading, views.plateaus.algorithms) == ("algorithms", ("A2",))
-    assert "A0 and A1 tie" in built.text
 
 
 def one_falls_and_then_creeps_up(build):

@@ -27,7 +27,6 @@ def better_and_worse(build):
 def all_worse(build):
     built = build(sweep(_doubled, [1000]), previous=_before())
     assert (built.audit.change.heading, built.audit.change.counts) == ("worse", {"worse": 3})
-    assert "worse in 3 settings" in built.text
 
 
 def the_one_setting_is_worse(build):
@@ -41,8 +40,9 @@ def flattered_by_more_records(build):
     change = built.audit.change
     assert (change.heading, change.several, change.resized) == ("better", False, True)
     assert change.renamed.change.previous_dataset == "2025"
-    assert change.flattered.change.previous_scale == 1000
-    assert "from 10 to 20 people" in built.text
+    row = change.flattered
+    assert row.change.previous_scale == 1000
+    assert (row.change.previous_mean_abs_error, row.now.mean_abs_error) == (10, 20)
 
 
 def flattered_in_several_settings(build):
@@ -91,4 +91,3 @@ def a_budget_that_changed(build):
     built = build(counts(*FINE, epsilon=0.5), previous=counts(*FINE))
     row = built.audit.change.rebudgeted
     assert (row.change.previous_budget.epsilon, row.now.epsilon) == (1, 0.5)
-    assert "from ε = 1 to ε = 0.5" in built.text

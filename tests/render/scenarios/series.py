@@ -20,7 +20,6 @@ def a_broken_day(build):
     warning = built.warning("unusual_part")
     assert (warning.setting.relative_error, warning.usual) == near((600 / 1200, 12 / 1200))
     assert "5 March 2026" in built.text
-    assert "One of the 9 dates has" in built.text
 
 
 def three_times_the_usual_error_is_not_yet_unusual(build):

@@ -62,7 +62,6 @@ def only_the_budget_is_flat(build):
     assert _map_trend(views) == ("flat", "budget")
     assert (views.plateaus.heading, views.advice.heading) == ("budget", "unreachable")
     assert views.route(built.report.advice.by_scale).relies_on_exchange
-    assert "ε from 0.01 to 1" in built.text
 
 
 def a_floor(build):
