@@ -45,6 +45,7 @@ def troubled_input(folder):
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
+    """Every edition of the sample and of a troubled release, shared by the tests here."""
     folder = tmp_path_factory.mktemp("editions")
     (folder / "logo.svg").write_text(LOGO)
     sample = reporter.analyze(SAMPLES / "adult_evaluation.csv.gz", config=SAMPLES / "report.toml")

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import reporter
-from reporter.render import templates
+from reporter.render.jinja_environment import new_environment
 from tests.releases import KINDS, answers_in, release
 from tests.render.building import EDITIONS, without_pictures
 
@@ -425,7 +425,7 @@ def page_one(tmp_path_factory):
         return reporter.write(analysis, folder, **options).paths["html"].read_text("utf-8")
 
     # Users' templates are compiled anew for each build, in case they were edited. These are not.
-    compiled_once = mock.patch.object(templates, "_environment", cache(templates._environment))
+    compiled_once = mock.patch("reporter.render.templates.new_environment", cache(new_environment))
     with without_pictures(), compiled_once:
         yield markup
 

@@ -104,6 +104,8 @@ def test_the_pdf_renderer_fetches_nothing(tmp_path):
     asked = []
 
     class Recorder(http.server.BaseHTTPRequestHandler):
+        """A server's handler that notes each path asked for."""
+
         def do_GET(self):
             asked.append(self.path)
             self.send_error(404)

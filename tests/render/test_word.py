@@ -24,6 +24,7 @@ DRAWN = "■□▼"  # in place of shapes that CSS draws
 
 @pytest.fixture(scope="module")
 def editions(tmp_path_factory):
+    """The paths of the sample's HTML and Word files, by edition."""
     folder = tmp_path_factory.mktemp("word")
     sample = reporter.analyze(SAMPLES / "adult_evaluation.csv.gz", config=SAMPLES / "report.toml")
     options = {"formats": "html,docx", "date": DATE}
@@ -35,6 +36,7 @@ def editions(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def small():
+    """The analysis of a single setting, which is quick to write."""
     return reporter.analyze(one_setting([1]))
 
 
