@@ -33,7 +33,6 @@ Grounds = Literal[
 ]
 
 CLEARLY_MORE = 1.1
-_SERIOUS = ("dropped_groups", "bias", "no_noise", "repeated_trials", "invented_groups")
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ def advice_view(report: Report, advice: Advice) -> AdviceView:
         differs_from_now=not is_met and number(error) != number(focus.abs_error),
         some_unusable=any(row.use != "dependable" for row in focus.guide_rows),
         warnings_remain=is_met
-        and any(one.touches_focus and one.code in _SERIOUS for one in report.warnings),
+        and any(one.touches_focus and one.kind.outlasts_target for one in report.warnings),
         may_still_fail=report.focus_verdict in ("fail", "inconclusive")
         and not (has_target or is_met),
     )

@@ -11,16 +11,6 @@ from reporter.record.report import Report
 from reporter.tallies.reading import Layout
 
 MOST_VALUES = 12
-_ABOUT_THE_INPUT = (
-    "near_miss_keys",
-    "mixed_settings",
-    "no_noise",
-    "repeated_trials",
-    "outliers",
-    "unusual_part",
-    "uneven_trials",
-    "unused_columns",
-)
 
 Value = str | float | None
 
@@ -55,7 +45,7 @@ def inspection_view(report: Report, grid: SettingGrid) -> InspectionView:
         ),
         axes_vary=len(report.settings) > 1,
         holes=Cut(tuple(grid.holes), grid.hole_count - len(grid.holes)),
-        warnings=tuple(one for one in report.warnings if one.code in _ABOUT_THE_INPUT),
+        warnings=tuple(one for one in report.warnings if one.kind.shown_by_inspect),
     )
 
 

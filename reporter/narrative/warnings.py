@@ -2,99 +2,132 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.comparison import BaselineLoss
 from reporter.analysis.findings.lean import is_one_release, lean_of
-from reporter.analysis.findings.noise_faults import ExactAnswers, NoiseFault, exact_answers
+from reporter.analysis.findings.noise_faults import ExactAnswers, exact_answers
 from reporter.analysis.findings.series import dated_series
-from reporter.analysis.findings.warnings import Caveat, unplanned_drops
+from reporter.analysis.findings.warnings import Caveat
 from reporter.narrative.errors import BiasView, bias_view
 from reporter.record.report import Report
 
 Reach = Literal["only_focus", "only_other", "with_focus", "without_focus", "all"]
 
 MOST_ON_PAGE_ONE = 3
-_SAID_IN_OWN_SENTENCES = ("dropped_groups", "bias")
 
 
 @dataclass(frozen=True)
 class WarningView:
-    setting: Setting  # whose figures are quoted
-    reach: Reach | None  # None where there is no other setting to speak of
-    names_worst: bool
-    own_share: float | None  # the focus's, where another setting's is quoted
-    is_tentative: bool
-    algorithm: AlgorithmFindings | None
-    loss: BaselineLoss | None
+    """The setting that a warning quotes, and the facts about it that the sentences draw on."""
+
+    setting: Setting
+    reach: Reach | None  # which settings it touches; None where that goes without saying
+    names_worst: bool  # the quoted setting is to be named as the worst of several
+    own_share: float | None  # the focus's figure, where another setting's is quoted
+    is_tentative: bool  # it rests on a single trial, so it could be chance
+    algorithm: AlgorithmFindings | None  # of the quoted setting
+    loss: BaselineLoss | None  # that algorithm's worst loss to a baseline there
     bias: BiasView | None
-    exact: ExactAnswers | None
-    mixed_by: tuple[str, ...]  # what divides the quoted setting's trials
-    usual: float | None  # the median relative error of its dates
-    large_from: float  # twice the declared threshold
+    exact: ExactAnswers | None  # its answers that show no noise
+    mixed_by: tuple[str, ...]  # what divides its trials
+    usual: float | None  # if it is an unusual date, the median relative error of the dates
+    large_from: float  # the true size from which the declared threshold explains no missing group
 
 
 def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> WarningView:
-    focus = report.settings[report.focus]
-    is_own = warning.worst is None or (of_focus and warning.touches_focus)
-    setting = focus if is_own else report.settings[warning.worst or 0]
-    algorithm = next((one for one in report.algorithms if one.algorithm == setting.algorithm), None)
-    losses = [
-        x for x in (algorithm.baseline_losses if algorithm else ()) if x.worst == warning.worst
-    ]
-    shares = {"dropped_groups": unplanned_drops(focus), "invented_groups": focus.invented_share}
+    """The facts of a warning's worst setting, or with `of_focus`, of the focus if it is touched."""
+    if warning.worst is None or (of_focus and warning.touches_focus):
+        quoted, reach = report.focus, None
+    else:
+        quoted, reach = warning.worst, _reach(warning, len(report.settings))
+    setting = report.settings[quoted]
+    algorithm = _algorithm_of(report, setting)
     lean = lean_of(setting, 1)
-    reach = None if is_own else _reach(warning, len(report.settings))
-    reach = None if warning.code == "unusual_part" and warning.settings == 1 else reach
-    is_uniform = warning.code == "few_trials" and len({s.trials for s in report.settings}) == 1
     return WarningView(
         setting=setting,
         reach=reach,
-        names_worst=reach in ("with_focus", "without_focus", "all")
-        and warning.code not in ("plateau", "not_exchangeable", "unusual_part")
-        and not is_uniform,
-        own_share=shares.get(warning.code)
-        if warning.touches_focus and setting is not focus
-        else None,
+        names_worst=_names_worst(report, warning, reach),
+        own_share=_focus_share(report, warning, quoted),
         is_tentative=setting.trials == 1 and not is_one_release(setting),
         algorithm=algorithm,
-        loss=max(losses, key=lambda loss: loss.worst_ratio or math.inf, default=None),
+        loss=_worst_loss(algorithm, warning),
         bias=bias_view(setting, lean) if lean else None,
         exact=exact_answers(setting),
-        usual=_usual(report, setting) if warning.code == "unusual_part" else None,
+        mixed_by=_mixed_by(report, quoted),
+        usual=_usual_error(report, quoted),
         large_from=CLEAR_OF_THRESHOLD * (setting.threshold or 0),
-        mixed_by=next(
-            (m.names for m in report.reading.mixtures if report.settings[m.setting] is setting), ()
-        ),
     )
 
 
-def _usual(report: Report, setting: Setting) -> float | None:
-    every = dated_series(report.settings)
-    own = (one for one in every if any(report.settings[i] is setting for i in one.unusual))
-    return next((one.median_relative_error for one in own), None)
-
-
 def page_one_warnings(report: Report) -> tuple[Caveat, ...]:
-    decisive = [one for one in report.warnings if one.decisive]
-    return tuple(one for one in decisive if one.code not in _SAID_IN_OWN_SENTENCES)[
-        :MOST_ON_PAGE_ONE
-    ]
+    """The warnings that have a box on page one."""
+    decisive = [warning for warning in report.warnings if warning.decisive]
+    boxed = [warning for warning in decisive if not warning.kind.said_with_errors]
+    return tuple(boxed[:MOST_ON_PAGE_ONE])
 
 
 def gate_warnings(report: Report) -> tuple[Caveat, ...]:
-    """For `reporter check`: those on the focus, and broken noise wherever it is."""
-    return tuple(w for w in report.warnings if w.decisive or w.code in get_args(NoiseFault))
+    """The warnings that `reporter check` prints."""
+    return tuple(
+        warning for warning in report.warnings if warning.decisive or warning.kind.shown_by_check
+    )
 
 
 def _reach(warning: Caveat, settings: int) -> Reach | None:
-    if settings == 1:
+    if settings == 1 or (warning.settings == 1 and warning.kind.omits_lone_reach):
         return None
     if warning.settings == settings:
         return "all"
     if warning.settings == 1:
         return "only_focus" if warning.touches_focus else "only_other"
     return "with_focus" if warning.touches_focus else "without_focus"
+
+
+def _names_worst(report: Report, warning: Caveat, reach: Reach | None) -> bool:
+    kind = warning.kind
+    if kind.names_its_setting or reach not in ("with_focus", "without_focus", "all"):
+        return False
+    if kind.worst_by is None:
+        return True
+    return len({kind.worst_by(setting) for setting in report.settings}) > 1
+
+
+def _focus_share(report: Report, warning: Caveat, quoted: int) -> float | None:
+    focus_share = warning.kind.focus_share
+    if focus_share and warning.touches_focus and quoted != report.focus:
+        return focus_share(report.settings[report.focus])
+    return None
+
+
+def _algorithm_of(report: Report, setting: Setting) -> AlgorithmFindings | None:
+    for algorithm in report.algorithms:
+        if algorithm.algorithm == setting.algorithm:
+            return algorithm
+    return None
+
+
+def _worst_loss(algorithm: AlgorithmFindings | None, warning: Caveat) -> BaselineLoss | None:
+    if algorithm is None:
+        return None
+    losses = [loss for loss in algorithm.baseline_losses if loss.worst == warning.worst]
+    return max(losses, key=lambda loss: loss.worst_ratio or math.inf, default=None)
+
+
+def _mixed_by(report: Report, quoted: int) -> tuple[str, ...]:
+    for mixture in report.reading.mixtures:
+        if mixture.setting == quoted:
+            return mixture.names
+    return ()
+
+
+def _usual_error(report: Report, quoted: int) -> float | None:
+    if not report.settings[quoted].by:  # it has no date, so the search can be spared
+        return None
+    for series in dated_series(report.settings):
+        if quoted in series.unusual:
+            return series.median_relative_error
+    return None

@@ -10,10 +10,11 @@ from typing import Any
 
 import jinja2
 
-from reporter.compat.words import lacks_case
+from reporter.compat.words import lacks_case, reaches_later_case
 from reporter.errors import InputError
 from reporter.render.jinja_environment import built_in_environment, new_environment
 from reporter.render.template_files import BUILT_IN
+from reporter.render.template_functions import NoWordsError
 
 
 class Templates:
@@ -24,13 +25,15 @@ class Templates:
 
     def __init__(self, context: Mapping[str, Any], overrides: Path | None = None) -> None:
         self._overrides = overrides
-        self.words: Any = _Words(self._macro)
+        self.words: Any = _Words(self._call_macro)
         self._context = {**context, "words": self.words}
         self._modules: dict[str, Any] = {}
 
     def fill(self, name: str, **more: Any) -> str:
         """The text of the template `name`, which sees `more` besides the usual variables."""
         with self._faults_named():
+            if name.startswith("terminal/") and self._file_is_outdated(name, more):
+                name = f"built-in/{name}"
             return self._template(name).render(self._context | more)
 
     def say(self, group: str, macro: str, *arguments: Any) -> str:
@@ -46,15 +49,46 @@ class Templates:
             return new_environment(suffix, self._overrides).get_template(name)
         return built_in_environment(suffix).get_template(name)
 
-    def _macro(self, group: str, name: str, arguments: tuple[Any, ...]) -> Any:
-        """The macro to call: the built-in one where a user's file lacks it, or lacks the case."""
+    def _call_macro(
+        self, group: str, name: str, arguments: tuple[Any, ...], named: dict[str, Any]
+    ) -> str:
+        """What a macro says: the built-in one where a user's file lacks it, or lacks the case."""
         path = f"words/{group}.txt"
+        if self._macro_is_outdated(path, name, arguments, named):
+            path = f"built-in/{path}"
+        macro = getattr(self._module(path), name, None)
+        if macro is None:
+            raise NoWordsError(f"words/{group}.txt has no macro {name}")
+        return str(macro(*arguments, **named))
+
+    def _macro_is_outdated(
+        self, path: str, name: str, arguments: tuple[Any, ...], named: dict[str, Any]
+    ) -> bool:
+        """Whether a user's file replaces `path`, but has no words for this call."""
         users_file = self._replacement_for(path)
-        if users_file is not None:
-            is_outdated = lacks_case(users_file, arguments) or not hasattr(self._module(path), name)
-            if is_outdated:
-                path = f"built-in/{path}"
-        return getattr(self._module(path), name)
+        if users_file is None:
+            return False
+        if not hasattr(self._module(path), name) or lacks_case(users_file, name, arguments):
+            return True
+
+        def call(template: jinja2.Template, variables: Mapping[str, Any]) -> str:
+            module = template.make_module({**self._context, **variables})
+            return str(getattr(module, name)(*arguments, **named))
+
+        built_in = built_in_environment(".txt").get_template(path)
+        return reaches_later_case(users_file, built_in, name, call)
+
+    def _file_is_outdated(self, path: str, more: Mapping[str, Any]) -> bool:
+        """Whether a user's file replaces `path`, but has no words for the case at hand."""
+        users_file = self._replacement_for(path)
+        if users_file is None:
+            return False
+
+        def fill(template: jinja2.Template, variables: Mapping[str, Any]) -> str:
+            return template.render({**self._context, **more, **variables})
+
+        built_in = built_in_environment(Path(path).suffix).get_template(path)
+        return reaches_later_case(users_file, built_in, None, fill)
 
     def _replacement_for(self, path: str) -> Path | None:
         """The user's file that replaces the built-in template at `path`, if there is one."""
@@ -102,7 +136,7 @@ class _Words:
     would be trusted as markup, labels and all.
     """
 
-    _find_macro: Callable[[str, str, tuple[Any, ...]], Any]
+    _call_macro: Callable[[str, str, tuple[Any, ...], dict[str, Any]], str]
     _group: str | None = None  # None in `words` itself, set in `words.group`
 
     def __getattr__(self, name: str) -> Any:
@@ -110,11 +144,10 @@ class _Words:
             raise AttributeError(name)
         group = self._group
         if group is None:
-            return _Words(self._find_macro, name)
+            return _Words(self._call_macro, name)
 
         def say(*arguments: Any, **named: Any) -> str:
-            macro = self._find_macro(group, name, arguments)
-            text = macro(*arguments, **named)
+            text = self._call_macro(group, name, arguments, named)
             return re.sub(r"[ \n]+", " ", text).strip()
 
         return say
