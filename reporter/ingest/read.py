@@ -15,11 +15,9 @@ from reporter.ingest.engines.spark import spark
 from reporter.ingest.engines.workspace import Workspace, workspace
 from reporter.ingest.job import CsvParseMode, Job
 from reporter.ingest.options import TableInput
-from reporter.ingest.reduce.answers import reduce_answers
 from reporter.ingest.reduce.assemble import assemble
-from reporter.ingest.reduce.derived.derive import is_source, no_counts
-from reporter.ingest.reduce.error_tables import reduce_errors
-from reporter.ingest.reduce.provenance import ReadTable
+from reporter.ingest.reduce.reduce_table import reduce_table
+from reporter.ingest.reduce.results import ReducedTable
 from reporter.ingest.schema.groups import map_columns
 from reporter.ingest.schema.release import (
     OpenTable,
@@ -147,7 +145,7 @@ def _open(
     return with_own_measures(opened)
 
 
-def _read_tables(opened: list[OpenTable], maps: dict[str, Origin], job: Job) -> list[ReadTable]:
+def _read_tables(opened: list[OpenTable], maps: dict[str, Origin], job: Job) -> list[ReducedTable]:
     read = []
     for table in opened:
         with _refusals_naming(table.name):
@@ -155,7 +153,7 @@ def _read_tables(opened: list[OpenTable], maps: dict[str, Origin], job: Job) -> 
     return read
 
 
-def _read_table(table: OpenTable, maps: dict[str, Origin], job: Job) -> ReadTable:
+def _read_table(table: OpenTable, maps: dict[str, Origin], job: Job) -> ReducedTable:
     """Give a table's columns their roles, and reduce its rows."""
     job = replace(job, options=table.options)
     inputs = table.inputs
@@ -164,16 +162,7 @@ def _read_table(table: OpenTable, maps: dict[str, Origin], job: Job) -> ReadTabl
     job.on_step(f"Reading {name}")
     try:
         groups, truth = map_columns(inputs, table.truths, job)
-        answers = [group for group in groups if group.mapping.has_answers]
-        errors = [group for group in groups if not group.mapping.has_answers]  # already computed
-        if errors and is_source(job.asked, table.name):
-            raise no_counts(table.name)
-        reductions = []
-        if answers:
-            reductions.append(reduce_answers(answers, truth, table.name, maps, job))
-        if errors:
-            reductions.append(reduce_errors(errors, table.name, job))
-        return ReadTable(groups, truth, reductions, job)
+        return reduce_table(groups, truth, table.name, maps, job)
     except DamagedFileError as error:
         check_decodes(both_sides, job.local)
         origins = list(dict.fromkeys(opened.origin for opened in both_sides))

@@ -13,7 +13,7 @@ from reporter.ingest.reduce.checks.marks import marked_trials
 from reporter.ingest.reduce.checks.mixing import find_mixtures
 from reporter.ingest.reduce.checks.repeats import screen_for_repeats
 from reporter.ingest.reduce.checks.row_counts import count_rows
-from reporter.ingest.reduce.derived.derive import derive, is_source, no_counts
+from reporter.ingest.reduce.derived.derive import derive, has_derivations, no_counts_error
 from reporter.ingest.reduce.derived.measures import measures_of
 from reporter.ingest.reduce.derived.rankings import rankings_of
 from reporter.ingest.reduce.first_pass import FirstPass, first_pass, value_columns
@@ -43,8 +43,8 @@ def reduce_answers(
     """Sums the counts, checks and fetches those sums, then sums other measures and totals."""
     first = first_pass(groups, truth_groups, table_name, job)
     reports_counts = bool(count_measure(job.options)) or not job.options.measure
-    if is_source(job.asked, table_name) and not (first.has_count and reports_counts):
-        raise no_counts(table_name)
+    if has_derivations(job.asked, table_name) and not (first.has_count and reports_counts):
+        raise no_counts_error(table_name)
     reduction, existing = _check_rows(first)
 
     job.on_step("Summing the errors")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure, other_measures
-from reporter.ingest.reduce.derived.derive import is_source
+from reporter.ingest.reduce.derived.derive import has_derivations
 from reporter.ingest.reduce.join.joined_rows import Join
 from reporter.ingest.reduce.join.match import join_to_truth
 from reporter.ingest.reduce.join.respell import matched_by_type, respell
@@ -129,7 +129,7 @@ def _needs_rows_again(job: Job, table_name: str | None) -> bool:
     request = job.asked
     if request.worst_queries and any(selection.miss for selection in request.selections):
         return True
-    if other_measures(job.options) or is_source(request, table_name):
+    if other_measures(job.options) or has_derivations(request, table_name):
         return True
     return _awaits_scale(job)
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from reporter.ingest.job import Job
+from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin, Table
 from reporter.tallies.reading import Inference, Mixture
 from reporter.tallies.tables import Columns, Flags, SettingKey, TopOverlap, WorstQueries
@@ -35,3 +37,14 @@ class Reduction:
     near_miss_keys: int = 0  # unmatched keys that would match but for case or spacing
     inferences: tuple[Inference, ...] = ()  # about the join
     map_rows: Mapping[Table, int] = field(default_factory=dict)  # of each map that a total used
+
+
+@dataclass(frozen=True)
+class ReducedTable:
+    """A table of the release once it is summed: its inputs, and the tallies that they gave."""
+
+    table_name: str | None
+    groups: list[ScanGroup]
+    truth_groups: list[ScanGroup]
+    reductions: list[Reduction]  # of its inputs of answers, of those of errors, or both
+    job: Job  # with this table's options

@@ -1,4 +1,4 @@
-"""The sums, means and further counts that lie beside a table's counts, each as answers."""
+"""Makes answers of the sums, means and further counts that lie beside a table's counts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +11,7 @@ from reporter.ingest.wording import quoted
 
 
 def measures_of(job: Job, rows: AnswerRelation, *, has_count: bool) -> Iterator[AnswerRelation]:
+    """The answers of each measure but the count. Refuses one without any true value."""
     names = ", ".join([*rows.fields, "trial", *rows.keys, "records", "expected", "source", "fault"])
     for ending, column in other_measures(job.options).items():
         kind = job.options.measure[column]
@@ -21,12 +22,13 @@ def measures_of(job: Job, rows: AnswerRelation, *, has_count: bool) -> Iterator[
             kind=kind,
             sized_by_count=has_count and kind != "count",
         )
-        # An empty group has no mean that could be missed.
-        filled = " AND true_answer > 0" if has_count and kind == "mean" else ""
+        has_truth = f"true_{ending} IS NOT NULL"
+        if has_count and kind == "mean":
+            has_truth += " AND true_answer > 0"  # an empty group has no mean that could be missed
         sql = f"""
             SELECT {names}, true_{ending} AS true_answer, noisy_{ending} AS noisy_answer,
                 true_answer AS true_size, noisy_answer AS noisy_size
-            FROM ({rows.sql}) WHERE true_{ending} IS NOT NULL{filled}"""
+            FROM ({rows.sql}) WHERE {has_truth}"""
         if not job.engine.rows(f"SELECT 1 FROM ({sql}) LIMIT 1"):
             raise InputError(
                 f"No group has a true value of the measure {quoted(column)}. Fill them in, or "

@@ -1,57 +1,66 @@
-"""How much of the true top of a table is in its published top."""
+"""Counts how many of a table's truly largest groups are among its largest as published."""
 
-from itertools import groupby
-from operator import itemgetter
+from collections import defaultdict
 
 from reporter.errors import InputError
 from reporter.ingest.engines.engine import same
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure
-from reporter.ingest.reduce.derived.derive import filter_of, is_of, key_order
+from reporter.ingest.reduce.derived.derive import is_made_from
+from reporter.ingest.reduce.derived.keys import filter_sql, key_order
 from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.wording import counted, quoted
 from reporter.tallies.request import TopList
 from reporter.tallies.tables import TopOverlap
 
 
-def rankings_of(job: Job, answers: AnswerRelation, settings: str) -> tuple[TopOverlap, ...]:
-    """`settings` numbers the settings."""
+def rankings_of(job: Job, answers: AnswerRelation, settings_table: str) -> tuple[TopOverlap, ...]:
+    """The overlap in each setting, for each ranking that is asked of these answers.
+
+    `settings_table` is that of `FetchedTallies`.
+    """
     quantity = answers.quantity
-    if not quantity.derived and quantity.measure_column != count_measure(job.options):
+    is_count = quantity.measure_column == count_measure(job.options)
+    if not (is_count or quantity.derived):
         return ()
-    own = (entry for entry in job.asked.rankings if is_of(entry, quantity))
-    return tuple(one for entry in own for one in _rank(job, answers, settings, entry))
+    overlaps = []
+    for ranking in job.asked.rankings:
+        if is_made_from(ranking, quantity):
+            overlaps += _overlaps(job, answers, settings_table, ranking)
+    return tuple(overlaps)
 
 
-def _rank(job: Job, answers: AnswerRelation, settings: str, entry: TopList) -> list[TopOverlap]:
-    place = f"rankings {quoted(entry.name)}"
+def _overlaps(
+    job: Job, answers: AnswerRelation, settings_table: str, ranking: TopList
+) -> list[TopOverlap]:
+    place = f"rankings {quoted(ranking.name)}"
     if not answers.keys:
         raise InputError(f"{place}: the table has no keys to tell its rows apart. Leave it out.")
-    chosen = filter_of(job, answers, entry.of, f"{place}, of") if entry.of else "TRUE"
+    is_ranked = filter_sql(job, answers, ranking.of, f"{place}, of") if ranking.of else "TRUE"
     ties = key_order(job.engine, answers.keys)
 
-    def is_top(value: str) -> str:
+    def is_in_top(value: str) -> str:
         order = f"PARTITION BY setting, trial ORDER BY {value} DESC, {ties}"
-        return f"row_number() OVER ({order}) <= {entry.top}"
+        return f"row_number() OVER ({order}) <= {ranking.top}"
 
     trials = job.engine.rows(
         f"""SELECT setting, sum(CAST(is_true AND is_published AS INTEGER)), count(*) FROM (
-            SELECT setting, trial, {is_top("true_answer")} AS is_true,
-                {is_top("coalesce(noisy_answer, 0e0)")} AS is_published
-            FROM ({answers.sql}) a JOIN {settings} s ON {same("a", "s", answers.fields)}
-            WHERE {chosen})
+            SELECT setting, trial, {is_in_top("true_answer")} AS is_true,
+                {is_in_top("coalesce(noisy_answer, 0e0)")} AS is_published
+            FROM ({answers.sql}) a JOIN {settings_table} s ON {same("a", "s", answers.fields)}
+            WHERE {is_ranked})
         GROUP BY setting, trial ORDER BY setting"""
     )
-    shortest = min(length for *_, length in trials)
-    if shortest < entry.top:
+    fewest_rows = min(row_count for _, _, row_count in trials)
+    if fewest_rows < ranking.top:
         raise InputError(
-            f"{place}: top is {entry.top:,}, but its table has only {counted(shortest, 'row')} to "
-            "rank. Lower it."
+            f"{place}: top is {ranking.top:,}, but its table has only "
+            f"{counted(fewest_rows, 'row')} to rank. Lower it."
         )
-    rankings = []
-    for setting, own in groupby(trials, itemgetter(0)):
-        kept = [int(count) for _, count, _ in own]
-        rankings.append(
-            TopOverlap(entry.name, setting, entry.top, sum(kept) / len(kept), min(kept))
-        )
-    return rankings
+    kept_by_setting = defaultdict(list)
+    for setting, kept_in_trial, _ in trials:
+        kept_by_setting[setting].append(int(kept_in_trial))
+    return [
+        TopOverlap(ranking.name, setting, ranking.top, kept=sum(kept) / len(kept), fewest=min(kept))
+        for setting, kept in kept_by_setting.items()
+    ]
