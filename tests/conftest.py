@@ -1,5 +1,8 @@
+"""Settings and fixtures that all tests share."""
+
 import gc
 import shutil
+import time
 from functools import cache
 from importlib import metadata, util
 
@@ -40,6 +43,14 @@ def _versions_read_once():
     """Each report lists its libraries' versions, and parsing their metadata is slow."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(metadata, "version", cache(metadata.version))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _same_date_throughout():
+    """Tests compare reports, whose dates would differ in a run that crosses midnight."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SOURCE_DATE_EPOCH", str(int(time.time())))
         yield
 
 

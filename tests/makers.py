@@ -43,6 +43,7 @@ def sweep(error=laplace, scales=SCALES, epsilons=EPSILONS, wobble=WOBBLE, **labe
 
 
 def one_setting(errors, scale=1000, epsilon=1.0, **labels):
+    """A single setting whose trials have these mean absolute errors."""
     return sweep(lambda *_: 1.0, [scale], [epsilon], errors, **labels)
 
 
@@ -64,14 +65,17 @@ def answers(true, *trials, scale=10_000, epsilon=1.0, **labels):
 
 
 def together(*frames):
+    """The rows of several inputs, as one."""
     return pd.concat(frames, ignore_index=True)
 
 
 def report_of(frame, **options):
+    """The report on an input, without any document being written."""
     return reporter.analyze(frame, **options).report
 
 
 def codes(report):
+    """The codes of a report's warnings, in order."""
     return [warning.code for warning in report.warnings]
 
 
@@ -122,5 +126,6 @@ def slow(*values):
 
 
 def saved(frame, path):
+    """The path, once the frame is written there as CSV."""
     frame.to_csv(path, index=False)
     return path

@@ -1,3 +1,5 @@
+"""The budget or number of records that is advised for reaching a target error."""
+
 import numpy as np
 import pytest
 from pytest import approx

@@ -13,6 +13,7 @@ CLOSE = [{"metric": "mean_abs_error", "max": 100}]
 
 
 def noisy(seed, true=TRUE):
+    """The true counts with whole Laplace noise of scale 3."""
     return true + np.random.default_rng(seed).laplace(0, 3, len(true)).round()
 
 
@@ -103,7 +104,9 @@ def test_one_large_release_is_a_fact(counts, warns):
 
 def test_empty_groups_reach_page_one_only_where_they_mislead():
     def decisive(report):
-        return next(one for one in report.warnings if one.code == "invented_groups").decisive
+        return next(
+            warning for warning in report.warnings if warning.code == "invented_groups"
+        ).decisive
 
     assert not decisive(report_of(answers([0] * 20 + [*TRUE], [3] * 20 + [*noisy(0)])))
     assert decisive(report_of(answers([0, *TRUE], [120, *noisy(0)])))

@@ -1,3 +1,5 @@
+"""The figures of a setting, against arithmetic and numpy."""
+
 import math
 
 import numpy as np
@@ -12,6 +14,7 @@ from tests.makers import answers, one_setting, report_of, slow
 
 
 def only(frame, **options):
+    """The single setting of an input."""
     (setting,) = report_of(frame, **options).settings
     return setting
 

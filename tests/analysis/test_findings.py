@@ -1,3 +1,5 @@
+"""Findings across settings: comparisons, exchangeability, plateaus, the focus and warnings."""
+
 import math
 
 import numpy as np
@@ -12,7 +14,8 @@ from tests.makers import answers, codes, laplace, one_setting, report_of, sweep,
 
 
 def by_name(report):
-    return {one.algorithm: one for one in report.algorithms}
+    """The findings on each algorithm, by its name."""
+    return {summary.algorithm: summary for summary in report.algorithms}
 
 
 def test_regret_is_the_geometric_mean_over_shared_cases():

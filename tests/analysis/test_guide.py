@@ -13,7 +13,8 @@ from tests.releases import KINDS, answers_in, holds_from, release
 
 def only(*groups, **options):
     """Each group is (how many, true count, published count)."""
-    true, noisy = ([group[at] for group in groups for _ in range(group[0])] for at in (1, 2))
+    repeats, true, noisy = zip(*groups, strict=True)
+    true, noisy = np.repeat(true, repeats), np.repeat(noisy, repeats)
     frame = answers(true, noisy, scale=10**8).astype({"noisy_answer": float})
     return report_of(frame, **options).settings[0]
 
@@ -98,23 +99,34 @@ def test_nothing_published_gives_an_empty_guide():
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_guide_and_the_thresholds_agree_with_the_rows(kind, seed):
     frame = release(kind, seed).drop(columns="region", errors="ignore")
-    (setting,), every = report_of(frame).settings, answers_in(frame)
+    [setting] = report_of(frame).settings
+    every = answers_in(frame)
     assert 1 <= len(setting.guide) <= 7
     assert sum(row.answers for row in setting.guide) == len(every.published())
     for row in setting.guide:
-        own = every.published(row.low or -math.inf, row.high)
-        margin = np.quantile(np.abs(own.errors), 0.95, method="inverted_cdf")
-        assert (row.answers, row.within_share) == (len(own), approx(own.within() / len(own)))
-        assert row.mean_abs_error == approx(np.abs(own.errors).mean())
-        assert row.bias == approx(own.errors.mean(), abs=1e-9)
-        assert row.empty_share == approx((own.true == 0).mean())
-        assert margin <= row.margin <= 1.1 * margin
-        assert row.use == (
-            "dependable" if own.meets() else "rough" if own.meets(0.3) else "unreliable"
-        )
+        assert_row_describes(row, every.published(row.low or -math.inf, row.high))
         if (setting.trusted_from or math.inf) <= (row.low or 0) < (setting.trusted_to or math.inf):
             assert row.use == "dependable"
+    assert_threshold_of_published_counts(setting, every)
+    assert_thresholds_of_true_counts(setting, every)
 
+
+def assert_row_describes(row, inside):
+    margin = np.quantile(np.abs(inside.errors), 0.95, method="inverted_cdf")
+    assert (row.answers, row.within_share) == (len(inside), approx(inside.within() / len(inside)))
+    assert row.mean_abs_error == approx(np.abs(inside.errors).mean())
+    assert row.bias == approx(inside.errors.mean(), abs=1e-9)
+    assert row.empty_share == approx((inside.true == 0).mean())
+    assert margin <= row.margin <= 1.1 * margin
+    if inside.meets():
+        assert row.use == "dependable"
+    elif inside.meets(0.3):
+        assert row.use == "rough"
+    else:
+        assert row.use == "unreliable"
+
+
+def assert_threshold_of_published_counts(setting, every):
     kept = every.published(high=setting.trusted_to or math.inf)
     trusted = holds_from(kept.noisy, lambda chosen: kept.where(chosen).meets())
     if trusted is None or len(kept.published(trusted)) < 10:
@@ -125,6 +137,8 @@ def test_the_guide_and_the_thresholds_agree_with_the_rows(kind, seed):
         assert kept.published(high=trusted).noisy.max() < setting.trusted_from <= trusted
         assert not len(kept.published(trusted / 3, trusted))
 
+
+def assert_thresholds_of_true_counts(setting, every):
     true, errors, dropped = every.true, np.abs(every.errors), np.isnan(every.noisy)
     close = holds_from(true, lambda chosen: errors[chosen].sum() <= 0.1 * true[chosen].sum() + 1e-9)
     if close is None or ((true >= close / 2) & (true < close)).any():

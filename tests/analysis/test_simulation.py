@@ -19,6 +19,7 @@ MEAN_ERROR = np.mean(
 
 @pytest.fixture(scope="module", params=[40, slow(400)])
 def runs(request):
+    """How many times the evaluation is simulated."""
     return request.param
 
 
@@ -48,7 +49,9 @@ def test_the_interval_covers_the_true_mean(report, runs):
     ]
     print(f"covered: {np.mean(covered):.1%} of {len(covered)}")
     assert len(covered) == runs * 9
-    assert 0.91 <= np.mean(covered) <= 0.97
+    # Skewed errors keep it a little under 95%. Chance is allowed three standard errors.
+    chance = 3 * math.sqrt(0.93 * 0.07 / len(covered))
+    assert np.mean(covered) == pytest.approx(0.93, abs=chance)
 
 
 def test_exchangeability_is_seldom_called_broken(report, runs):
@@ -80,11 +83,16 @@ def test_a_threshold_holds_on_fresh_trials(correlated, least_mean, releases):
         )
         draws.append((true, draw))
     for setting, (true, draw) in zip(report_of(together(*frames)).settings, draws, strict=True):
-        if start := setting.trusted_from:
-            fresh = Answers(np.tile(true, 50), np.concatenate([draw() for _ in range(50)]))
-            for found, top in ((shares, setting.trusted_to or math.inf), (nearest, 2 * start)):
-                if len(own := fresh.published(start, top)):
-                    found.append(own.within() / len(own))
+        start = setting.trusted_from
+        if not start:
+            continue
+        fresh = Answers(np.tile(true, 50), np.concatenate([draw() for _ in range(50)]))
+        trusted = fresh.published(start, setting.trusted_to or math.inf)
+        if len(trusted):
+            shares.append(trusted.within() / len(trusted))
+        smallest = fresh.published(start, 2 * start)
+        if len(smallest):
+            nearest.append(smallest.within() / len(smallest))
     print(
         f"{len(shares)} thresholds: {np.mean(shares):.1%} within on average, "
         f"95% or more for {np.mean(np.array(shares) >= 0.95):.0%}, lowest {min(shares):.0%}; "
@@ -96,5 +104,6 @@ def test_a_threshold_holds_on_fresh_trials(correlated, least_mean, releases):
 
 
 def prefix_queries(random):
+    """The true running totals of a histogram, and a function that draws noisy ones."""
     bins, spread = random.integers(0, 200, QUERIES), 10 ** random.uniform(0, 1.5)
     return bins.cumsum(), lambda: (bins + random.laplace(0, spread, QUERIES)).cumsum()

@@ -25,6 +25,7 @@ def release(times=1, **more):
 
 
 def stored(inputs=None, truth=None, out="report", **options):
+    """The path of a report.json that was built from these inputs."""
     written = reporter.build(inputs, out, truth=truth, formats="json", scale=10**6, **options)
     return written.paths["json"]
 
@@ -35,6 +36,7 @@ def rows_of(path, delimiter=","):
 
 
 def annotated(text, report, name="new.csv", **options):
+    """The rows of the annotated copy of a release, given as text."""
     Path(name).write_text(text, "utf-8")
     return rows_of(reporter.annotate(name, report, "out.csv", **options).path)
 
@@ -44,6 +46,7 @@ def numbers_in(text):
 
 
 def refusal(text, report, **options):
+    """The message with which a release is refused, which must leave no copy."""
     with pytest.raises(reporter.InputError) as raised:
         annotated(text, report, **options)
     assert not list(Path().glob("*out.csv*"))
@@ -51,12 +54,13 @@ def refusal(text, report, **options):
 
 
 @pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
+def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
+    """A stored report on the release of SIZES."""
     return stored(*release(), out=tmp_path_factory.mktemp("report"), epsilon=1, suppressed="<5")
 
 
@@ -131,6 +135,7 @@ def test_decimal_commas_stay_and_the_margin_has_one():
 
 @pytest.fixture(scope="module")
 def two_budgets(tmp_path_factory):
+    """A stored report with the errors of SIZES at ε = 1, and twice those at ε = 0.5."""
     noisy = pd.concat([release(epsilon=1.0)[0], release(epsilon=0.5)[0]])
     true = pd.concat([release(epsilon=1.0)[1], release(2, epsilon=0.5)[1]])
     return stored(noisy, true, out=tmp_path_factory.mktemp("two_budgets"))

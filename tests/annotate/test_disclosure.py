@@ -13,6 +13,7 @@ from tests.makers import slow
 
 
 def copy_of(noisy, true, path, **options):
+    """The result of annotating a release with the report on itself."""
     analysis = reporter.analyze(noisy, true, scale=10**8, **options)
     return reporter.annotate(noisy, analysis, path / "out.csv")
 
@@ -80,8 +81,8 @@ def test_ratings_are_those_of_the_pages_and_margins_cover_their_rows(tmp_path, k
     [setting] = analysis.report.settings
     assert list(copy["use"].isna()) == list(frame["noisy_answer"].isna())
     for row in setting.guide_rows:
-        own = copy[copy["noisy_answer"].map(row.holds)]
-        assert set(own["use"]) == {rating_of(setting, row)}
-        errors = (own["noisy_answer"] - own["true_answer"]).abs()
-        assert (errors <= own["margin"] + 1e-9).mean() >= 0.95
-        assert all(margin == float(f"{margin:.1e}") for margin in own["margin"])
+        inside = copy[copy["noisy_answer"].map(row.holds)]
+        assert set(inside["use"]) == {rating_of(setting, row)}
+        errors = (inside["noisy_answer"] - inside["true_answer"]).abs()
+        assert (errors <= inside["margin"] + 1e-9).mean() >= 0.95
+        assert all(margin == float(f"{margin:.1e}") for margin in inside["margin"])

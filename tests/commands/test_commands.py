@@ -1,3 +1,5 @@
+"""What each command prints, writes and exits with."""
+
 import json
 import os
 import pty
@@ -14,6 +16,7 @@ TWO = SAMPLES / "two_datasets.csv"
 
 
 def criterion(folder, limit):
+    """A configuration file that limits the mean absolute error at ε = 1."""
     path = folder / "report.toml"
     path.write_text(f'[[criteria]]\nmetric = "mean_abs_error"\nmax = {limit}\nwhere.epsilon = 1\n')
     return path
@@ -102,7 +105,8 @@ def test_inspect_shows_roles_and_holes(tmp_path):
 @pytest.mark.parametrize("given", [False, True])
 def test_init_writes_a_configuration_that_works_and_never_replaces_one(tmp_path, given):
     saved(one_setting([0.5], algorithm='A "1"').drop(columns="scale"), tmp_path / "in.csv")
-    assert call("init", *["in.csv"] * given, "--scale", 1000, cwd=tmp_path).returncode == 0
+    inputs = ["in.csv"] if given else []
+    assert call("init", *inputs, "--scale", 1000, cwd=tmp_path).returncode == 0
     assert "write min_trials = 1" in (tmp_path / "report.toml").read_text("utf-8")
     # Fitted to a single trial it passes; the general one asks for a second trial.
     assert call("check", "in.csv", "--config", "report.toml", cwd=tmp_path).returncode == (

@@ -16,11 +16,13 @@ TWO = SAMPLES / "two_datasets.csv"
 
 
 def contents(folder):
+    """The bytes of each file in a folder, by name."""
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 @pytest.fixture
 def earlier(tmp_path):
+    """The contents of a report that already lies in the output folder."""
     reporter.build(one_setting([1]), tmp_path / "out", formats="json,csv,md")
     return contents(tmp_path / "out")
 

@@ -1,3 +1,5 @@
+"""The Python API."""
+
 import subprocess
 import sys
 

@@ -1,5 +1,6 @@
 """A stored report can be reproduced, verified and built again."""
 
+import datetime
 import hashlib
 import json
 import math
@@ -23,11 +24,13 @@ SCHEMA = json.loads((ROOT / "docs" / "report.schema.json").read_bytes())
 
 
 def contents(folder):
+    """The hash of each file in a folder, by name."""
     return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
 
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
+    """A folder with a release, its truth, and their report in `out`."""
     folder = tmp_path_factory.mktemp("made")
     for name in (RELEASE, TRUTH):
         shutil.copy(SAMPLES / name, folder)
@@ -73,6 +76,12 @@ def test_outputs_are_byte_identical_across_folders_threads_and_ways_to_give_the_
     assert contents(tmp_path / "other") == contents(made / "out")
 
 
+def test_a_report_is_dated_today_unless_told_otherwise(monkeypatch):
+    monkeypatch.delenv("SOURCE_DATE_EPOCH")
+    before = datetime.date.today()
+    assert before <= reporter.analyze(one_setting([1])).report.date <= datetime.date.today()
+
+
 @pytest.mark.parametrize(("stored", "formats"), [("report.pdf", "all"), ("report.json", "json,md")])
 def test_a_stored_report_builds_the_same_files_again(made, tmp_path, stored, formats):
     written = reporter.build(made / "out" / stored, tmp_path, formats=formats)
@@ -105,7 +114,7 @@ def test_a_report_is_recognised_under_another_name_with_its_keys_reordered(made,
 
 def test_provenance_names_each_input_without_its_folders(made):
     inputs = json.loads((made / "out/report.json").read_bytes())["inputs"]
-    assert {(one["name"], one["sha256"], one["rows"]) for one in inputs} == {
+    assert {(source["name"], source["sha256"], source["rows"]) for source in inputs} == {
         (
             name,
             hashlib.sha256((made / name).read_bytes()).hexdigest(),

@@ -25,6 +25,7 @@ ESCAPE = "\x1b]0;title\x07\x9b31m"
 
 
 def modes(folder):
+    """The permissions of each file in a folder, by name."""
     return {path.name: stat.S_IMODE(path.stat().st_mode) for path in folder.iterdir()}
 
 

@@ -13,11 +13,13 @@ TRUE = [20, 200, 2000] * 4
 
 
 def release(error):
+    """Two trials, in which every count is too high and then too low by `error`."""
     return answers(TRUE, [t + error for t in TRUE], [t - error for t in TRUE])
 
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
+    """A folder with two inputs and their reports: `true`, and the more accurate `flattering`."""
     folder = tmp_path_factory.mktemp("made")
     for name, error in (("true", 90), ("flattering", 1)):
         source = saved(release(error), folder / f"{name}.csv")
@@ -26,6 +28,7 @@ def made(tmp_path_factory):
 
 
 def forged(path, pages_of, attachments):
+    """A PDF put together from the pages of another and these attachments."""
     writer = PdfWriter()
     for page in PdfReader(pages_of).pages:
         writer.add_page(page)

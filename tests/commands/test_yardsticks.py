@@ -14,11 +14,13 @@ TOWN = SAMPLES / "release"
 
 
 def recipe(title):
+    """The configuration that docs/yardsticks.md prints under a title."""
     section = (ROOT / "docs" / "yardsticks.md").read_text("utf-8").split(f"## {title}")[1]
     return tomllib.loads(re.search(r"```toml\n(.*?)```", section, re.S)[1])
 
 
 def values(analysis):
+    """The worst value that each criterion found."""
     return [outcome.worst.value for outcome in analysis.report.review.criteria]
 
 

@@ -9,6 +9,7 @@ from tests.tools import TOOLS, require
 
 
 def code_blocks(page, heading):
+    """The blocks of code under a heading of a page in docs/."""
     section = (ROOT / "docs" / page).read_text("utf-8").split(f"# {heading}\n")[1].split("\n#")[0]
     return re.findall(r"```\w+\n(.*?)```", section, re.S)
 

@@ -17,6 +17,7 @@ DATE = "2030-01-01"
 
 @pytest.fixture(scope="module")
 def pdfs(tmp_path_factory):
+    """The audit, the brief, and the brief built again, by name."""
     folder = tmp_path_factory.mktemp("lowest")
     for out, audience in (("audit", "audit"), ("plain", "plain"), ("again", "plain")):
         options = ("--audience", audience, "--date", DATE, "--format", "pdf", "-o", out)
@@ -52,6 +53,7 @@ def test_the_brief_and_its_chart_read_as_at_the_newest_versions(pdfs, tmp_path):
 
 
 def sized_words(path):
+    """Each word of a PDF with its font size."""
     words = []
 
     def note(text, _matrix, _text_matrix, _font, size):

@@ -51,7 +51,7 @@ def assert_errors(report, released, columns):
     """`columns` has the column of TRUTH for each measure."""
     found = {setting.measure: setting.mean_abs_error for setting in report.settings}
     ours, true = released.set_index("region"), TRUTH.set_index("region")
-    expected = {name: (ours[name] - true[own]).abs().mean() for name, own in columns.items()}
+    expected = {name: (ours[name] - true[column]).abs().mean() for name, column in columns.items()}
     assert found == pytest.approx(expected)
 
 

@@ -12,6 +12,7 @@ pytestmark = pytest.mark.slow
 
 
 def settings_from(heading, folder):
+    """The settings in report.json, after running the recipe under a heading."""
     script, command = code_blocks("inputs.md", heading)
     run_in("smartnoise", "python", "-c", script, cwd=folder)
     run_in("smartnoise", "sh", "-c", f"{command.strip()} --format json -o out", cwd=folder)

@@ -33,6 +33,7 @@ print(metadata.version("pyspark-client"))
 
 @pytest.fixture
 def server(java_on_loopback, tmp_path):
+    """The address of a Spark Connect server that runs on this machine for the test."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         host, port = free.getsockname()
     command = [

@@ -21,6 +21,7 @@ ON_A_CLUSTER = code_blocks("spark.md", "Use")[1].splitlines()[1]
 
 @pytest.fixture(scope="module")
 def folder(java_on_loopback, tmp_path_factory):
+    """A folder in which the recipe has made its release, and a report from the frames."""
     folder = tmp_path_factory.mktemp("tumult")
     run_in("tumult", "python", "-c", RELEASE + FROM_FRAMES, cwd=folder)
     return folder

@@ -1,3 +1,5 @@
+"""Each of these tests runs in an empty folder, so it can name its files plainly."""
+
 import pytest
 
 

@@ -12,6 +12,7 @@ HEADER = "scale,epsilon,trial,query,true_answer,noisy_answer\n"
 
 
 def write(name, content, encoding="utf-8"):
+    """The name, once text or bytes are written to that file."""
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
@@ -19,14 +20,17 @@ def write(name, content, encoding="utf-8"):
 
 
 def read(*inputs, **options):
+    """The report on the inputs."""
     return reporter.analyze(list(inputs), **options).report
 
 
 def hints(*inputs, **options):
+    """The hints that the analysis of the inputs gives."""
     return reporter.analyze(list(inputs), **options).hints
 
 
 def refusal(*inputs, **options):
+    """The message with which the inputs are refused, which must be one line."""
     with pytest.raises(reporter.InputError) as caught:
         read(*inputs, **options)
     message = str(caught.value)
@@ -49,20 +53,27 @@ def _trial_errors(setting):
 
 
 def roles(report, layout=0):
+    """The role that each column was given, by its name."""
     return {use.name: use.role for use in report.reading.layouts[layout].columns}
 
 
 def inferred(report):
+    """What was inferred in reading, by its subject."""
     layouts = report.reading.layouts
     return {found.subject: found.value for layout in layouts for found in layout.inferences}
 
 
-def assert_same(one, other, rtol=0):
-    ours, theirs = (dict(_leaves([asdict(s) for s in side.settings])) for side in (one, other))
+def assert_same(first, second, rtol=0):
+    """Checks that two reports agree in every figure of every setting."""
+    ours, theirs = _figures(first), _figures(second)
     assert ours == {
         path: pytest.approx(value, rel=rtol, abs=0) if isinstance(value, float) else value
         for path, value in theirs.items()
     }
+
+
+def _figures(report):
+    return dict(_leaves([asdict(setting) for setting in report.settings]))
 
 
 def _leaves(value, path=()):

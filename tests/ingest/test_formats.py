@@ -64,6 +64,7 @@ FRAMES = {
 
 @pytest.fixture(scope="module")
 def as_csv(tmp_path_factory):
+    """The report on FRAME as a plain CSV, which every other format must match."""
     path = tmp_path_factory.mktemp("clean") / "clean.csv"
     FRAME.to_csv(path, index=False)
     return read(path)
@@ -132,8 +133,8 @@ def test_the_account_names_no_query_and_no_folder_above_the_input():
 
 def test_sources_do_not_depend_on_the_order_given():
     files = write("x/a.csv", "scale,mae\n9,1\n"), write("y/a.csv", "n;mae\n9;2\n")
-    one, other = read(*files), read(*files[::-1])
-    assert (one.inputs, one.reading) == (other.inputs, other.reading)
+    forward, backward = read(*files), read(*files[::-1])
+    assert (forward.inputs, forward.reading) == (backward.inputs, backward.reading)
 
 
 @pytest.mark.parametrize("name", ["it's [1]*?.csv", "a{b},c%20\\.csv", "击.csv", "\udcff.csv"])

@@ -27,6 +27,7 @@ tables = st.lists(st.sampled_from(NAMES), min_size=1, max_size=4, unique=True).f
         st.lists(st.sampled_from(CELLS), min_size=len(names), max_size=len(names)), max_size=4
     ).map(lambda rows: "\n".join(map(",".join, [names, *rows])))
 )
+groupings = st.sampled_from([(), ("k",)])
 documents = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from([*CELLS, "\ud800"]),
     lambda inner: (
@@ -39,6 +40,7 @@ documents = st.recursive(
 
 @pytest.fixture(params=[4, slow(MANY_EXAMPLES)], ids=["briefly", "at length"])
 def seeded(request):
+    """Hypothesis's settings, for a brief run and for a long one."""
     return settings(max_examples=request.param, suppress_health_check=list(HealthCheck))
 
 
@@ -49,11 +51,14 @@ def assert_result_or_refusal(*inputs, **options):
         assert str(error).isprintable()
     else:
         assert report.settings
-        assert all(one.trials and np.isfinite(one.mean_abs_error) for one in report.settings)
+        assert all(
+            setting.trials and np.isfinite(setting.mean_abs_error) for setting in report.settings
+        )
 
 
 @cache
 def sound_file(suffix):
+    """The bytes of a small, undamaged input in a format."""
     frame, file = evaluation(queries=2, trials=1), io.BytesIO()
     if suffix == "npy":
         np.save(file, np.ones((2, 3)))
@@ -97,12 +102,12 @@ def test_any_damage(suffix, seeded):
 
 def test_any_table_and_truth(seeded):
     @seeded
-    @given(tables, st.none() | tables, st.sampled_from([9, "sum", None]), st.booleans())
-    @example('mae\n"\n"', None, 9, False)
-    @example(",index", "scale", 9, False)
+    @given(tables, st.none() | tables, st.sampled_from([9, "sum", None]), groupings)
+    @example('mae\n"\n"', None, 9, ())
+    @example(",index", "scale", 9, ())
     def check(table, truth, scale, by):
         truth = truth and write("t.csv", truth)
-        assert_result_or_refusal(write("a.csv", table), truth=truth, scale=scale, by=("k",) * by)
+        assert_result_or_refusal(write("a.csv", table), truth=truth, scale=scale, by=by)
 
     check()
 

@@ -11,10 +11,12 @@ RELEASE = "region,age,count\nNA,young,103\nNA,old,39\nEU,young,2\n"
 
 
 def joined(release, truth=TRUTH, **options):
+    """The report on a release and its truth, both given as CSV text."""
     return read(write("r.csv", release), truth=write("t.csv", truth), **{"scale": 146} | options)
 
 
 def refused(release, truth=TRUTH, **options):
+    """The message with which a release and its truth are refused."""
     return refusal(write("r.csv", release), truth=write("t.csv", truth), **{"scale": 146} | options)
 
 
@@ -22,7 +24,7 @@ def test_dropped_and_invented_groups_are_kept():
     report = joined(RELEASE, scale="sum")
     assert (errors(report), report.settings[0].scale) == ([[(3 + 1 + 6 + 2) / 4]], 146)
     [setting] = report.settings
-    assert [(one.low, one.mean_abs_error, one.dropped_share) for one in setting.size_classes] == (
+    assert [(row.low, row.mean_abs_error, row.dropped_share) for row in setting.size_classes] == (
         [(0, 2, None), (1, 6, 1), (10, 1, 0), (100, 3, 0)]
     )
     assert (setting.invented_share, setting.mean_abs_error_released) == (1 / 3, (2 + 1 + 3) / 3)

@@ -36,6 +36,7 @@ SPELLINGS = [
 
 
 def counts(name, keys, values):
+    """A table of counts: in Arrow for typed keys, otherwise a CSV file."""
     if isinstance(keys, pa.Array):
         return pa.table({"k": keys, "count": values})
     rows = "".join(f"{key},{value}\n" for key, value in zip(keys, values, strict=True))
@@ -43,6 +44,7 @@ def counts(name, keys, values):
 
 
 def joined(ours, theirs, **options):
+    """The report on two counts, whose keys the release and the truth each spell their way."""
     release, truth = counts("r.csv", ours, [102, 504]), counts("t.csv", theirs, [100, 500])
     return read(release, truth=truth, scale=999, **options)
 

@@ -13,6 +13,7 @@ FINE = "area,sex,zone,count\na,f,N,1\na,m,N,3\nb,f,S,15\nb,m,S,5\n"
 
 
 def joined(release, truth=TRUTH, *, using=read, **options):
+    """What `using` makes of a release and its truth, both given as CSV text."""
     return using(write("r.csv", release), truth=write("t.csv", truth), scale=99, **options)
 
 

@@ -22,6 +22,7 @@ from tests.ingest.helpers import HEADER, errors, evaluation, read, refusal, writ
 
 @pytest.fixture
 def temporary(tmp_path, monkeypatch):
+    """An empty folder that takes all temporary files."""
     folder = tmp_path / "temporary"
     folder.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))

@@ -8,7 +8,8 @@ from tests.ingest.helpers import errors, read, refusal, write
 
 
 def mixed(report):
-    return next((one for one in report.warnings if one.code == "mixed_settings"), None)
+    """The warning of mixed settings, or None."""
+    return next((warning for warning in report.warnings if warning.code == "mixed_settings"), None)
 
 
 def mixed_by(report):
@@ -23,6 +24,7 @@ def means(report):
 
 
 def write_errors(name, mean, seeds=None):
+    """Writes five trials whose errors lie within 2% of `mean`."""
     frame = pd.DataFrame({"mae": mean + np.arange(-2, 3) * mean / 100})
     return write(name, (frame if seeds is None else frame.assign(seed=seeds)).to_csv(index=False))
 
@@ -39,9 +41,9 @@ def test_folders_and_files_that_differ(path, place):
     assert mixed(report).decisive and place in mixed(report).text
     assert mixed(read("m", scale=999, ignore=place)) is None
     apart = read("m", scale=999, by=place)
-    assert [one.by[place] for one in apart.settings] == ["gaussian", "laplace"]
+    assert [setting.by[place] for setting in apart.settings] == ["gaussian", "laplace"]
     named = read("m", scale=999, column={"algorithm": place})
-    assert [one.algorithm for one in named.settings] == ["gaussian", "laplace"]
+    assert [setting.algorithm for setting in named.settings] == ["gaussian", "laplace"]
     assert means(apart) == means(named) == [200, 100]
 
 
@@ -65,7 +67,7 @@ def test_a_name_gives_the_algorithm_without_its_budget_and_trial():
         write(f"m/{name}_eps0.5_run{run}.csv", f"query,true,noisy\na,5,{5 + run}\n")
     assert "--by file" in refusal("m", scale=9)
     report = read("m", scale=9, column={"algorithm": "file"})
-    assert [(one.algorithm, one.epsilon) for one in report.settings] == [
+    assert [(setting.algorithm, setting.epsilon) for setting in report.settings] == [
         ("flat", 0.5),
         ("tree", 0.5),
     ]
@@ -81,6 +83,7 @@ def test_each_folder_may_have_its_own_truth():
 
 
 def sweep(**columns):
+    """Ten trials, whose error depends on a column `rounds` that has no role."""
     rounds = np.repeat([2, 8], 5)
     return pd.DataFrame({"rounds": rounds, "mae": rounds + np.tile(range(5), 2) / 10, **columns})
 

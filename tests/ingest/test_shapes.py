@@ -151,6 +151,8 @@ def test_text_that_varies_among_trials_must_be_explained():
 
 
 def dpbench_record(seed, error):
+    """A trial as DPBench stores it."""
+
     def made(kind, **parameters):
         return {"class": f"dpcomp_core.{kind}", "init_params": parameters}
 

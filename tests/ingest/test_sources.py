@@ -4,20 +4,22 @@ import json
 import os
 import re
 import shlex
-import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
+from reporter.ingest.engines.duck import Duck
 from tests.ingest.helpers import errors, inferred, read, refusal, roles, write
 
 TRUE = [100, 2000, 30_000]
 
 
 def saved(frame, name):
+    """The frame as an input: a Parquet or JSON file if the name says so, otherwise itself."""
     if name.endswith("parquet"):
         frame.to_parquet(name)
     elif name.endswith("json"):
@@ -77,6 +79,7 @@ def workbook(name, hidden=(), **sheets):
 
 
 def suggested(message, option):
+    """The value that a message suggests for an option."""
     return shlex.split(message.split(option)[-1].removesuffix("."))[0]
 
 
@@ -237,16 +240,15 @@ def test_a_header_that_begins_like_orc_is_text():
     assert errors(read(write("a.csv", "ORCID,true,noisy\nx,1,3\n"), scale=9)) == [[2]]
 
 
-def test_many_arrays_take_time_in_proportion():
-    def seconds(files):
-        for run in range(files):
-            np.save(f"run{run}.npy", np.array(TRUE) + run)
-        start = time.process_time()
+def test_many_arrays_are_scanned_as_one_table():
+    """The time to plan a query grows faster than the number of its tables."""
+    for run in range(200):
+        np.save(f"run{run}.npy", np.array(TRUE) + run)
+    with mock.patch.object(Duck, "scan", autospec=True, side_effect=Duck.scan) as scan:
         [setting] = read("run*.npy", truth=np.array(TRUE), scale="sum").settings
-        assert (setting.trials, setting.mean_abs_error) == (files, pytest.approx((files - 1) / 2))
-        return time.process_time() - start
-
-    assert seconds(100) * 15 > seconds(1000)
+    assert (setting.trials, setting.mean_abs_error) == (200, pytest.approx(199 / 2))
+    files_per_scan = [len(call.args[1]) for call in scan.call_args_list]
+    assert max(files_per_scan) == 200 and len(files_per_scan) < 10
 
 
 def test_two_frames_of_one_layout_are_not_copies():
@@ -261,6 +263,7 @@ def test_ten_thousand_columns_are_read():
 
 
 def wide(others):
+    """A single answer with that many other columns."""
     return pd.DataFrame(np.ones((1, others), int)).add_prefix("x").assign(true=1, noisy=3)
 
 

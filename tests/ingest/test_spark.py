@@ -10,7 +10,7 @@ import pytest
 
 from reporter.errors import UnfinishedError
 from tests.ingest.helpers import HEADER, assert_same, errors, evaluation, read, refusal, write
-from tests.makers import MASTER, slow
+from tests.makers import MASTER
 
 LABEL = 'say "a", b'
 
@@ -25,7 +25,8 @@ def release_and_truth():
     return release, truth
 
 
-@pytest.mark.parametrize("merged", [False, slow(True)])
+@pytest.mark.slow
+@pytest.mark.parametrize("merged", [False, True])
 def test_frames_are_joined_in_spark(session, monkeypatch, merged):
     release, truth = release_and_truth()
     expected = read(release, truth=truth, show_queries=True)

@@ -18,6 +18,7 @@ EDGES = [float(f"{m}e{power}") for power in range(101) for m in (1, 1.5, 2, 3, 5
 
 
 def answers(true, noisy, scale=10**17, **options):
+    """The setting that these true and noisy answers give."""
     frame = pd.DataFrame({"true": true, "noisy": noisy})
     return read(frame, scale=scale, **options).settings[0]
 
@@ -103,10 +104,10 @@ def test_bits_depend_on_neither_row_order_nor_threads(monkeypatch):
     frame.to_parquet("sorted.parquet", row_group_size=20_000)
     frame.sample(frac=1, random_state=0).to_parquet("shuffled.parquet", row_group_size=9_000)
     monkeypatch.setattr(duck, "_cores", lambda: 1)
-    one = read("sorted.parquet", show_queries=True)
+    in_order = read("sorted.parquet", show_queries=True)
     monkeypatch.setattr(duck, "_cores", lambda: 4)
-    other = read("shuffled.parquet", show_queries=True)
-    assert_same(one, other)
+    shuffled = read("shuffled.parquet", show_queries=True)
+    assert_same(in_order, shuffled)
 
 
 def test_merging_equal_answers_changes_no_bit(monkeypatch):
@@ -157,7 +158,7 @@ def test_the_tolerance_is_exact_at_its_boundary(true, noisy, tolerance, within):
 def test_size_classes_change_exactly_at_powers_of_ten():
     true = [0, 0.5, 9, 10, 999, 1000, 10**15 - 1, 10**15]
     classes = answers(true, [count + 1 for count in true]).size_classes
-    assert [one.low for one in classes] == [0, 1, 10, 100, 1000, 10**14, 10**15]
+    assert [row.low for row in classes] == [0, 1, 10, 100, 1000, 10**14, 10**15]
     assert classes[1].relative_error == 2 / 9.5
 
 

@@ -40,6 +40,7 @@ def drawn(seed, tracts=40, epsilons=(0.05, 0.5), trials=3):
 
 
 def districts(tracts=40):
+    """A map that puts the tracts into seven districts."""
     numbers = np.arange(1, tracts + 1)
     return pd.DataFrame({"tract": numbers, "district": [f"D{n % 7}" for n in numbers]})
 
@@ -57,16 +58,17 @@ def side_by_side(release, truth):
 
 def measure(rows, name):
     """`true` and `noisy`, which is NaN if dropped, and the two counts that they are sized by."""
-    own = rows.assign(
+    measured = rows.assign(
         true=rows[f"true_{name}"],
         noisy=rows[f"noisy_{name}"],
         size=rows["true_count"],
         noisy_size=rows["noisy_count"].fillna(0),
     )
-    return own[own["true"].notna()]
+    return measured[measured["true"].notna()]
 
 
 def total(counts, keys):
+    """The counts of each run, added up by these keys."""
     added = counts.groupby(RUN + keys, as_index=False)[["true", "noisy"]].sum()
     return added.assign(size=added["true"], noisy_size=added["noisy"])
 
@@ -96,15 +98,18 @@ def kept_of_top(rows, keys, top):
 
 
 def errors(rows):
+    """Each row's signed error, where a dropped answer counts as 0."""
     return rows["noisy"].fillna(0) - rows["true"]
 
 
 def is_within(rows, relative, absolute):
+    """Whether each row's error is within the larger of the two tolerances."""
     allowed = np.maximum((relative or 0) * rows["true"].abs(), absolute or 0)
     return errors(rows).abs() <= allowed * (1 + 1e-12)
 
 
 def nearest_rank(values, share):
+    """The smallest value that this share of the values does not exceed."""
     return np.sort(values)[math.ceil(share * len(values) - 1e-9) - 1] if len(values) else math.nan
 
 

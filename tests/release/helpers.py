@@ -17,6 +17,7 @@ def tracts(*counts):
 
 
 def states(*counts):
+    """A count for each state, named from S0."""
     return pd.DataFrame({"state": [f"S{at}" for at in range(len(counts))], "count": counts})
 
 
@@ -25,6 +26,7 @@ TRACTS, STATES = tracts(104, 296, 210, 190, 150, 58), states(401, 1597)  # off b
 
 
 def two_tables(**of_tracts):
+    """The `tables` option for both tables. The arguments change the entry of the tracts."""
     return [
         {"name": "Tracts", "input": TRACTS, "truth": TRUE_TRACTS, "epsilon": 0.3, **of_tracts},
         {"name": "States", "input": STATES, "truth": TRUE_STATES, "epsilon": 0.7},
@@ -32,10 +34,12 @@ def two_tables(**of_tracts):
 
 
 def report_of(*inputs, **options):
+    """The report on the inputs, whose scale is the sum of the truth unless it is given."""
     return reporter.analyze(*inputs, **{"scale": "sum"} | options).report
 
 
 def refusal(*inputs, **options):
+    """The message with which the inputs are refused, which must be one line."""
     with pytest.raises(reporter.InputError) as caught:
         report_of(*inputs, **options)
     assert "\n" not in str(caught.value)
@@ -43,8 +47,10 @@ def refusal(*inputs, **options):
 
 
 def listing(report, *fields):
+    """These fields of each setting."""
     return [tuple(getattr(setting, name) for name in fields) for setting in report.settings]
 
 
 def off_by(truth, error, **columns):
+    """A release whose every count is too high by `error`."""
     return truth.assign(count=truth["count"] + error, **columns)

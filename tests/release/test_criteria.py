@@ -23,6 +23,7 @@ from tests.release.helpers import (
 
 
 def worst(release, truth, **rule):
+    """The worst judgement that a single criterion gives."""
     return report_of(release, truth, criteria=[rule]).review.criteria[0].worst
 
 
@@ -74,7 +75,7 @@ def test_an_unusual_day_among_eight(days, unusual):
     truth = pd.DataFrame({"day": dates, "page": "home", "count": 100})
     release = off_by(truth, [2, 1, 7, 2, 2, 2, 6, 2][:days]).iloc[::-1]
     report = report_of(release, truth, by="day")
-    named = [one.by["day"] for one in report.settings]
+    named = [setting.by["day"] for setting in report.settings]
     assert [named[at] for at in report.series.settings] == list(map(str, dates))
     assert [named[at] for at in report.series.unusual] == unusual
     assert ("unusual_part" in codes(report)) == bool(unusual)

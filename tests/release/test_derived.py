@@ -23,6 +23,7 @@ FRAME = pd.DataFrame({"tract": [1, 2, 3], "district": [*"AAB"]})
 
 
 def by_district(given, keys=("district",)):
+    """The option for totals by district, from a map that may be given as CSV text."""
     if isinstance(given, str):
         Path("map.csv").write_text(given, "utf-8")
         given = "map.csv"

@@ -61,7 +61,7 @@ def test_a_metrics_tuple_gives_each_measure_by_its_kind():
 def test_a_metrics_tuple_sizes_a_sum_by_its_count():
     truth = TRUTH.drop(columns="stay")
     [cost] = report_of(written(TUPLES), truth, measure={"cost": "sum"}).settings
-    assert (cost.mean_abs_error, [one.low for one in cost.published_steps]) == (20, [15, 100])
+    assert (cost.mean_abs_error, [row.low for row in cost.published_steps]) == (20, [15, 100])
 
 
 def test_one_field_of_a_tuple_is_not_taken_for_two_measures():
@@ -76,7 +76,7 @@ def test_a_lone_sum_is_sized_by_its_magnitude():
     sides = (frame[["site", "cost"]] for frame in (RELEASE, TRUTH))
     report = report_of(*sides, measure={"cost": "sum"}, scale=120)
     [cost] = report.settings
-    assert [(one.low, one.mean_abs_error) for one in cost.size_classes] == [(10, 30), (100, 10)]
+    assert [(row.low, row.mean_abs_error) for row in cost.size_classes] == [(10, 30), (100, 10)]
     assert (cost.within_tolerance_share, cost.level, report.advice) == (0.5, None, None)
 
 

@@ -38,15 +38,15 @@ LIMITS = {
     "p95_abs_error": {"max": 9.0},
     "median_relative_error": {"max": 0.01},
 }
-OWN_TOLERANCES = ({"tolerance": 0.3}, {"tolerance": 0.02, "absolute_tolerance": 3.0})
+TOLERANCES = ({"tolerance": 0.3}, {"tolerance": 0.02, "absolute_tolerance": 3.0})
 CRITERIA = [
     {"metric": metric, "where": where, **limit}
     for where in ({}, *SELECTIONS)
     for metric, limit in LIMITS.items()
 ] + [
-    {"metric": "within_tolerance_share", "min": 0.9, "where": where, **own}
+    {"metric": "within_tolerance_share", "min": 0.9, "where": where, **tolerance}
     for where in ({}, SELECTIONS[0])
-    for own in OWN_TOLERANCES
+    for tolerance in TOLERANCES
 ]
 DERIVED = {
     "totals": [
@@ -69,6 +69,8 @@ DERIVED = {
 
 @dataclass
 class Case:
+    """The analysis of a random release, with the rows that its figures should describe."""
+
     analysis: reporter.Analysis
     rows: dict  # by the name of the table or measure
     scale: int
@@ -84,6 +86,7 @@ class Case:
 
 @cache
 def analyzed(seed, shape):
+    """A case whose truth is joined to its release, or stands beside it in one table."""
     release, truth = drawn.drawn(seed)
     both = drawn.side_by_side(release, truth)
     rows = {name: drawn.measure(both, name) for name in drawn.MEASURES}
@@ -106,6 +109,7 @@ def case(request):
 
 
 def allowance_of(setting):
+    """The relative and the absolute tolerance that apply to a setting."""
     return {"Old": (None, 5), "Largest": (None, 2)}.get(setting.table, (0.1, None))
 
 
@@ -142,10 +146,10 @@ def test_guides(case):
         assert sum(row.answers for row in setting.guide) == len(published)
         for row in setting.guide:
             sizes = published["noisy_size"]
-            own = published[(sizes >= (row.low or -math.inf)) & (sizes < row.high)]
-            errors, within = drawn.errors(own), drawn.is_within(own, *allowance_of(setting))
+            inside = published[(sizes >= (row.low or -math.inf)) & (sizes < row.high)]
+            errors, within = drawn.errors(inside), drawn.is_within(inside, *allowance_of(setting))
             assert (row.answers, row.within_share, row.empty_share) == approx(
-                (len(own), within.mean(), (own["size"] == 0).mean())
+                (len(inside), within.mean(), (inside["size"] == 0).mean())
             )
             assert (row.mean_abs_error, row.bias) == approx((errors.abs().mean(), errors.mean()))
             margin = drawn.nearest_rank(errors.abs(), 0.95)
@@ -154,6 +158,7 @@ def test_guides(case):
 
 
 def selected(rows, where):
+    """The rows that a criterion's `where` selects."""
     for key, column in (("true_count", "size"), ("published_count", "noisy_size")):
         limits = where.get(key, {})
         rows = rows[rows[column].between(limits.get("min", -math.inf), limits.get("max", math.inf))]
@@ -178,30 +183,50 @@ def missing(rows, rule, kind, allowance, scale):
 
 
 def test_selections_passing_trials_and_misses(case):
-    seen = Counter()
+    @cache
+    def recounted(place, selection, allowance):
+        """The selected rows of a setting, their figures, and the figures of each trial."""
+        setting = case.report.settings[place]
+        rows = selected(case.rows_of(setting), json.loads(selection))
+        rest = setting.kind, case.scale, allowance
+        trials = [drawn.figures(trial, *rest) for _, trial in rows.groupby("trial")]
+        return rows, drawn.figures(rows, *rest), trials
+
+    seen = set()
     for rule, outcome in zip(CRITERIA, case.report.review.criteria, strict=True):
-        metric, own = rule["metric"], (rule.get("tolerance"), rule.get("absolute_tolerance"))
-        low = rule.get("min", -rule.get("max", 0))
+        metric = rule["metric"]
+        tolerances = rule.get("tolerance"), rule.get("absolute_tolerance")
         for judgement in (outcome.worst, *outcome.faults[1::3]):
             setting = case.report.settings[judgement.setting]
-            rows = selected(case.rows_of(setting), rule["where"])
-            allowance = own if any(own) else allowance_of(setting)
-            rest = setting.kind, case.scale, allowance
-            value = drawn.figures(rows, *rest)[metric]
-            if rule["where"] or any(own):
-                assert_figure(judgement.value, value, metric)
-            if math.isnan(value):
+            allowance = tolerances if any(tolerances) else allowance_of(setting)
+            rows, pooled, trials = recounted(
+                judgement.setting, json.dumps(rule["where"]), allowance
+            )
+            if rule["where"] or any(tolerances):
+                assert_figure(judgement.value, pooled[metric], metric)
+            if math.isnan(pooled[metric]):
                 assert judgement.verdict == "inconclusive"
                 continue
-            trials = (drawn.figures(trial, *rest)[metric] for _, trial in rows.groupby("trial"))
-            passing = sum(low <= one <= rule.get("max", 1) for one in trials)
-            assert judgement.trials_passing == (None if metric in PERCENTILES else passing), rule
-            seen[judgement.verdict, judgement.trials_passing] += 1
+            assert judgement.trials_passing == trials_passing(trials, rule), rule
+            seen.add((judgement.verdict, judgement.trials_passing))
             if judgement.verdict != "pass":
                 sizes = missing(rows, rule, setting.kind, allowance, case.scale)["size"]
-                classes = Counter(size and 10 ** int(math.log10(size)) for size in sizes)
-                assert {m.size_class: m.answers for m in judgement.misses} == classes, rule
-    assert {("pass", 3), ("fail", 0), ("fail", 1), ("fail", None)} <= seen.keys()
+                found = {miss.size_class: miss.answers for miss in judgement.misses}
+                assert found == Counter(map(size_class, sizes)), rule
+    assert {("pass", 3), ("fail", 0), ("fail", 1), ("fail", None)} <= seen
+
+
+def trials_passing(trials, rule):
+    """How many of the trials' figures meet the rule. Percentiles are not kept by trial."""
+    if rule["metric"] in PERCENTILES:
+        return None
+    low = rule.get("min", -rule.get("max", 0))
+    return sum(low <= trial[rule["metric"]] <= rule.get("max", 1) for trial in trials)
+
+
+def size_class(size):
+    """The power of ten at or below a count, or 0 for an empty group."""
+    return 10 ** int(math.log10(size)) if size else 0
 
 
 def test_rankings(case):
@@ -212,12 +237,13 @@ def test_rankings(case):
         "Districts": (case.rows["Districts"], ["district"]),
         "Oldest": (case.rows["Old"], ["tract"]),
     }
-    assert [one.name for one in case.report.rankings] == [name for name in ranked for _ in "ab"]
-    for one in case.report.rankings:
-        rows, keys = ranked[one.name]
-        own = rows[rows["epsilon"] == case.report.settings[one.setting].epsilon]
-        kept = drawn.kept_of_top(own, keys, one.top)
-        assert (one.kept, one.fewest) == (approx(np.mean(kept)), min(kept)), one.name
+    names = [ranking.name for ranking in case.report.rankings]
+    assert names == np.repeat(list(ranked), 2).tolist()  # once for each budget
+    for ranking in case.report.rankings:
+        rows, keys = ranked[ranking.name]
+        at_budget = rows[rows["epsilon"] == case.report.settings[ranking.setting].epsilon]
+        kept = drawn.kept_of_top(at_budget, keys, ranking.top)
+        assert (ranking.kept, ranking.fewest) == (approx(np.mean(kept)), min(kept)), ranking.name
 
 
 def test_the_report_is_stored_whole_and_names_no_key(case):

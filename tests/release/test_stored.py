@@ -5,11 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
 import reporter
-from reporter.cli.commands import app
-from tests.makers import ROOT, together
+from tests.makers import ROOT, call, together
 from tests.release.helpers import (
     STATES,
     TRACTS,
@@ -66,6 +64,7 @@ SMALL = {"table": "Tracts", "true_count": {"max": 150}}  # off by 4, 0 and 8
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
+    """A folder with CONFIG, its data and their report.json."""
     folder = tmp_path_factory.mktemp("release")
     (folder / "data").mkdir()
     frames = {
@@ -82,13 +81,6 @@ def folder(tmp_path_factory):
     return folder
 
 
-def command(*arguments):
-    result = CliRunner().invoke(
-        app, list(map(str, arguments)), standalone_mode=False, catch_exceptions=False
-    )
-    return result.return_value, result.output
-
-
 def test_it_is_built_again_to_the_same_bytes(folder):
     for config in (None, folder / "report.toml"):
         again = reporter.build(folder / "report.json", "again", config=config, formats="json")
@@ -97,7 +89,7 @@ def test_it_is_built_again_to_the_same_bytes(folder):
 
 
 def test_check_needs_no_input(folder):
-    assert command("check", "--config", folder / "report.toml")[0] == 1
+    assert call("check", "--config", folder / "report.toml").returncode == 1
 
 
 @pytest.mark.parametrize(
@@ -114,7 +106,7 @@ def test_check_needs_no_input(folder):
 def test_it_answers_only_what_was_counted(folder, rule, expected):
     criteria = [{"metric": "max_abs_error", "max": 5.0, "where": SMALL} | rule]
     worst = report_of(folder / "report.json", criteria=criteria).review.criteria[0].worst
-    misses = worst.misses and [(one.size_class, one.answers) for one in worst.misses]
+    misses = worst.misses and [(miss.size_class, miss.answers) for miss in worst.misses]
     assert (worst.verdict, worst.grounds, worst.value, worst.trials_passing, misses) == expected
 
 
@@ -131,15 +123,15 @@ def test_verify_takes_only_paths_from_the_configuration(folder):
     criteria = [{"metric": "rmse", "max": 1.0, "where": SMALL}]
     reporter.build(folder / "report.json", "judged", criteria=criteria, formats="json")
     for report in (folder / "report.json", "judged/report.json"):
-        assert command("verify", report, "--config", other)[0] == 0
+        assert call("verify", report, "--config", other).returncode == 0
 
 
 def test_verify_asks_where_tables_and_maps_lie(folder):
-    with pytest.raises(reporter.InputError, match="'Tracts' lie"):
-        command("verify", folder / "report.json")
+    done = call("verify", folder / "report.json")
+    assert done.returncode == 2 and "'Tracts' lie" in done.stderr
     (folder / "no_map.toml").write_text(CONFIG.replace('map = "data/map.csv"', ""))
-    with pytest.raises(reporter.InputError, match="'Districts' lie"):
-        command("verify", folder / "report.json", "--config", folder / "no_map.toml")
+    done = call("verify", folder / "report.json", "--config", folder / "no_map.toml")
+    assert done.returncode == 2 and "'Districts' lie" in done.stderr
 
 
 def test_verify_finds_edited_rankings_and_selections(folder):
@@ -147,28 +139,29 @@ def test_verify_finds_edited_rankings_and_selections(folder):
     stored["rankings"][0]["kept"] = 0.5
     stored["settings"][0]["counted"][0]["value"] = 2
     Path("report.json").write_text(json.dumps(stored))
-    code, said = command("verify", "report.json", "--config", folder / "report.toml")
-    assert code == 1
-    assert "rankings[0].kept is 0.5" in said
-    assert "counted[0].value is 2" in said
+    done = call("verify", "report.json", "--config", folder / "report.toml")
+    assert done.returncode == 1
+    assert "rankings[0].kept is 0.5" in done.stdout
+    assert "counted[0].value is 2" in done.stdout
 
 
 def test_verify_knows_the_settings_that_the_first_release_invented():
     old = ROOT / "tests/released/0.1.0/split"
     inputs = old / "release.csv", "--truth", old / "true.csv"
-    code, said = command("verify", old / "report.json", *inputs)
-    assert code == 0, said
-    assert "Computed by an earlier release" in said
-    assert "wording: settings" in said
+    done = call("verify", old / "report.json", *inputs)
+    assert done.returncode == 0, done.stdout
+    assert "Computed by an earlier release" in done.stdout
+    assert "wording: settings" in done.stdout
 
     stored = json.loads((old / "report.json").read_bytes())
-    invented = next(one for one in stored["settings"] if one["dropped_share"] == 1)
+    invented = next(setting for setting in stored["settings"] if setting["dropped_share"] == 1)
     invented["dropped_share"] = 0
     Path("report.json").write_text(json.dumps(stored))
-    assert command("verify", "report.json", *inputs)[0] == 1
+    assert call("verify", "report.json", *inputs).returncode == 1
 
 
 def changes_since(before, now):
+    """The report.json of `now` as compared with `before`, after being built again from itself."""
     earlier = reporter.write(before, "before", formats="json").paths["json"]
     later = reporter.write(now, "now", formats="json", previous=earlier).paths["json"]
     return json.loads(reporter.build(later, "again", formats="json").paths["json"].read_bytes())
@@ -177,11 +170,13 @@ def changes_since(before, now):
 def test_previous_pairs_a_table_whose_budget_changed():
     before, now = two_tables(), two_tables(input=off_by(TRUE_TRACTS, 12), epsilon=0.15)
     now[1]["name"] = "Regions"
-    report = changes_since(*(reporter.analyze(tables=one, scale="sum") for one in (before, now)))
+    report = changes_since(
+        *(reporter.analyze(tables=tables, scale="sum") for tables in (before, now))
+    )
     [change] = report["previous"]["changes"]
     assert (change["setting"], change["ratio"], change["previous_budget"]["epsilon"]) == (0, 2, 0.3)
     assert report["previous"]["only_now"] == [1]
-    assert [one["table"] for one in report["previous"]["only_before"]] == ["States"]
+    assert [setting["table"] for setting in report["previous"]["only_before"]] == ["States"]
 
 
 def test_previous_pairs_each_measure_with_itself_and_a_lone_count_with_its_new_name():
@@ -193,24 +188,27 @@ def test_previous_pairs_each_measure_with_itself_and_a_lone_count_with_its_new_n
     later = reporter.analyze(off_by(truth, 4, cost=[13, 23]), **options, measure=measure)
     for sides, ratios in (((plain, both), {0: 2}), ((both, later), {0: 1, 1: 0.5})):
         changes = changes_since(*sides)["previous"]["changes"]
-        assert {one["setting"]: one["ratio"] for one in changes} == ratios
+        assert {change["setting"]: change["ratio"] for change in changes} == ratios
 
 
 def test_previous_does_not_pair_across_the_budgets_of_a_sweep():
     def swept(*epsilons):
-        release = together(*(off_by(TRUE_STATES, 3, epsilon=one) for one in epsilons))
+        release = together(*(off_by(TRUE_STATES, 3, epsilon=epsilon) for epsilon in epsilons))
         return reporter.analyze(release, TRUE_STATES, scale="sum")
 
     previous = changes_since(swept(0.1, 1), swept(0.2, 1))["previous"]
-    assert ([one["setting"] for one in previous["changes"]], previous["only_now"]) == ([1], [0])
+    assert ([change["setting"] for change in previous["changes"]], previous["only_now"]) == (
+        [1],
+        [0],
+    )
 
 
 def test_queries_are_named_only_on_request(folder):
     analysis = reporter.analyze(config=folder / "report.toml", show_queries=True)
     missed = analysis.report.review.criteria[0].worst.missed_queries
-    assert [(one.query, one.mean_abs_error) for one in missed] == [("3, old", 8)]
+    assert [(query.query, query.mean_abs_error) for query in missed] == [("3, old", 8)]
     named = reporter.write(analysis, "named", formats="json").paths["json"]
-    assert command("verify", named, "--config", folder / "report.toml")[0] == 0
+    assert call("verify", named, "--config", folder / "report.toml").returncode == 0
     unnamed = reporter.build(named, "unnamed", formats="json").paths["json"]
     for key in ("3, old", "Coast", "S1"):
         assert key in named.read_text("utf-8")

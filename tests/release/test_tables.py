@@ -37,8 +37,9 @@ def at_budgets(truth, column, **budgets):
 
 
 def parts_of(report, *fields):
+    """These fields of each part of the release, sorted."""
     parts = (report.settings[at] for at in report.parts.settings)
-    return sorted(tuple(one.value_of(name) for name in fields) for one in parts)
+    return sorted(tuple(setting.value_of(name) for name in fields) for setting in parts)
 
 
 def test_each_table_has_its_own_budget_and_scale():
@@ -59,10 +60,11 @@ def test_a_table_overrides_the_defaults_even_with_another_kind_of_budget():
 
 @pytest.fixture
 def folders():
+    """Writes the two tables to `out`, with the budget in their names, and the truth to `true`."""
     for folder, frames in {"out": (TRACTS, STATES), "true": (TRUE_TRACTS, TRUE_STATES)}.items():
         Path(folder).mkdir()
         for name, frame in zip(("tracts", "states"), frames, strict=True):
-            ending = "_eps0.5" * (folder == "out")
+            ending = "_eps0.5" if folder == "out" else ""
             frame.to_csv(f"{folder}/{name}{ending}.csv", index=False)
 
 
@@ -127,11 +129,12 @@ def test_a_group_is_dropped_whole_at_no_budget_or_in_some_trials():
     first = at_budgets(LEVELS, "level", state=[0.5], county=[0.5]).assign(trial=1)
     release = together(first, first[first["level"] == "state"].assign(trial=2))
     report = report_of(release, LEVELS, by="level", scale=900)
-    dropped = {one.by["level"]: one.dropped_share for one in report.settings}
+    dropped = {setting.by["level"]: setting.dropped_share for setting in report.settings}
     assert dropped == {"state": 0, "county": 0.5, "tract": 1}
 
 
 def swept(truth, epsilons):
+    """A table at two scales and these budgets, off by 1 ÷ ε."""
     return together(
         *(
             off_by(truth, 1 / epsilon, true_count=truth["count"], scale=scale, epsilon=epsilon)
@@ -157,6 +160,7 @@ def test_the_parts_of_a_sweep_of_several_tables(of_states, beside):
 
 
 def tuned(truth, **errors):
+    """A table at several clamps. `c5=2` is a clamp of 5 that is off by 2."""
     return together(*(off_by(truth, e, clamp=name[1:]) for name, e in errors.items()))
 
 

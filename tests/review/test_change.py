@@ -1,3 +1,5 @@
+"""The comparison with the previous release."""
+
 import json
 
 import pytest
@@ -8,6 +10,8 @@ from tests.makers import WOBBLE, one_setting, sweep, together
 
 @pytest.fixture
 def change(tmp_path):
+    """Compares two inputs, and gives `previous` of report.json and the text of summary.md."""
+
     def compare(before, now):
         old = reporter.build(before, tmp_path / "old", formats="json").paths["json"]
         new = reporter.build(now, tmp_path / "new", formats="json,md", previous=old).paths

@@ -1,3 +1,5 @@
+"""Reading and checking a configuration."""
+
 import pytest
 
 import reporter

@@ -1,3 +1,5 @@
+"""The verdicts that criteria give."""
+
 import math
 
 import pytest
@@ -12,6 +14,7 @@ SIZES = answers([0, 5, 200, 2000], [3, 9, 208, 1990], [1, 2, 192, 2010])
 
 
 def outcome(frame, metric="mean_scaled_error", **rule):
+    """The outcome of a single criterion."""
     return report_of(frame, criteria=[{"metric": metric, **rule}]).review.criteria[0]
 
 
@@ -72,7 +75,7 @@ def test_the_worst_setting_and_the_worst_criterion_decide_and_take_the_focus():
         {"metric": "mean_scaled_error", "max": 0.002, "where": {"scale": {"min": 10_000}}},
     ]
     report = report_of(sweep(), criteria=criteria)
-    assert [one.verdict for one in report.review.criteria] == ["inconclusive", "fail"]
+    assert [criterion.verdict for criterion in report.review.criteria] == ["inconclusive", "fail"]
     assert report.review.verdict == "fail"
     focus = report.settings[report.focus]
     assert (focus.scale, focus.epsilon, report.focus_reason) == (10_000, 0.01, "criteria")
