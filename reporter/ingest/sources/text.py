@@ -100,6 +100,7 @@ def _detected_encoding(sample: bytes, origin: Origin) -> str:
         sample,
         max_bytes=len(sample),
         include_encodings=[*UTF8, *OTHER_ENCODINGS],
+        no_match_encoding=None,
     )
     if detected["encoding"] is None:
         raise InputError(
