@@ -10,6 +10,7 @@ from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 
+from reporter.compat.messages import with_old_and_new_messages
 from reporter.errors import InputError
 from reporter.language.spoken import ENGLISH, Key, Language
 
@@ -47,7 +48,7 @@ def load_language(name: str) -> Language:
     plural_forms = 1 + max(plural_form(count) for count in range(_COUNTS_TRIED))
     translations: dict[Key, tuple[str, ...]] = {}
     for catalogue in catalogues:
-        translations |= _translations(catalogue, name, plural_forms)
+        translations |= with_old_and_new_messages(_translations(catalogue, name, plural_forms))
     tag = str(locale).replace("_", "-")
     return Language(tag, locale, translations, plural_form, users_file)
 

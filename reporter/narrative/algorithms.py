@@ -19,7 +19,9 @@ MOST_ALGORITHMS = 16
 MOST_SIGNALS = 8
 MOST_LEADS = 5
 LONG_NAME = 18
-SHADE_EDGES = (1.5, 2, 5, 20)
+BLUE_RATIO = 2
+SHADE_EDGES = (1.5, BLUE_RATIO, 5, 20)
+COMPETITIVE_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ def _signal_table(leads: Leads, rows: Standings) -> SignalTable:
 
 def _cell(standing: SignalStanding) -> RatioCell:
     shade = LEVELS[sum(rounded(standing.ratio, 3) > edge for edge in SHADE_EDGES)]
-    return RatioCell(standing.ratio, shade, (standing.competitive_share or 0) >= 0.5)
+    return RatioCell(standing.ratio, shade, (standing.competitive_share or 0) >= COMPETITIVE_SHARE)
 
 
 def _loss_row(report: Report, loser: AlgorithmFindings, loss: BaselineLoss) -> LossRow:

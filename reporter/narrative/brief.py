@@ -10,8 +10,8 @@ from reporter.narrative.guide import GuideView, Rating, Sizes
 from reporter.record.public import FEWEST_GROUPS
 from reporter.record.report import Report
 
-_SUPPOSED_ERROR = 100
-_SMALL, _LARGE = 1000, 100_000
+SUPPOSED_ERROR = 100
+SMALL_GROUP, LARGE_GROUP = 1000, 100_000
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,9 @@ def brief_view(report: Report, guide: GuideView | None) -> BriefView:
     published = [report.settings[at] for at in report.release if not report.settings[at].derived]
     groups = sum(one.queries or 0 for one in published if one.measure == focus.measure)
     is_asked = options.totals or options.shares or options.rankings
-    small, large_count = share * _SMALL, share * _LARGE
+    small, large_count = share * SMALL_GROUP, share * LARGE_GROUP
     supposed = SupposedExample(
-        share, small, _SUPPOSED_ERROR / small, large_count, _SUPPOSED_ERROR / large_count
+        share, small, SUPPOSED_ERROR / small, large_count, SUPPOSED_ERROR / large_count
     )
     return BriefView(
         records=rounded(focus.scale, 2),

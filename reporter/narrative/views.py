@@ -29,6 +29,7 @@ from reporter.narrative.criteria import (
     outcome_view,
     tolerance_of,
 )
+from reporter.narrative.cutoffs import Cutoffs
 from reporter.narrative.derived import DerivedView, derived_view
 from reporter.narrative.error_table import ErrorTableView, error_table_view, other_measures
 from reporter.narrative.errors import ErrorsView, errors_view
@@ -73,6 +74,7 @@ class Views:
     audience: Audience
     part: int | None = None  # the setting that "the focus" stands for, if not the usual one
 
+    cutoffs = Cutoffs()
     conditions = staticmethod(conditions_of)
     digits = staticmethod(digits_of)
     extent = staticmethod(extent)
