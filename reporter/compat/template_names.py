@@ -17,14 +17,15 @@ _MOST_ROWS = 100
 
 
 def released_names(views: Views) -> dict[str, Any]:
+    """The variables that the templates of release 0.1 saw, and ours do not use."""
     report, focus = views.report, views.focus
     subgroups = sharing(report.settings, focus, "by") if focus.by else []
-    algorithms = {one.algorithm: one for one in report.algorithms}
+    algorithms = {findings.algorithm: findings for findings in report.algorithms}
     fit = SimpleNamespace(type_size=0.9, overview=True, remedies=True, advice=True)
     return {
         "varying": views.varying,
         "varying_fields": varying_fields,
-        "focus_warnings": [one.code for one in report.warnings if one.touches_focus],
+        "focus_warnings": [warning.code for warning in report.warnings if warning.touches_focus],
         "subgroups": sorted(subgroups, key=lambda setting: -setting.error),
         "count_row": partial(count_row, focus, tolerance=report.options.tolerance),
         "level_map": lambda: views.level_map,
@@ -41,8 +42,10 @@ def released_names(views: Views) -> dict[str, Any]:
 
 
 def _error_table(report: Report) -> SimpleNamespace:
-    own, *others = families_by_likeness(report)
-    groups, shown = [own[:_MOST_ROWS]], len(own[:_MOST_ROWS])
+    """The focus's family of settings, and then as many whole families as fit."""
+    focus_family, *others = families_by_likeness(report)
+    groups = [focus_family[:_MOST_ROWS]]
+    shown = len(groups[0])
     for family in others:
         if shown + len(family) > _MOST_ROWS:
             break
@@ -52,12 +55,18 @@ def _error_table(report: Report) -> SimpleNamespace:
 
 
 def _signal_tables(views: Views) -> list[SimpleNamespace]:
-    def with_standings(table: Any) -> SimpleNamespace:
-        shown = {(table.budget_kind, signal) for signal in table.signals}
-        rows = [
-            (one, [at for at in one.standing.by_signal if (at.budget_kind, at.signal) in shown])
-            for one, _ in table.rows
-        ]
-        return SimpleNamespace(**vars(table) | {"rows": rows})
+    return [_with_standings(table) for table in views.algorithms.tables]
 
-    return [with_standings(table) for table in views.algorithms.tables]
+
+def _with_standings(table: Any) -> SimpleNamespace:
+    """A table of algorithms by signal, whose rows hold each algorithm's standings as cells."""
+    shown = {(table.budget_kind, signal) for signal in table.signals}
+    rows = []
+    for findings, _ in table.rows:
+        standings = [
+            standing
+            for standing in findings.standing.by_signal
+            if (standing.budget_kind, standing.signal) in shown
+        ]
+        rows.append((findings, standings))
+    return SimpleNamespace(**vars(table) | {"rows": rows})

@@ -12,7 +12,7 @@ from babel.messages.pofile import PoFileError, read_po
 
 from reporter.compat.messages import with_old_and_new_messages
 from reporter.errors import InputError
-from reporter.language.spoken import ENGLISH, Key, Language
+from reporter.language.spoken import ENGLISH, Language, MessageKey
 
 CATALOGUES = Path(__file__).with_name("catalogues")
 BLANK_CATALOGUE = CATALOGUES / "brief.pot"
@@ -46,7 +46,7 @@ def load_language(name: str) -> Language:
 
     plural_form = _plural_rule(catalogues[0], name) if catalogues else ENGLISH.plural_form
     plural_forms = 1 + max(plural_form(count) for count in range(_COUNTS_TRIED))
-    translations: dict[Key, tuple[str, ...]] = {}
+    translations: dict[MessageKey, tuple[str, ...]] = {}
     for catalogue in catalogues:
         translations |= with_old_and_new_messages(_translations(catalogue, name, plural_forms))
     tag = str(locale).replace("_", "-")
@@ -97,7 +97,9 @@ def _built_in_locale(tag: str) -> Locale:
     return locale
 
 
-def _translations(catalogue: Catalog, name: str, plural_forms: int) -> dict[Key, tuple[str, ...]]:
+def _translations(
+    catalogue: Catalog, name: str, plural_forms: int
+) -> dict[MessageKey, tuple[str, ...]]:
     """The finished translations of a catalogue. A faulty one is refused."""
     translations = {}
     for message in catalogue:

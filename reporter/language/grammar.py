@@ -11,7 +11,8 @@ from babel.lists import format_list
 from reporter.language.numbers import exact
 from reporter.language.spoken import gettext, ngettext, spoken
 
-_IRREGULAR = {"people": "person", "children": "child", "women": "woman", "men": "man"}
+_IRREGULAR_SINGULARS = {"people": "person", "children": "child", "women": "woman", "men": "man"}
+# A plural ending, and what takes its place in the singular. The first that matches applies.
 _ENDINGS = (
     (r"(?<=[^aeiou])ies$", "y"),
     (r"(?:(?<=ss)|(?<=[cs]h)|(?<=x))es$", ""),
@@ -21,12 +22,12 @@ _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uf
 
 
 def singular_of(plural: str) -> str:
-    """A guess that `unit_singular` can correct. Our rules would garble another language."""
+    """A guess at the singular of an English noun. A noun in another language is left as it is."""
     if not spoken().is_english:
         return plural
     *before, last = plural.split(" ")
-    if last in _IRREGULAR:
-        return " ".join([*before, _IRREGULAR[last]])
+    if last in _IRREGULAR_SINGULARS:
+        return " ".join([*before, _IRREGULAR_SINGULARS[last]])
     for ending, replacement in _ENDINGS:
         if re.search(ending, plural):
             return re.sub(ending, replacement, plural)
@@ -34,39 +35,50 @@ def singular_of(plural: str) -> str:
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
-    is_one = spoken().locale.plural_form(count) == "one"
-    return f"{exact(count)} {singular if is_one else plural or singular + 's'}"
+    """A count with its noun, as in "3 trials". The plural is the singular and "s" by default."""
+    if spoken().locale.plural_form(count) == "one":
+        return f"{exact(count)} {singular}"
+    return f"{exact(count)} {plural or singular + 's'}"
 
 
 def listed(items: Iterable[str], most: int = 6, last: str = "and") -> str:
+    """Up to `most` items, as in "A, B and 3 others". `last` is the word before the last item."""
     words = list(items)
     if len(words) > most:
         rest = len(words) - most + 1
         others = ngettext("%(count)s other", "%(count)s others", rest)
         words[most - 1 :] = [others % {"count": exact(rest)}]
-    if last in ("and", "or") or len(words) < 2:
-        return format_list(words, "or" if last == "or" else "standard", spoken().locale)
+    if last == "or":
+        return format_list(words, "or", spoken().locale)
+    if last == "and" or len(words) < 2:
+        return format_list(words, "standard", spoken().locale)
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
 def long_date(date: datetime.date) -> str:
+    """A date as in "25 December 2026"."""
     return format_date(date, "long", spoken().locale)
 
 
 def day_and_month(date: datetime.date) -> str:
+    """A date as in "25 Dec"."""
     return format_skeleton("MMMd", date, locale=spoken().locale)
 
 
 def sentence_case(text: str) -> str:
-    """A name such as iOS keeps its own case."""
-    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
+    """The text with a capital first letter, unless it starts with a name such as iOS."""
+    if text[1:2].isupper():
+        return text
+    return text[:1].upper() + text[1:]
 
 
 def is_right_to_left(text: str) -> bool:
+    """Whether the text has any letter of a script such as Arabic or Hebrew."""
     return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 
 def printable(text: str) -> str:
+    """The text with spaces in place of line breaks and control characters."""
     return _INVISIBLE.sub(" ", text)
 
 
@@ -78,7 +90,8 @@ def label(value: object, most: int = 160) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    """Cut in the middle, because long names tend to differ at their ends."""
+    """At most `most` characters, cut in the middle because long names tend to differ at the end."""
     if len(text) <= most:
         return text
-    return f"{text[: most // 2]}…{text[len(text) - (most - 1) // 2 :]}"
+    head_length, tail_length = most // 2, (most - 1) // 2
+    return f"{text[:head_length]}…{text[len(text) - tail_length :]}"

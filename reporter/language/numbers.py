@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from decimal import ROUND_CEILING, Context, Decimal, localcontext
 from functools import lru_cache
+from itertools import product
 
 from babel import Locale
 from babel.numbers import NumberFormatError, format_decimal, format_percent, parse_decimal
@@ -11,24 +12,30 @@ from babel.numbers import NumberFormatError, format_decimal, format_percent, par
 from reporter.language.spoken import spoken
 from reporter.levels import level_of, round_float_noise, rounded, use_of
 
-PROSE, TABLE, ALL_DIGITS = 2, 3, 12
+# Significant digits.
+PROSE = 2  # in a sentence
+TABLE = 3  # in a table
+ALL_DIGITS = 12
+
 _EVERY_FLOAT = Context(prec=700)  # whatever precision the caller has set for its own decimals
 
 
 def number(value: float, digits: int = PROSE) -> str:
+    """A value to `digits` significant digits, never with an exponent."""
     if math.isinf(value):
         return "∞"
     return _localised(format_decimal, f"{value:.{digits - 1}e}")
 
 
-def _localised(style: Callable[..., str], digits: str) -> str:
-    return _formatted(style, digits, spoken().locale)
+def _localised(style: Callable[..., str], decimal: str) -> str:
+    """A decimal such as "1.2e+03" in the spoken language. `style` is a formatter of Babel's."""
+    return _formatted(style, decimal, spoken().locale)
 
 
 @lru_cache(maxsize=4096)
-def _formatted(style: Callable[..., str], digits: str, locale: Locale) -> str:
+def _formatted(style: Callable[..., str], decimal: str, locale: Locale) -> str:
     with localcontext(_EVERY_FLOAT):
-        value = Decimal(digits).normalize()
+        value = Decimal(decimal).normalize()
         text = style(abs(value), locale=locale, decimal_quantization=False)
     return f"−{text}" if value < 0 else text
 
@@ -54,11 +61,12 @@ def about(groups: float) -> str:
 
 
 def rounded_up(value: float) -> str:
-    """For a bound, which rounding down would make untrue."""
+    """A bound to two digits, rounded up because rounding down would make it untrue."""
     return number(two_digits_up(value))
 
 
 def two_digits_up(value: float) -> float:
+    """The smallest value of two significant digits that is not below `value`."""
     return float(Context(PROSE, ROUND_CEILING).create_decimal(repr(round_float_noise(value))))
 
 
@@ -71,43 +79,58 @@ def exact(value: float) -> str:
 
 def whole(value: float) -> str:
     """A size that a count must reach, which is never a fraction of a person."""
-    return number(max(1, math.ceil(round_float_noise(value))) if value < 10 else value)
+    if value < 10:
+        value = max(1, math.ceil(round_float_noise(value)))
+    return number(value)
 
 
 def scaled(value: float, digits: int = PROSE) -> str:
+    """A scaled error, with digits enough to show its level."""
     return number(value, _digits_for_level(value, digits))
 
 
 def scaled_percent(value: float) -> str:
+    """A scaled error as a percentage, with digits enough to show its level."""
     return percent(value, _digits_for_level(value, PROSE))
 
 
 def span(ends: Sequence[float], digits: int = TABLE, unit: float = 1) -> str:
+    """An interval as in "1.2 to 3.4", with its ends multiplied by `unit`."""
     low, high = (end * unit for end in ends)
     shown = digits_apart((low, high), digits)
     return f"{number(low, shown)} to {number(high, shown)}"
 
 
 def digits_apart(ends: Sequence[float] | None, digits: int = TABLE) -> int:
-    """Up to three more digits where an interval's ends would otherwise look alike."""
-    tried = range(digits, digits + 4)
-    return next((d for d in tried if ends and rounded(ends[0], d) != rounded(ends[1], d)), digits)
+    """The digits for an interval: up to three more where its ends would otherwise look alike."""
+    if ends:
+        for shown in range(digits, digits + 4):
+            if rounded(ends[0], shown) != rounded(ends[1], shown):
+                return shown
+    return digits
 
 
 def signed(value: float, digits: int = TABLE) -> str:
-    return ("+" if value > 0 else "") + number(value, digits)
+    """A number, with a plus sign if it is positive."""
+    return _plus_sign(value) + number(value, digits)
 
 
 def signed_amount(value: float) -> str:
-    return ("+" if value > 0 else "") + amount(value, TABLE)
+    """A number of people, with a plus sign if it is positive."""
+    return _plus_sign(value) + amount(value, TABLE)
+
+
+def _plus_sign(value: float) -> str:
+    return "+" if value > 0 else ""
 
 
 def percent(share: float, digits: int = PROSE, tolerance: float | None = None) -> str:
-    """Never 100% unless it is, and never on the wrong side of `tolerance`."""
+    """A share as a percentage: never 100% unless it is, nor on the wrong side of `tolerance`."""
 
     def misleads(shown: float) -> bool:
-        crosses = tolerance and use_of(shown, tolerance) != use_of(share, tolerance)
-        return bool(crosses) or (shown == 1) != (round_float_noise(share) == 1)
+        if tolerance and use_of(shown, tolerance) != use_of(share, tolerance):
+            return True
+        return (shown == 1) != (round_float_noise(share) == 1)
 
     while digits < ALL_DIGITS and misleads(rounded(share, digits)):
         digits += 1
@@ -126,22 +149,25 @@ def per_hundred(share: float, limit: float, places: int = 2) -> str:
 
 
 def times(ratio: float, digits: int = PROSE) -> str:
+    """A ratio as in "2.5×"."""
     return f"{number(ratio, digits)}×"
 
 
 def digits_to_tell(values: Sequence[float | None], limits: Sequence[float | None]) -> int:
     """The fewest digits at which each value still shows which side of each limit it is on."""
-    pairs = [
-        (round_float_noise(v), x) for v in values if v is not None for x in limits if x is not None
-    ]
+    known_values = [round_float_noise(value) for value in values if value is not None]
+    known_limits = [limit for limit in limits if limit is not None]
+    pairs = list(product(known_values, known_limits))
     for digits in range(TABLE, ALL_DIGITS):
-        if all(_side(rounded(value, digits), x) == _side(value, x) for value, x in pairs):
+        if all(_keeps_side(value, limit, digits) for value, limit in pairs):
             return digits
     return ALL_DIGITS
 
 
-def _side(value: float, limit: float) -> int:
-    return (value > limit) - (value < limit)
+def _keeps_side(value: float, limit: float, digits: int) -> bool:
+    """Whether a value is still above, below or at a limit when it is rounded."""
+    shown = rounded(value, digits)
+    return (shown > limit, shown < limit) == (value > limit, value < limit)
 
 
 def _digits_for_level(value: float, digits: int) -> int:

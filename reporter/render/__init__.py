@@ -1,1 +1,1 @@
-"""Stage 6: views are worded by the templates, charts drawn and files written."""
+"""Fills the templates with a report's views, draws the charts and writes the files."""

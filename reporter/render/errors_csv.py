@@ -10,14 +10,18 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def errors_csv(report: Report) -> bytes:
+    """The content of the file, in UTF-8."""
     rows = flat_rows(report.settings)
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_as_text, rows[0]))
-    writer.writerows(map(_as_text, row.values()) for row in rows)
+    writer.writerow(_defused(name) for name in rows[0])
+    for row in rows:
+        writer.writerow(_defused(cell) for cell in row.values())
     return text.getvalue().encode()
 
 
-def _as_text(cell: object) -> object:
+def _defused(cell: object) -> object:
     """A leading apostrophe keeps a spreadsheet from running a label as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS):
+        return f"'{cell}"
+    return cell

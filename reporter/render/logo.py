@@ -7,14 +7,16 @@ from xml.etree import ElementTree
 
 from reporter.errors import InputError
 
-LARGEST_LOGO = 400_000  # keeps the HTML under 2 MB
+LARGEST_LOGO = 400_000  # bytes; keeps the HTML under 2 MB
 
 
 def data_url(media_type: str, content: bytes) -> str:
+    """An address that holds the content itself."""
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def logo_url(path: Path) -> str:
+    """The image at `path` as a data URL. It must be a small and undamaged SVG, PNG or JPEG."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -29,9 +31,10 @@ def logo_url(path: Path) -> str:
 
 def _svg_type(content: bytes) -> str | None:
     try:
-        return "image/svg+xml" if ElementTree.fromstring(content).tag.endswith("svg") else None
+        root = ElementTree.fromstring(content)
     except ElementTree.ParseError:
         return None
+    return "image/svg+xml" if root.tag.endswith("svg") else None
 
 
 def _bitmap_type(content: bytes) -> str | None:

@@ -8,68 +8,95 @@ from markupsafe import Markup
 from reporter.language.grammar import printable
 
 _SPECIAL = re.compile(r"[\\`*_{}\[\]<>#|~$&!]|:(?=//)|(?<=www)\.")
-_BLOCKS = {"h1": "# ", "h2": "## ", "h3": "### ", "li": "- ", "p": ""}
-_EMPTY = ("br", "img", "meta", "link", "hr")
+_BLOCK_PREFIXES = {"h1": "# ", "h2": "## ", "h3": "### ", "li": "- ", "p": ""}
+_VOID_TAGS = ("br", "img", "meta", "link", "hr")  # they have no end tag
+_SKIPPED_TAGS = ("figure", "style", "nav")
+_LIST_MARKER = re.compile(r"^(\d*)([-+.)] )")
 
 
 def markdown_text(value: object) -> str:
-    """Text that stays text. What has been written as Markdown is left as it is."""
+    """A value with Markdown's special characters escaped. `Markup` is Markdown already."""
     if isinstance(value, Markup):
         return value
     return _SPECIAL.sub(r"\\\g<0>", printable(str(value)))
 
 
 def to_markdown(page: str) -> Markup:
-    writer = _Writer()
+    """The headings, paragraphs, lists and tables of some HTML, as Markdown."""
+    writer = _MarkdownWriter()
     writer.feed(page)
     return Markup("\n\n".join(writer.blocks))
 
 
-class _Writer(HTMLParser):
+class _MarkdownWriter(HTMLParser):
+    """An HTML parser that collects a block of Markdown for each paragraph, heading and table."""
+
     def __init__(self) -> None:
         super().__init__()
         self.blocks: list[str] = []
-        self._text = ""
-        self._cells: list[str] = []
-        self._alignments: list[str] = []
-        self._rows: list[str] = []
-        self._depth_in_picture = 0
+        self._text = ""  # of the current block or cell
+        self._cells: list[str] = []  # of the current row
+        self._alignments: list[str] = []  # of those cells
+        self._table_lines: list[str] = []
+        self._skipped_depth = 0  # how many elements are open in a part that is left out
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        classes = (dict(attrs).get("class") or "").split()
-        if self._depth_in_picture or tag in ("figure", "style", "nav") or "drawn" in classes:
-            if not self._depth_in_picture and dict(attrs).get("role") == "img":
-                self._text += markdown_text(dict(attrs).get("aria-label") or "")
-            self._depth_in_picture += tag not in _EMPTY
+        """Opens an element. A drawing gives way to its description, if it has one."""
+        attributes = dict(attrs)
+        classes = (attributes.get("class") or "").split()
+        if self._skipped_depth:
+            self._skip(tag)
+        elif tag in _SKIPPED_TAGS or "drawn" in classes:
+            if attributes.get("role") == "img":
+                self._text += markdown_text(attributes.get("aria-label") or "")
+            self._skip(tag)
         elif tag == "b":
             self._text += "**"
         elif tag == "br":
             self._text += " "
         elif tag in ("td", "th"):
-            self._alignments.append("--:" if "n" in classes else "---")
+            is_number = "n" in classes
+            self._alignments.append("--:" if is_number else "---")
 
     def handle_data(self, data: str) -> None:
-        if not self._depth_in_picture:
+        """Adds text to the current block or cell."""
+        if not self._skipped_depth:
             self._text += markdown_text(data)
 
     def handle_endtag(self, tag: str) -> None:
-        if self._depth_in_picture:
-            self._depth_in_picture -= 1
+        """Closes an element, which may finish a cell, a row or a block."""
+        if self._skipped_depth:
+            self._skipped_depth -= 1
         elif tag == "b":
             self._text = self._text.rstrip() + "**"
         elif tag in ("td", "th"):
-            self._cells.append(self._take())
+            self._cells.append(self._take_text())
         elif tag == "tr":
-            lines = [self._cells] if self._rows else [self._cells, self._alignments]
-            self._rows += [f"| {' | '.join(cells)} |" for cells in lines]
-            self._cells, self._alignments = [], []
+            self._end_row()
         elif tag == "table":
-            self.blocks.append("\n".join(self._rows))
-            self._rows = []
-        elif tag in _BLOCKS and (text := self._take()):
-            # A label at the start of a line must not begin a list.
-            self.blocks.append(_BLOCKS[tag] + re.sub(r"^(\d*)([-+.)] )", r"\1\\\2", text))
+            self.blocks.append("\n".join(self._table_lines))
+            self._table_lines = []
+        elif tag in _BLOCK_PREFIXES:
+            self._end_block(_BLOCK_PREFIXES[tag])
 
-    def _take(self) -> str:
-        text, self._text = re.sub(" +", " ", self._text).strip(), ""
+    def _skip(self, tag: str) -> None:
+        if tag not in _VOID_TAGS:
+            self._skipped_depth += 1
+
+    def _end_row(self) -> None:
+        is_header = not self._table_lines
+        self._table_lines.append(f"| {' | '.join(self._cells)} |")
+        if is_header:
+            self._table_lines.append(f"| {' | '.join(self._alignments)} |")
+        self._cells, self._alignments = [], []
+
+    def _end_block(self, prefix: str) -> None:
+        text = self._take_text()
+        if text:
+            # A label at the start of a line must not begin a list.
+            self.blocks.append(prefix + _LIST_MARKER.sub(r"\1\\\2", text))
+
+    def _take_text(self) -> str:
+        text = re.sub(" +", " ", self._text).strip()
+        self._text = ""
         return text

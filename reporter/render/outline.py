@@ -6,30 +6,35 @@ from itertools import count
 
 from markupsafe import Markup
 
-Entry = tuple[str, Markup, Markup]  # its id, its topic and its finding
+from reporter.compat.contents import FinishedContents
+
+ContentsEntry = tuple[str, Markup, Markup]  # a section's id, topic and finding
 
 _HEADING = re.compile(
     r'(?:<p class="topic">([^<]*)</p>\s*)?<h2 id="(section-\d+)"[^>]*>(.*?)</h2>', re.S
 )
 
 
-class _Contents(list[Entry]):
-    """Copies of release 0.1's parts.html add each heading, which is listed already."""
+def with_outline(fill: Callable[[list[ContentsEntry]], str]) -> str:
+    """The page that `fill` gives for a list of contents, with its sections and figures numbered.
 
-    def append(self, entry: Entry) -> None:
-        pass
-
-
-def with_outline(fill: Callable[[list[Entry]], str]) -> str:
-    """`fill` gives the page for a list of contents. It is called again if the page shows them."""
-    page = _numbered(fill(_Contents()))
+    The sections are known only from the page, so a page that lists them is filled twice.
+    """
+    page = _numbered(fill(FinishedContents()))
     if "<nav" not in page:
         return page
-    entries = (
-        (target, Markup(topic or heading), Markup(heading if topic else ""))
-        for topic, target, heading in _HEADING.findall(page)
-    )
-    return _numbered(fill(_Contents(entries)))
+    return _numbered(fill(FinishedContents(_entries(page))))
+
+
+def _entries(page: str) -> list[ContentsEntry]:
+    """An entry for each section. A heading with no topic above it is itself the topic."""
+    entries = []
+    for topic, section_id, heading in _HEADING.findall(page):
+        if topic:
+            entries.append((section_id, Markup(topic), Markup(heading)))
+        else:
+            entries.append((section_id, Markup(heading), Markup()))
+    return entries
 
 
 def _numbered(page: str) -> str:

@@ -2,53 +2,78 @@
 
 import math
 import re
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from reporter.record.report import Branding
 
+
+@dataclass(frozen=True)
+class _TextMetrics:
+    """The space that a kind of text takes at the usual size of type."""
+
+    characters_per_line: int
+    line_height: float
+    space_around: float
+
+
 _ROOM = {"A4": 704, "Letter": 654}
-_LOGO = 20
-_SMALLEST_TYPE = 0.76
-_BLOCK = re.compile(r'<(h[12]|p|tr|figure|div)(?: class="([\w-]*)[^"]*")?[^>]*>')
-# By class, else by tag: characters to a line, the height of a line, and the space around.
-_TEXT = {
-    "h1": (50, 23.5, 12),
-    "h2": (90, 14, 9.5),
-    "lead": (104, 14.5, 5),
-    "warning": (116, 12.4, 9),
-    "note": (132, 11, 3),
-    "p": (118, 13.6, 2.5),
+_LOGO_HEIGHT = 20
+_CHART_HEIGHT = 100
+_SMALLEST_PERCENT = 76
+_BLOCK_START = re.compile(r'<(h[12]|p|tr|figure|div)(?: class="([\w-]*)[^"]*")?[^>]*>')
+# A block's kind is its first class if that is listed here, and otherwise its tag.
+_TEXT_METRICS = {
+    "h1": _TextMetrics(50, 23.5, 12),
+    "h2": _TextMetrics(90, 14, 9.5),
+    "lead": _TextMetrics(104, 14.5, 5),
+    "warning": _TextMetrics(116, 12.4, 9),
+    "note": _TextMetrics(132, 11, 3),
+    "p": _TextMetrics(118, 13.6, 2.5),
 }
-_FIXED = {"tr": 16, "ruler": 8, "bar": 17, "figure": 0, "div": 0}
-_CHART = 100
+_FIXED_HEIGHTS = {"tr": 16, "ruler": 8, "bar": 17, "figure": 0, "div": 0}
 
 
 def type_size(page: str, paper: str, look: "Branding") -> float:
-    """As a share of the usual. `page` is the markup of page one."""
-    room = _ROOM[paper] - _LOGO * bool(look.logo) - _CHART * ("<figure" in page)
-    width = 0.8 if look.font else 1  # few faces are as narrow as ours
+    """The largest type, as a share of the usual, at which the markup `page` fits on one page."""
+    room = _ROOM[paper]
+    if look.logo:
+        room -= _LOGO_HEIGHT
+    if "<figure" in page:
+        room -= _CHART_HEIGHT
+    share_of_line = 0.8 if look.font else 1  # few faces fit as much on a line as ours
+    blocks = _blocks(page)
+    for percent in range(100, _SMALLEST_PERCENT, -2):
+        size = percent / 100
+        heights = [_height(kind, length * size / share_of_line) for kind, length in blocks]
+        if size * sum(heights) <= room:
+            return size
+    return _SMALLEST_PERCENT / 100
+
+
+def _blocks(page: str) -> list[tuple[str, int]]:
+    """The kind of each block on the page, and the length of its text."""
+    # A strip of steps and a line break are each as high as a row. A bar adds nothing to its row.
     page = re.sub(r'<div class="steps.*?</div>', "<tr>", page, flags=re.S)
-    page = re.sub(r'<td class="with-bar">.*?</td>', "", page, flags=re.S).replace("<br>", "<tr>")
-    pieces = _BLOCK.split(page)[1:]
-    blocks = [
-        (name if name in _TEXT or name in _FIXED else tag, _length(markup))
-        for tag, name, markup in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True)
-    ]
-
-    def height(size: float) -> float:
-        return size * sum(_height(kind, length * size / width) for kind, length in blocks)
-
-    sizes = (percent / 100 for percent in range(100, round(100 * _SMALLEST_TYPE), -2))
-    return next((size for size in sizes if height(size) <= room), _SMALLEST_TYPE)
+    page = re.sub(r'<td class="with-bar">.*?</td>', "", page, flags=re.S)
+    page = page.replace("<br>", "<tr>")
+    pieces = _BLOCK_START.split(page)[1:]
+    blocks = []
+    for tag, first_class, markup in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        is_listed = first_class in _TEXT_METRICS or first_class in _FIXED_HEIGHTS
+        blocks.append((first_class if is_listed else tag, _text_length(markup)))
+    return blocks
 
 
-def _length(markup: str) -> int:
-    return len(" ".join(re.sub(r"<[^>]*>", "", markup).split()))
+def _text_length(markup: str) -> int:
+    text = re.sub(r"<[^>]*>", "", markup)
+    return len(" ".join(text.split()))
 
 
 def _height(kind: str, characters: float) -> float:
-    if kind in _FIXED:
-        return _FIXED[kind]
-    per_line, line, around = _TEXT[kind]
-    return math.ceil(characters / per_line) * line + around
+    if kind in _FIXED_HEIGHTS:
+        return _FIXED_HEIGHTS[kind]
+    metrics = _TEXT_METRICS[kind]
+    lines = math.ceil(characters / metrics.characters_per_line)
+    return lines * metrics.line_height + metrics.space_around

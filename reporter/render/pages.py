@@ -12,7 +12,7 @@ from reporter.render.charts.registry import ChartRegistry
 from reporter.render.charts.specs import PHONE_WIDTH, WIDTH, Chart
 from reporter.render.fonts import Fonts, choose_fonts, web_font
 from reporter.render.logo import data_url
-from reporter.render.outline import with_outline
+from reporter.render.outline import ContentsEntry, with_outline
 from reporter.render.pdf.process import PdfJob
 from reporter.render.templates import Templates
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # Escaping takes the quotes out of users' text, so no label can pose as an asset.
 _ASSET = re.compile(r'"asset:([\w-]+)"')
-_CHART = re.compile(r'<img src="asset:(chart-\d+)"[^>]*>')
+_CHART_IMAGE = re.compile(r'<img src="asset:(chart-\d+)"[^>]*>')
 _WITH_PHONE_CHART = (
     r'<picture><source media="(max-width: 34em)" srcset="asset:\1-phone">\g<0></picture>'
 )
@@ -32,30 +32,36 @@ _FONT_RULES = "<!--font rules-->"
 
 @dataclass(frozen=True)
 class Pages:
+    """An edition's filled HTML, with the charts and fonts that it refers to."""
+
     source: str  # refers to its charts and fonts as "asset:NAME"
-    charts: dict[str, Chart]
+    charts: dict[str, Chart]  # by that NAME
     fonts: Fonts
 
     @cached_property
     def drawings(self) -> "Drawings":
+        """The charts at the width of the text, for the HTML file and the PDF."""
         return self._draw(WIDTH)
 
     def pdf_job(self, date: datetime.date) -> PdfJob:
+        """What the PDF worker needs to lay out the pages before the charts are drawn."""
         fonts = {face.asset: face.path.read_bytes() for face in self.fonts.faces}
         sizes = {name: (WIDTH, chart.height) for name, chart in self.charts.items()}
         return PdfJob(self.fonts.drawable(self.source), fonts, sizes, date)
 
     def as_html(self) -> bytes:
+        """The content of report.html, which holds its charts and fonts."""
         charts = self.drawings.svgs()
-        narrow = self._draw(PHONE_WIDTH).svgs()
-        charts |= {f"{name}-phone": svg for name, svg in narrow.items()}
+        phone_charts = self._draw(PHONE_WIDTH).svgs()
+        charts |= {f"{name}-phone": svg for name, svg in phone_charts.items()}
         urls = {name: data_url("image/svg+xml", svg) for name, svg in charts.items()}
         for face in self.fonts.faces:
             urls[face.asset] = data_url("font/woff", web_font(face, self.source))
-        page = _CHART.sub(_WITH_PHONE_CHART, self.source)
+        page = _CHART_IMAGE.sub(_WITH_PHONE_CHART, self.source)
         return _ASSET.sub(lambda found: f'"{urls[found[1]]}"', page).encode()
 
     def as_word(self, report: Report) -> bytes:
+        """The content of report.docx."""
         from reporter.render.word.document import to_word  # python-docx loads only when asked for
 
         # Drawn anew, so that no format's bytes depend on which others were written.
@@ -71,15 +77,21 @@ class Pages:
 
 
 def fill_pages(
-    templates: Templates, report: Report, edition: str, font: Path | None, font_bold: Path | None
+    templates: Templates, report: Report, audience: str, font: Path | None, font_bold: Path | None
 ) -> Pages:
+    """Fills the template of an edition, and chooses the fonts that its text needs."""
     charts = ChartRegistry(report, templates)
-    source = with_outline(
-        lambda contents: templates.fill(
-            f"editions/{edition}.html", charts=charts, contents=contents, figures=[]
-        )
-    )
-    source = _IDLE_SPACE.sub("", re.sub(r"\n\s+", "\n", source)).lstrip()
+
+    def fill(contents: list[ContentsEntry]) -> str:
+        template = f"editions/{audience}.html"
+        return templates.fill(template, charts=charts, contents=contents, figures=[])
+
+    source = _without_idle_space(with_outline(fill))
     fonts = choose_fonts(source + charts.text, font, font_bold)
     rules = templates.fill("styles/fonts.html", fonts=fonts)
     return Pages(source.replace(_FONT_RULES, rules, 1), charts.charts, fonts)
+
+
+def _without_idle_space(page: str) -> str:
+    unindented = re.sub(r"\n\s+", "\n", page)
+    return _IDLE_SPACE.sub("", unindented).lstrip()

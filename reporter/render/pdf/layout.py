@@ -20,7 +20,7 @@ from reporter.render.pdf.process import PdfJob
 _FRAME = """<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt"
  viewBox="0 0 {width} {height}">
 <image href="drawn:{name}" width="{width}" height="{height}"/></svg>"""
-_SVG = {"Content-Type": "image/svg+xml"}
+_SVG_HEADERS = {"Content-Type": "image/svg+xml"}
 # WeasyPrint declares one standard to a file. PDF/A also wants every other namespace described.
 _ALSO_PDF_UA = b"""
 <rdf:Description rdf:about="" xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/" pdfuaid:part="1"/>
@@ -42,22 +42,25 @@ _ALSO_PDF_UA = b"""
 </rdf:RDF>"""
 
 
-class _AssetsOnly(URLFetcher):  # type: ignore[misc]
+class _AssetFetcher(URLFetcher):  # type: ignore[misc]
+    """A URL fetcher that gives WeasyPrint the job's fonts and charts, and data URLs, only."""
+
     def __init__(self, job: PdfJob, charts: Callable[[], dict[str, bytes]]) -> None:
         super().__init__(allowed_protocols={"data"})
         self._job, self._charts = job, charts
         self.refused: list[str] = []
 
     def fetch(self, url: str, headers: Any = None) -> Any:
+        """The content at an address. Any other address is noted in `refused`, and fails."""
         scheme, _, name = url.partition(":")
         if scheme == "asset" and name in self._job.fonts:
             return URLFetcherResponse(url, self._job.fonts[name])
         if scheme == "asset" and name in self._job.chart_sizes:
             width, height = self._job.chart_sizes[name]
             frame = _FRAME.format(name=name, width=width, height=height)
-            return URLFetcherResponse(url, frame.encode(), _SVG)
+            return URLFetcherResponse(url, frame.encode(), _SVG_HEADERS)
         if scheme == "drawn" and name in self._job.chart_sizes:
-            return URLFetcherResponse(url, self._charts()[name], _SVG)
+            return URLFetcherResponse(url, self._charts()[name], _SVG_HEADERS)
         if scheme != "data":
             self.refused.append(url)
         response = super().fetch(url, headers)
@@ -77,13 +80,17 @@ def _without_cmyk(jpeg: bytes) -> bytes:
 
 
 def warm_up() -> None:
-    """WeasyPrint finishes loading on its first page, which can be done before the job arrives."""
+    """Lays out a tiny page before the job arrives: WeasyPrint finishes loading on its first."""
     page = '<table><td>0<img src="asset:chart" alt="0">'
     job = PdfJob(page, {}, {"chart": (1, 1)}, datetime.date.min)
     lay_out(job, lambda: {"chart": b"<svg/>"})
 
 
 def lay_out(job: PdfJob, next_message: Callable[[], dict[str, bytes]]) -> tuple[bytes, list[str]]:
+    """The PDF, and the addresses that were refused.
+
+    `next_message` waits for the charts when it is first called, and then for the attachments.
+    """
     moment = datetime.datetime.combine(job.date, datetime.time(), datetime.UTC)
     # fontTools stamps the fonts that it subsets.
     os.environ["SOURCE_DATE_EPOCH"] = str(max(0, int(moment.timestamp())))
@@ -102,7 +109,7 @@ def lay_out(job: PdfJob, next_message: Callable[[], dict[str, bytes]]) -> tuple[
                 relationship="Data",
             )
 
-    fetcher = _AssetsOnly(job, charts)
+    fetcher = _AssetFetcher(job, charts)
     pdf = HTML(string=job.html, url_fetcher=fetcher).write_pdf(
         font_config=FontConfiguration(),
         finisher=_finish,
@@ -114,13 +121,15 @@ def lay_out(job: PdfJob, next_message: Callable[[], dict[str, bytes]]) -> tuple[
 
 
 def _finish(_document: Any, pdf: Any) -> None:
+    """Amends the objects of the PDF just before WeasyPrint writes them."""
     _declare_pdf_ua(pdf)
-    for one in pdf.objects:
-        entries = getattr(one, "extra", {})
+    for pdf_object in pdf.objects:
+        entries = getattr(pdf_object, "extra", {})
         entries.pop("Interpolate", None)  # PDF/A forbids asking a viewer to smooth a picture
         if entries.get("Type") == "/EmbeddedFile":
             # pydyf's level 9 takes five times as long, to save a seventh.
-            one.stream, one.compress = [zlib.compress(b"".join(one.stream), 3)], False
+            pdf_object.stream = [zlib.compress(b"".join(pdf_object.stream), 3)]
+            pdf_object.compress = False
             entries["Filter"] = "/FlateDecode"
 
 

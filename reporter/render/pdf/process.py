@@ -19,7 +19,7 @@ from typing import IO
 
 from reporter.errors import UnfinishedError
 
-NO_PANGO = 3
+NO_PANGO = 3  # an exit code of the worker
 _INSTALL_PANGO = {
     "darwin": "brew install weasyprint",
     "win32": "pacman -S mingw-w64-x86_64-pango (in MSYS2)",
@@ -30,45 +30,53 @@ _INSTALL_PANGO_ON_DEBIAN = (
 
 
 class NoPangoError(UnfinishedError):
-    """Unlike a full disk, this will not pass if the build is tried again."""
+    """The Pango library, which the PDF needs, is not installed. Trying again will not help."""
 
 
 @dataclass(frozen=True)
 class PdfJob:
-    """The charts and then the attachments follow, in a message each."""
+    """The worker's first message: the pages to lay out.
+
+    The charts and then the attachments follow, in a message each.
+    """
 
     html: str
-    fonts: dict[str, bytes]
+    fonts: dict[str, bytes]  # by their names as assets
     chart_sizes: dict[str, tuple[int, int]]  # in points
     date: datetime.date
 
 
 class PdfProcess:
+    """A running PDF worker, as the main process sees it."""
+
     def __init__(self, worker: "subprocess.Popen[bytes]", sender: Executor, log: Path) -> None:
         self._worker, self._sender, self._log = worker, sender, log
 
     def send(self, message: PdfJob | dict[str, bytes]) -> None:
-        """Returns at once, though the worker may be busy. If it has died, `receive` says why."""
-        self._sender.submit(_write, self._worker.stdin, pickle.dumps(message))
+        """Queues a message, and returns at once. If the worker has died, `receive` says why."""
+        self._sender.submit(_write_all, self._worker.stdin, pickle.dumps(message))
 
     def receive(self) -> tuple[bytes, list[str]]:
-        """The PDF, and the addresses that the pages asked for and were refused."""
+        """Waits for the PDF, and the addresses that the pages asked for and were refused."""
         output = self._worker.stdout.read() if self._worker.stdout else b""
         if self._worker.wait() == NO_PANGO:
             command = _INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO_ON_DEBIAN)
             raise NoPangoError(f"The PDF needs the Pango library. Install it with: {command}")
         if self._worker.returncode:
-            lines = self._log.read_text("utf-8", "replace").strip().splitlines()
-            reason = (
-                lines[-1] if lines else "its process stopped, perhaps for want of memory or disk"
-            )
-            raise UnfinishedError(f"The PDF could not be made: {reason}")
+            raise UnfinishedError(f"The PDF could not be made: {self._reason_for_failure()}")
         result: tuple[bytes, list[str]] = pickle.loads(output)
         return result
+
+    def _reason_for_failure(self) -> str:
+        lines = self._log.read_text("utf-8", "replace").strip().splitlines()
+        if lines:
+            return lines[-1]
+        return "its process stopped, perhaps for want of memory or disk"
 
 
 @contextlib.contextmanager
 def pdf_process() -> Iterator[PdfProcess]:
+    """Starts a worker, and stops it on the way out."""
     with contextlib.ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="reporter-pdf-"))
         log = Path(scratch, "log")
@@ -91,7 +99,8 @@ def pdf_process() -> Iterator[PdfProcess]:
         yield PdfProcess(worker, sender, log)
 
 
-def _write(pipe: IO[bytes] | None, content: bytes) -> None:
+def _write_all(pipe: IO[bytes] | None, content: bytes) -> None:
     rest = memoryview(content)
     while pipe and rest:
-        rest = rest[pipe.write(rest) :]
+        written = pipe.write(rest)  # an unbuffered pipe may take only a part
+        rest = rest[written:]

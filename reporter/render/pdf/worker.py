@@ -10,6 +10,7 @@ from reporter.render.pdf.process import NO_PANGO
 
 
 def main() -> None:
+    """Makes one PDF from standard input, and exits."""
     gc.disable()  # layout makes millions of objects and frees few, and the process is short-lived
     results = sys.stdout.buffer
     sys.stdout = sys.stderr  # without Pango, WeasyPrint prints its own advice
