@@ -1,1 +1,4 @@
-"""Writes a page's HTML as a Word document. It has no content of its own."""
+"""Writes a page's HTML as a Word document. It adds no content.
+
+`css` reads the page as boxes, `flow` flattens those into blocks, and `document` writes the blocks.
+"""

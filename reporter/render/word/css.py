@@ -1,21 +1,21 @@
-"""A page as a tree of boxes, each with the CSS that applies to it in print.
+"""Reads a page as boxes, finding the CSS that applies to each element in print.
 
 Reading the page's own style sheets means that a new class, or a user's, needs no code here.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import cssselect2
 import tinycss2
 import tinyhtml5
-from tinycss2.color3 import parse_color
 
-SIDES = ("top", "right", "bottom", "left")
+from reporter.render.word.boxes import Box, StyledPage
+from reporter.render.word.css_values import longhands, points
 
-_BROWSER = """
+_BROWSER_DEFAULTS = """
 html, body, header, footer, main, nav, section, article, aside, div, p, h1, h2, h3, h4, h5, h6,
 ul, ol, li, dl, dt, dd, figure, figcaption, blockquote, pre, hr, caption { display: block }
 head, style, script, template, svg, [hidden] { display: none }
@@ -32,107 +32,40 @@ ul, ol, dd, blockquote { padding-left: 1.6em }
 hr { border-top: .5pt solid gray }
 """
 _INHERITED = re.compile(r"--|(color|font-weight|font-style|line-height|text-align|list-style)$")
-_POINTS = {"pt": 1, "px": 0.75, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72, "rem": 10, "": 0.75}
-_NUMBER = re.compile(r"(-?\d*\.?\d+(?:e[-+]?\d+)?)([a-z%]*)")
-_LINE_STYLES = ("none", "solid", "dashed", "dotted", "double")
+_VARIABLE = re.compile(r"var\((--[\w-]+)\)")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
-class Border:
-    width: float
-    colour: str
+class _Declaration:
+    """A property and its value, as in `color: red`."""
+
+    name: str
+    value: str
+    is_important: bool
 
 
-@dataclass(eq=False)
-class Box:
-    """Lengths are in points, and colours are RRGGBB."""
-
-    tag: str
-    attributes: dict[str, str]
-    css: dict[str, str]
-    size: float  # of its type
-    children: list["Box | str"] = field(default_factory=list)
-
-    @property
-    def display(self) -> str:
-        return self.css.get("display", "inline")
-
-    @property
-    def boxes(self) -> list["Box"]:
-        return [one for one in self.children if isinstance(one, Box) and one.display != "none"]
-
-    @property
-    def text(self) -> str:
-        return "".join(one if isinstance(one, str) else one.text for one in self.children)
-
-    @property
-    def background(self) -> str | None:
-        return _colour(self.css.get("background-color", ""))
-
-    @property
-    def colour(self) -> str:
-        return _colour(self.css.get("color", "")) or "000000"
-
-    @property
-    def line_height(self) -> float:
-        value = self.css.get("line-height", "1.2")
-        return _points(value if value[-1].isalpha() or "%" in value else f"{value}em", self.size)
-
-    def length(self, name: str, whole: float = 0) -> float:
-        """`whole` is what a percentage is of. What is not a plain length counts as zero."""
-        return _points(self.css.get(name, ""), self.size, whole)
-
-    def border(self, side: str) -> Border | None:
-        width = self.length(f"border-{side}-width")
-        colour = _colour(self.css.get(f"border-{side}-color", f"#{self.colour}"))
-        is_drawn = self.css.get(f"border-{side}-style", "none") != "none"
-        return Border(width, colour) if width and colour and is_drawn else None
-
-    def walk(self) -> Iterator["Box"]:
-        yield self
-        for child in self.children:
-            if isinstance(child, Box):
-                yield from child.walk()
-
-
-@dataclass(frozen=True)
-class Page:
-    root: Box
-    margins: dict[str, list[Any]]  # the tokens of `content` in each of @page's margin boxes
-
-    def find(self, tag: str, **attributes: str) -> Box | None:
-        found = (box for box in self.root.walk() if box.tag == tag)
-        return next((box for box in found if attributes.items() <= box.attributes.items()), None)
-
-    def running(self, name: str) -> str:
-        """What layout.html gives `string(name)`, to be repeated on every page."""
-        values = (box.attributes.get(f"data-{name}") for box in self.root.walk())
-        return next(filter(None, values), "")
-
-
-def read_page(source: str) -> Page:
+def read_page(source: str) -> StyledPage:
+    """Parses HTML, and applies the style sheets that it holds."""
     tree = tinyhtml5.parse(source, namespace_html_elements=False)
-    matcher, margins = cssselect2.Matcher(), dict[str, list[Any]]()
-    sheets = "\n".join([_BROWSER, *(style.text or "" for style in tree.iter("style"))])
-    for rule in _print_rules(sheets):
+    sheets = [_BROWSER_DEFAULTS, *(style.text or "" for style in tree.iter("style"))]
+    matcher = cssselect2.Matcher()
+    margins: dict[str, list[Any]] = {}
+    for rule in _print_rules("\n".join(sheets)):
         if rule.type == "qualified-rule":
             _add_rule(matcher, rule)
         elif rule.lower_at_keyword == "page" and not tinycss2.serialize(rule.prelude).strip():
-            margins |= {
-                margin.lower_at_keyword: declaration.value
-                for margin in _parts(rule.content, "at-rule")
-                for declaration in _parts(margin.content, "declaration")
-                if declaration.lower_name == "content"
-            }
+            margins |= _margin_contents(rule)
     root = cssselect2.ElementWrapper.from_html_root(tree)
-    return Page(_box(root, matcher, Box("", {}, {}, 12)), margins)
+    return StyledPage(_box(root, matcher, parent=Box("", {}, {}, font_size=12)), margins)
 
 
 def _print_rules(sheet: Any) -> Iterator[Any]:
+    """The valid rules of a style sheet, with those of `@media print` in their place."""
     for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
         if rule.type == "at-rule" and rule.lower_at_keyword == "media":
-            if {"print", "all"} & set(re.split(r"[\s,]+", tinycss2.serialize(rule.prelude))):
+            media = re.split(r"[\s,]+", tinycss2.serialize(rule.prelude))
+            if "print" in media or "all" in media:
                 yield from _print_rules(rule.content or [])
         elif rule.type != "error":
             yield rule
@@ -148,70 +81,63 @@ def _add_rule(matcher: Any, rule: Any) -> None:
             matcher.add_selector(selector, _declarations(rule.content))
 
 
-def _parts(content: Any, kind: str) -> list[Any]:
-    parts = tinycss2.parse_blocks_contents(content or [], skip_comments=True)
-    return [part for part in parts if part.type == kind]
+def _margin_contents(page_rule: Any) -> dict[str, list[Any]]:
+    contents = {}
+    for margin in _nodes(page_rule.content, "at-rule"):
+        for declaration in _nodes(margin.content, "declaration"):
+            if declaration.lower_name == "content":
+                contents[margin.lower_at_keyword] = declaration.value
+    return contents
 
 
-def _declarations(content: Any) -> list[tuple[bool, str, str]]:
+def _nodes(block: Any, kind: str) -> list[Any]:
+    """What stands between a rule's braces and is of one kind."""
+    nodes = tinycss2.parse_blocks_contents(block or [], skip_comments=True)
+    return [node for node in nodes if node.type == kind]
+
+
+def _declarations(block: Any) -> list[_Declaration]:
     return [
-        (one.important, one.lower_name, tinycss2.serialize(one.value).strip().lower())
-        for one in _parts(content, "declaration")
+        _Declaration(
+            node.lower_name, tinycss2.serialize(node.value).strip().lower(), node.important
+        )
+        for node in _nodes(block, "declaration")
     ]
 
 
 def _box(element: Any, matcher: Any, parent: Box) -> Box:
+    """The box of an element, with all those inside it."""
     node = element.etree_element
-    declared = [one for *_, rule in matcher.match(element) for one in rule]
-    declared += _declarations(node.get("style"))
-    css = {name: value for name, value in parent.css.items() if _INHERITED.match(name)}
-    variables = css | {name: value for _, name, value in declared}
-    for _, name, written in sorted(declared, key=lambda one: one[0]):
-        value = re.sub(r"var\((--[\w-]+)\)", lambda found: variables.get(found[1], ""), written)
-        if value == "inherit" and name in parent.css:
-            css[name] = parent.css[name]
-        elif value:
-            css |= _longhands(name, value)
-    size = _points(css.get("font-size", ""), parent.size) or parent.size
-    attributes = {name: _NOT_XML.sub(" ", value) for name, value in node.attrib.items()}
-    box = Box(element.local_name, attributes, css, size)
-    inner = element.iter_children()
-    box.children.append(_NOT_XML.sub(" ", node.text or ""))
+    css = _css_of(element, matcher, parent)
+    font_size = points(css.get("font-size", ""), parent.font_size) or parent.font_size
+    attributes = {name: _xml_safe(value) for name, value in node.attrib.items()}
+    box = Box(element.local_name, attributes, css, font_size)
+    child_elements = element.iter_children()
+    box.children.append(_xml_safe(node.text))
     for child in node:
         if isinstance(child.tag, str):  # not a comment
-            box.children.append(_box(next(inner), matcher, box))
-        box.children.append(_NOT_XML.sub(" ", child.tail or ""))
+            box.children.append(_box(next(child_elements), matcher, box))
+        box.children.append(_xml_safe(child.tail))
     return box
 
 
-def _longhands(name: str, value: str) -> dict[str, str]:
-    words = re.findall(r"[\w-]+\([^)]*\)|\S+", value)
-    if name in ("margin", "padding", "border-width", "border-color", "border-style"):
-        first, *last = name.split("-")
-        around = [*words, words[1]] if len(words) == 3 else words * 4
-        return {"-".join([first, side, *last]): around[i] for i, side in enumerate(SIDES)}
-    if name == "border" or name in [f"border-{side}" for side in SIDES]:
-        line = {"width": "1px", "style": "none", "color": "black"}
-        for word in words:
-            kind = "style" if word in _LINE_STYLES else "width" if _NUMBER.match(word) else "color"
-            line[kind] = word
-        sides = name.split("-")[1:] or SIDES
-        return {f"border-{side}-{kind}": word for side in sides for kind, word in line.items()}
-    if name == "background":
-        return {"background-color": next(filter(_colour, words), "")}
-    return {name.removeprefix("page-").removesuffix("-type"): value}
+def _css_of(element: Any, matcher: Any, parent: Box) -> dict[str, str]:
+    """What an element inherits, overridden by its rules, its `style`, and then `!important`."""
+    declarations: list[_Declaration] = []
+    for *_, rule_declarations in matcher.match(element):
+        declarations += rule_declarations
+    declarations += _declarations(element.etree_element.get("style"))
+    css = {name: value for name, value in parent.css.items() if _INHERITED.match(name)}
+    variables = css | {declaration.name: declaration.value for declaration in declarations}
+    for declaration in sorted(declarations, key=lambda declaration: declaration.is_important):
+        name = declaration.name
+        value = _VARIABLE.sub(lambda found: variables.get(found[1], ""), declaration.value)
+        if value == "inherit" and name in parent.css:
+            css[name] = parent.css[name]
+        elif value:
+            css |= longhands(name, value)
+    return css
 
 
-def _points(value: str, size: float, whole: float | None = None) -> float:
-    found = _NUMBER.fullmatch(value)
-    units = _POINTS | {"em": size, "%": (size if whole is None else whole) / 100}
-    return float(found[1]) * units.get(found[2], 0) if found else 0
-
-
-def _colour(value: str) -> str | None:
-    colour = parse_color(value)
-    if not isinstance(colour, tuple) or not colour[3]:
-        return None
-    *channels, alpha = colour
-    on_white = (1 - alpha * (1 - min(max(channel, 0), 1)) for channel in channels)
-    return "".join(f"{round(255 * channel):02X}" for channel in on_white)
+def _xml_safe(text: str | None) -> str:
+    return _NOT_XML.sub(" ", text or "")

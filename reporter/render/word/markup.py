@@ -5,8 +5,8 @@ from typing import Any
 from docx.oxml.ns import qn
 from docx.oxml.parser import OxmlElement
 
-from reporter.render.word.blocks import Font
-from reporter.render.word.css import Border
+from reporter.render.word.blocks import WordFont
+from reporter.render.word.boxes import Border
 
 Xml = Any  # lxml has no types
 
@@ -19,28 +19,35 @@ def add(parent: Xml, tag: str, **attributes: object) -> Xml:
 
 
 def twips(points: float) -> int:
+    """A length in Word's unit, a twentieth of a point. It is never negative."""
     return max(round(points * 20), 0)
 
 
-def add_font(properties: Xml, font: Font, style: Font | None = None) -> None:
-    """Only what differs from the style, so that a change of the style takes effect."""
+def add_font(properties: Xml, font: WordFont, style: WordFont | None = None) -> None:
+    """Sets a font. Given the style's, it sets only what differs, so editing the style works."""
     # The tags that end in Cs say the same for scripts such as Arabic.
-    for name, tags in (("bold", "b bCs"), ("italic", "i iCs")):
-        if not style or getattr(font, name) != getattr(style, name):
-            for tag in tags.split():
-                add(properties, tag, val=int(getattr(font, name)))
+    if not style or font.bold != style.bold:
+        add(properties, "b", val=int(font.bold))
+        add(properties, "bCs", val=int(font.bold))
+    if not style or font.italic != style.italic:
+        add(properties, "i", val=int(font.italic))
+        add(properties, "iCs", val=int(font.italic))
     if not style or font.colour != style.colour:
         add(properties, "color", val=font.colour)
     if not style or font.size != style.size:
-        for tag in ("sz", "szCs"):
-            add(properties, tag, val=max(round(font.size * 2), 2))
+        half_points = max(round(font.size * 2), 2)
+        add(properties, "sz", val=half_points)
+        add(properties, "szCs", val=half_points)
 
 
 def add_shade(properties: Xml, colour: str | None) -> None:
+    """Sets the colour behind a run, paragraph or cell, if there is one."""
     if colour:
         add(properties, "shd", val="clear", color="auto", fill=colour)
 
 
 def add_border(borders: Xml, side: str, border: Border, padding: float = 0) -> None:
-    eighths, space = min(max(round(border.width * 8), 2), 96), min(round(padding), 31)
+    """Sets the border of one side, within the widths and padding that Word allows."""
+    eighths = min(max(round(border.width * 8), 2), 96)
+    space = min(round(padding), 31)
     add(borders, side, val="single", sz=eighths, space=space, color=border.colour)

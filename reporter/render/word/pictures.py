@@ -1,4 +1,4 @@
-"""Images and bars as pictures that Word can hold."""
+"""A page's images as pictures that Word can hold."""
 
 import base64
 import io
@@ -8,67 +8,45 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageOps
 
-from reporter.render.word.css import Box
+from reporter.render.word.boxes import Box
 
-_PIXEL = 0.75  # points
-_BAR_PIXELS = 4  # to a point
+_POINTS_PER_PIXEL = 0.75
 
 
 @dataclass(frozen=True)
 class Picture:
+    """An image that Word can hold, with its size on the page in points."""
+
     png: bytes
     width: float
     height: float
-    alt: str = ""
+    alt: str = ""  # a description; a picture with none is decorative
     svg: bytes | None = None  # shown in place of the PNG by readers that can
 
 
-def image(box: Box, room: float, charts: Mapping[str, bytes]) -> Picture | None:
-    """None for what cannot be shown. As for the PDF, nothing is fetched."""
+def image_picture(box: Box, room: float, charts: Mapping[str, bytes]) -> Picture | None:
+    """The picture of an `<img>`, at most `room` wide. None if it is broken or must be fetched."""
     address = box.attributes.get("src", "")
     try:
         natural = _bitmap(charts[address]) if address in charts else _embedded(address)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None
-    shape = natural.width / natural.height
+    aspect_ratio = natural.width / natural.height
     width = min(
-        box.length("width", room) or box.length("height") * shape or natural.width,
+        box.length("width", room) or box.length("height") * aspect_ratio or natural.width,
         box.length("max-width", room) or room,
-        box.length("max-height") * shape or room,
+        box.length("max-height") * aspect_ratio or room,
         room,
     )
-    return replace(natural, width=width, height=width / shape, alt=box.attributes.get("alt", ""))
-
-
-def is_bar(box: Box) -> bool:
-    """Wordless parts, each a share of the width."""
-    shares = (one.tag != "img" and one.css.get("width", "").endswith("%") for one in box.boxes)
-    return bool(box.boxes) and all(shares) and not box.text.strip()
-
-
-def bar(box: Box, room: float) -> Picture:
-    """A picture, because Word widens a thin table cell and a bar must be to scale."""
-    width, height = box.length("width", room) or room, box.length("height") or box.size
-    across, down = (max(2, round(side * _BAR_PIXELS)) for side in (width, height))
-    canvas = Image.new("RGBA", (across, down), f"#{box.background}" if box.background else 0)
-    left = 0.0
-    for part in box.boxes:
-        left += part.length("margin-left", across)
-        right, edge = left + part.length("width", across), part.border("top")
-        if right - left >= 1:
-            ImageDraw.Draw(canvas).rectangle(
-                (left, 0, right - 1, down - 1),
-                fill=f"#{part.background}" if part.background else None,
-                outline=f"#{edge.colour}" if edge else None,
-                width=round(edge.width * _BAR_PIXELS) if edge else 0,
-            )
-        left = right
-    return Picture(_png(canvas), width, height, box.attributes.get("aria-label", ""))
+    return replace(
+        natural, width=width, height=width / aspect_ratio, alt=box.attributes.get("alt", "")
+    )
 
 
 def _embedded(address: str) -> Picture:
+    """The picture in a data URL, at its natural size."""
     kind, _, data = address.partition(",")
     if not kind.startswith("data:"):
         raise ValueError(address)
@@ -79,23 +57,29 @@ def _embedded(address: str) -> Picture:
 def _bitmap(content: bytes) -> Picture:
     with Image.open(io.BytesIO(content), formats=["PNG", "JPEG", "GIF", "WEBP"]) as opened:
         if opened.format == "PNG":
-            return Picture(content, opened.width * _PIXEL, opened.height * _PIXEL)
+            return Picture(
+                content, opened.width * _POINTS_PER_PIXEL, opened.height * _POINTS_PER_PIXEL
+            )
         # Word ignores a photograph's orientation, and python-docx refuses some JPEG headers.
         upright = (ImageOps.exif_transpose(opened) or opened).convert("RGBA")
     upright.info.clear()  # a CMYK profile no longer fits
-    return Picture(_png(upright), upright.width * _PIXEL, upright.height * _PIXEL)
+    return Picture(
+        png_bytes(upright), upright.width * _POINTS_PER_PIXEL, upright.height * _POINTS_PER_PIXEL
+    )
 
 
 def _vector(content: bytes) -> Picture:
+    """An SVG at its natural size, with a blank PNG for readers that cannot show it."""
     root = ElementTree.fromstring(content)
-    given = [re.sub("[a-z]+$", "", root.get(side, "%")) for side in ("width", "height")]
-    if "%" in "".join(given):
-        given = root.get("viewBox", "0 0 300 150").replace(",", " ").split()[2:]
-    width, height = (max(float(side), 0.01) * _PIXEL for side in given)
-    return Picture(_png(Image.new("RGBA", (1, 1))), width, height, svg=content)
+    sides = [re.sub("[a-z]+$", "", root.get(side, "%")) for side in ("width", "height")]
+    if any("%" in side for side in sides):  # missing, or relative to the page
+        sides = root.get("viewBox", "0 0 300 150").replace(",", " ").split()[2:]
+    width, height = (max(float(side), 0.01) * _POINTS_PER_PIXEL for side in sides)
+    return Picture(png_bytes(Image.new("RGBA", (1, 1))), width, height, svg=content)
 
 
-def _png(picture: Image.Image) -> bytes:
+def png_bytes(picture: Image.Image) -> bytes:
+    """An image as the content of a PNG file."""
     content = io.BytesIO()
     picture.save(content, "PNG")
     return content.getvalue()

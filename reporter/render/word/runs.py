@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from reporter.render.word.blocks import Font, Run
-from reporter.render.word.css import Box
-from reporter.render.word.pictures import bar, image, is_bar
+from reporter.render.word.bars import bar_picture, is_bar
+from reporter.render.word.blocks import Run, WordFont
+from reporter.render.word.boxes import Box
+from reporter.render.word.pictures import image_picture
 
 _PAD = "\N{NO-BREAK SPACE}"
 
@@ -14,20 +15,20 @@ _PAD = "\N{NO-BREAK SPACE}"
 def runs_of(
     parent: Box, children: Iterable[Box | str], room: float, charts: Mapping[str, bytes]
 ) -> list[Run]:
-    """With white space collapsed as a browser does it."""
+    """The runs for some children of `parent`, with white space collapsed as a browser does it."""
     runs: list[Run] = []
-    at_space = True
+    is_after_space = True
     for run in _runs(parent, children, room, charts):
         if isinstance(run.content, str):
-            text = run.content.lstrip(" ") if at_space else run.content
+            text = run.content.lstrip(" ") if is_after_space else run.content
             if text:
                 runs.append(replace(run, content=text))
-                at_space = text[-1] in " \n"
+                is_after_space = text[-1] in " \n"
         else:
             runs.append(run)
-            at_space = False
-    if runs and isinstance(last := runs[-1].content, str):
-        runs[-1] = replace(runs[-1], content=last.rstrip(" "))
+            is_after_space = False
+    if runs and isinstance(runs[-1].content, str):
+        runs[-1] = replace(runs[-1], content=runs[-1].content.rstrip(" "))
     return [run for run in runs if run.content]
 
 
@@ -37,28 +38,40 @@ def _runs(
     keeps_lines = parent.css.get("white-space", "").startswith("pre")
     for child in children:
         if isinstance(child, str):
-            yield Run(child if keeps_lines else re.sub(r"[ \t\n]+", " ", child), Font.of(parent))
+            text = child if keeps_lines else re.sub(r"[ \t\n]+", " ", child)
+            yield Run(text, WordFont.of(parent))
         elif child.display != "none":
-            yield from _inline(child, room, charts)
+            yield from _inline_runs(child, room, charts)
 
 
-def _inline(box: Box, room: float, charts: Mapping[str, bytes]) -> Iterator[Run]:
-    font, edge = Font.of(box), box.border("top")
+def _inline_runs(box: Box, room: float, charts: Mapping[str, bytes]) -> Iterator[Run]:
+    font, border = WordFont.of(box), box.border("top")
+    is_wordless = not box.text.strip()
     if box.tag == "br":
         yield Run("\n", font)
     elif box.tag == "img":
-        yield Run(image(box, room, charts) or box.attributes.get("alt", ""), font)
+        yield Run(image_picture(box, room, charts) or box.attributes.get("alt", ""), font)
     elif is_bar(box):
-        yield Run(bar(box, room), font)
-    elif not box.text.strip() and (colour := box.background or (edge and edge.colour)):
-        yield Run(("■" if box.background else "□") + _PAD, Font(font.size, colour))
+        yield Run(bar_picture(box, room), font)
+    elif is_wordless and box.background:  # a swatch, as in a legend
+        yield Run(f"■{_PAD}", WordFont(font.size, box.background))
+    elif is_wordless and border:
+        yield Run(f"□{_PAD}", WordFont(font.size, border.colour))
     else:
-        shift = box.css.get("vertical-align")
-        pad = [Run(_PAD, font)] if box.background and box.length("padding-left") else []
-        for run in (*pad, *_runs(box, box.children, room, charts), *pad):
-            yield replace(
-                run,
-                shade=run.shade or box.background,
-                link=run.link or box.attributes.get("href"),
-                shift=shift if shift in ("sub", "super") else run.shift,
-            )
+        yield from _styled_runs(box, room, charts)
+
+
+def _styled_runs(box: Box, room: float, charts: Mapping[str, bytes]) -> Iterator[Run]:
+    """The runs inside a box, which take on its shade, its link and its vertical shift."""
+    runs = list(_runs(box, box.children, room, charts))
+    if box.background and box.length("padding-left"):
+        padding = Run(_PAD, WordFont.of(box))
+        runs = [padding, *runs, padding]
+    shift = box.css.get("vertical-align")
+    for run in runs:
+        yield replace(
+            run,
+            shade=run.shade or box.background,
+            link=run.link or box.attributes.get("href"),
+            shift=shift if shift in ("sub", "super") else run.shift,
+        )

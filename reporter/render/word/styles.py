@@ -7,40 +7,48 @@ from dataclasses import dataclass
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 
-from reporter.render.word.blocks import Font, Paragraph
+from reporter.render.word.blocks import Paragraph, WordFont
 from reporter.render.word.markup import Xml, add, add_font, twips
 
 _TYPEFACE = "Calibri"  # ours is not on the reader's computer, and this one is about as wide
 
 
 @dataclass(frozen=True)
-class Look:
-    font: Font
-    before: int  # in twentieths of a point
+class ParagraphLook:
+    """The font and spacing of a paragraph: what a named style sets."""
+
+    font: WordFont
+    before: int  # this and the other lengths are in twentieths of a point
     after: int
-    line: int
+    line_height: int
 
     @classmethod
-    def of(cls, paragraph: Paragraph) -> "Look":
-        return cls(paragraph.font, *map(twips, (paragraph.before, paragraph.after, paragraph.line)))
+    def of(cls, paragraph: Paragraph) -> "ParagraphLook":
+        """The look that a paragraph has."""
+        before, after = twips(paragraph.before), twips(paragraph.after)
+        return cls(paragraph.font, before, after, twips(paragraph.line_height))
 
     def add_spacing(self, properties: Xml) -> None:
-        spaces = {"before": self.before, "after": self.after, "line": max(self.line, 20)}
+        """Sets this spacing in the properties of a paragraph or a style."""
+        spaces = {"before": self.before, "after": self.after, "line": max(self.line_height, 20)}
         add(properties, "spacing", **spaces, lineRule="atLeast")
 
 
 @dataclass(frozen=True)
 class WordStyle:
+    """A named style that the document defines, and the id by which paragraphs refer to it."""
+
     id: str
-    look: Look
+    look: ParagraphLook
 
 
 def define_styles(
-    document: Document, normal: Look, paragraphs: Iterable[Paragraph], language: str
+    document: Document, normal: ParagraphLook, paragraphs: Iterable[Paragraph], language: str
 ) -> dict[str, WordStyle]:
-    counts = defaultdict[str, Counter[Look]](Counter)
+    """Defines each style that the paragraphs use, and gives them by name."""
+    counts = defaultdict[str, Counter[ParagraphLook]](Counter)
     for paragraph in paragraphs:
-        counts[paragraph.style][Look.of(paragraph)] += 1
+        counts[paragraph.style][ParagraphLook.of(paragraph)] += 1
     looks = {name: seen.most_common(1)[0][0] for name, seen in counts.items()}
     looks["Normal"] = normal
     [defaults] = document.styles.element.xpath("w:docDefaults/w:rPrDefault/w:rPr")
@@ -51,20 +59,20 @@ def define_styles(
     return {name: _define(document, name, look) for name, look in looks.items()}
 
 
-def _define(document: Document, name: str, look: Look) -> WordStyle:
+def _define(document: Document, name: str, look: ParagraphLook) -> WordStyle:
     if name not in document.styles:
         added = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         added.base_style = document.styles["Normal"]
     style = document.styles[name].element
-    kept = style.xpath("w:pPr/w:numPr"), style.xpath("w:pPr/w:outlineLvl")
+    numbering, outline_level = style.xpath("w:pPr/w:numPr"), style.xpath("w:pPr/w:outlineLvl")
     paragraph, run = style.get_or_add_pPr(), style.get_or_add_rPr()
     paragraph.clear()
     run.clear()
     if name.startswith("Heading"):
         add(paragraph, "keepNext")
     add(paragraph, "widowControl")
-    paragraph.extend(kept[0])
+    paragraph.extend(numbering)
     look.add_spacing(paragraph)
-    paragraph.extend(kept[1])
+    paragraph.extend(outline_level)
     add_font(run, look.font)
     return WordStyle(style.styleId, look)
