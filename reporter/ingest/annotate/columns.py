@@ -7,8 +7,9 @@ from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, count_measure, stated_roles, subgroup_names
 from reporter.ingest.schema import constants, patterns, places
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
-from reporter.ingest.schema.columns import assign, find, is_nameless, labels_of, value_columns
+from reporter.ingest.schema.columns import find, is_nameless, labels_of, value_columns
 from reporter.ingest.schema.positions import is_array
+from reporter.ingest.schema.roles import assign_roles
 from reporter.ingest.table import Table
 from reporter.ingest.vocabulary.budgets import BUDGET
 from reporter.ingest.vocabulary.roles import ANSWERS, SETTING_FIELDS, header_key
@@ -47,7 +48,7 @@ def _map(tables: Sequence[Table], recorded: InputOptions, layout: Layout) -> lis
     found = [patterns.with_variable(table, recorded, is_joined=True) for table in found]
     mapped = []
     for table in places.with_place_columns(found, recorded, is_truth=False):
-        mapping = assign(table, _restated(table, recorded, layout), is_joined=True)
+        mapping = assign_roles(table, _restated(table, recorded, layout), is_joined=True)
         _refuse_other_columns(table, mapping, layout)
         # --epsilon overruled the name of the file that was evaluated, but not that of another.
         flags = recorded if table.origin.name in layout.sources else InputOptions()

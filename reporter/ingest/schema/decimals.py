@@ -7,13 +7,12 @@ from typing import Any
 
 from reporter.errors import InputError
 from reporter.ingest.job import Job
-from reporter.ingest.schema.column_map import ColumnMap, MappedTable
-from reporter.ingest.table import SAMPLE_ROWS, Column, CsvFile, SparkData, Table
+from reporter.ingest.schema.column_map import ColumnMap
+from reporter.ingest.table import SAMPLE_ROWS, Column, SparkData, Table
 from reporter.ingest.vocabulary.numerals import EITHER_MARK, METRICS_TUPLE, mark_shown_by
 from reporter.ingest.wording import listed, quoted
 
 MOST_ROWS = 20_000  # that are consulted beyond the sample
-PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+([eE][-+]?[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -49,36 +48,6 @@ def with_number_format(table: Table, mapping: ColumnMap, job: Job) -> ColumnMap:
     if any(thousands in cell.text for cell in cells) and not mapping.has_metrics_tuples:
         mapping = mapping.with_inference("thousands separator", name, "the file's numbers")
     return mapping
-
-
-def with_plain_numbers(table: Table, mapping: ColumnMap, job: Job) -> MappedTable:
-    """Lets DuckDB parse numbers as it reads a long file, which is quicker than from text."""
-    storage = table.storage
-    is_as_it_lies = isinstance(storage, CsvFile) and not storage.staged and job.engine is job.local
-    is_plain = (
-        job.csv_mode == "as numbers" and mapping.decimal == "." and not job.options.suppressed
-    )
-    # Errors stay text, since their digits are looked at.
-    if not (is_as_it_lies and is_plain and mapping.has_answers):
-        return table, mapping
-    typed = {
-        column: replace(column, kind="float")
-        for column in mapping.number_columns
-        if column.index is not None
-        and len(table.sample) == SAMPLE_ROWS
-        and all(map(PLAIN_NUMBER.fullmatch, table.sample_of(column)))
-        and column not in [*mapping.keys.values(), *mapping.by.values()]
-    }
-    return replace(table, columns=tuple(typed.get(c, c) for c in table.columns)), replace(
-        mapping,
-        available=tuple(typed.get(column, column) for column in mapping.available),
-        roles={role: typed.get(column, column) for role, column in mapping.roles.items()},
-        wide=tuple(typed.get(column, column) for column in mapping.wide),
-        paired={
-            role: {variable: typed.get(column, column) for variable, column in each.items()}
-            for role, each in mapping.paired.items()
-        },
-    )
 
 
 def _marked_cells(rows: list[tuple[Any, ...]], columns: list[Column]) -> list[_Cell]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reporter.errors import InputError
-from reporter.ingest.options import InputOptions, count_measure, named_columns, other_measures
+from reporter.ingest.options import InputOptions, count_measure, other_measures
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.roles import ANSWERS, header_key, role_of, words_of
@@ -37,13 +37,6 @@ def with_measures(
     if tuples and own not in mapping.roles and (metric := _count_among(table, tuples[0])):
         mapping = mapping.with_role(own, replace(tuples[0], metric=metric))
     return mapping
-
-
-def check_measures(options: InputOptions) -> None:
-    measures = set(map(header_key, options.measure))
-    for option, name in named_columns(options):
-        if option != "--column" and header_key(name) in measures - {""}:
-            raise InputError(f"{quoted(name)} is both a measure and given to {option}. Choose one.")
 
 
 def _one_column_for_two(table: Table, column: Column, one: str, other: str) -> InputError:

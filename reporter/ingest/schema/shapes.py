@@ -5,9 +5,10 @@ from dataclasses import replace
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, count_measure
 from reporter.ingest.schema.column_map import ColumnMap
-from reporter.ingest.schema.columns import assign, is_nameless, labels_of, two_candidates
+from reporter.ingest.schema.columns import is_nameless, labels_of
 from reporter.ingest.schema.guesses import guess_answers
 from reporter.ingest.schema.patterns import VARIABLE
+from reporter.ingest.schema.roles import assign_roles, two_candidates
 from reporter.ingest.sources import dpbench
 from reporter.ingest.table import NUMBER_KINDS, Column, Table
 from reporter.ingest.vocabulary.budgets import BUDGET
@@ -28,7 +29,7 @@ from reporter.ingest.wording import spelt_out, suggesting
 
 
 def map_alone(table: Table, options: InputOptions) -> ColumnMap:
-    mapping = assign(table, options, is_joined=False)
+    mapping = assign_roles(table, options, is_joined=False)
     # Beside "noisy_count", a plain "count" is the true one, and the other way round.
     needed = ["true_answer"] if mapping.wide else ANSWERS
     missing = [role for role in needed if role not in mapping.roles]
