@@ -97,6 +97,11 @@ def with_column_names(table: Table, names: Sequence[str]) -> Table:
     return replace(table, columns=tuple(columns))
 
 
+def with_constant(table: Table, column: Column, value: str) -> Table:
+    """Add to a table a column that has this value in every row."""
+    return replace(table, constants={**table.constants, column: value})
+
+
 def refuse_twins(table: Table, columns: Sequence[Column]) -> None:
     """Refuse a table in which two of these columns have the same name."""
     seen: dict[str, Column] = {}

@@ -3,88 +3,134 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import combinations
 
 from reporter.ingest.schema.column_map import ColumnMap
-from reporter.ingest.schema.columns import is_numeric
+from reporter.ingest.schema.columns import is_numeric, stored_columns
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.roles import ANSWERS, is_statistic, role_of, words_of
 from reporter.ingest.wording import each_with
 
-MOST_COMPARED = 12
-CENSUS_TRUTHS = ("sf", "sf1", "cef")  # its summary file and its edited file
+MOST_COMPARED = 12  # columns or patterns, since each is compared with every other
+CENSUS_TRUTHS = ("sf", "sf1", "cef")  # the US census's summary file and its edited file
 
-Side = tuple[str, list[Column]]  # a name or a pattern, and the columns that it takes
+_Family = dict[str, Column]  # the columns that a pattern matches, by what its * stands for
+
+
+@dataclass(frozen=True)
+class _Side:
+    """Columns that may be the true answers, or the noisy ones."""
+
+    name: str  # a column's name, or a pattern such as *_dp
+    columns: list[Column]
 
 
 def guess_answers(table: Table, mapping: ColumnMap) -> tuple[list[str], bool]:
-    """Arguments that name the answers, if any, and whether it is clear which are the true ones."""
+    """Return arguments that may name the answers, and whether it is clear which are the true ones.
+
+    There are no arguments if no columns look like a pair.
+    """
     named = {role: mapping.roles[role] for role in ANSWERS if role in mapping.roles}
-    columns = [c for c in mapping.unassigned if c.name and c.index is not None]
-    sides, single = _families(table, [*named.values(), *columns])
-    counts = [column for column in columns if not is_statistic(column.name)]
-    sides = sides or _close_pair(table, list(named.values()), counts)
+    columns = [column for column in stored_columns(mapping.unassigned) if column.name]
+    sides, unpaired = _paired_families(table, [*named.values(), *columns])
+    if not sides:
+        counts = [column for column in columns if not is_statistic(column.name)]
+        sides = _close_pair(table, list(named.values()), counts)
     if not sides:
         return [], False
-    sides.sort(key=lambda side: _truthfulness(table, side, named), reverse=True)
-    first, second = (_truthfulness(table, side, named) for side in sides)
-    stated = [f"{role}={name}" for role, (name, _) in zip(ANSWERS, sides, strict=True)]
-    return each_with("--column", stated) + each_with("--ignore", single), first != second
+    true, noisy = sorted(sides, key=lambda side: _truthfulness(table, side, named), reverse=True)
+    is_clear = _truthfulness(table, true, named) != _truthfulness(table, noisy, named)
+    stated = [f"true_answer={true.name}", f"noisy_answer={noisy.name}"]
+    return each_with("--column", stated) + each_with("--ignore", unpaired), is_clear
 
 
-def _families(table: Table, columns: list[Column]) -> tuple[list[Side], list[str]]:
-    """The two endings or beginnings that share the most names, and the columns left single."""
-    families: dict[str, dict[str, Column]] = defaultdict(dict)
+def _paired_families(table: Table, columns: list[Column]) -> tuple[list[_Side], list[str]]:
+    """Two patterns whose columns pair up, and the labels of their columns that have no partner."""
+    families = _families(columns)
+    patterns = _best_patterns(families)
+    if patterns is None:
+        return [], []
+    first, second = (families[pattern] for pattern in patterns)
+    shared = [name for name in first if name in second and is_numeric(table, first[name])]
+    if not shared or not _are_close(table, first[shared[0]], second[shared[0]], tolerance=10):
+        return [], []
+    paired = set(shared)
+    sides, unpaired = [], []
+    for pattern in patterns:
+        family = families[pattern]
+        sides.append(_Side(pattern, [family[name] for name in shared]))
+        unpaired += [column.label for name, column in family.items() if name not in paired]
+    return sides, unpaired
+
+
+def _families(columns: list[Column]) -> dict[str, _Family]:
+    """Group the columns by their last word, as in *_dp, and by their first, as in true_*."""
+    families: dict[str, _Family] = defaultdict(dict)
     for column in columns:
         if match := re.fullmatch(r"(.+)([-_. ][^-_. ]+)", column.name):
-            families[f"*{match[2]}"][match[1]] = column
+            variable, ending = match.groups()
+            families[f"*{ending}"][variable] = column
         if match := re.fullmatch(r"([^-_. ]+[-_. ])(.+)", column.name):
-            families[f"{match[1]}*"][match[2]] = column
+            beginning, variable = match.groups()
+            families[f"{beginning}*"][variable] = column
+    return families
+
+
+def _best_patterns(families: dict[str, _Family]) -> tuple[str, str] | None:
+    """The two patterns that share the most variables. One that names an answer is preferred."""
+
+    def shared_variables(pair: tuple[str, str]) -> int:
+        return len(families[pair[0]].keys() & families[pair[1]].keys())
 
     def rank(pair: tuple[str, str]) -> tuple[bool, int]:
-        shared = len(families[pair[0]].keys() & families[pair[1]].keys())
-        return shared > 1 and any(map(_role_in, pair)), shared
+        return any(map(_answer_role_in, pair)), shared_variables(pair)
 
-    largest = sorted(families, key=lambda name: (not _role_in(name), -len(families[name])))
-    best = max(combinations(largest[:MOST_COMPARED], 2), key=rank, default=None)
-    if best is None or rank(best)[1] < 2:
-        return [], []
-    one, other = (families[pattern] for pattern in best)
-    shared = [v for v in one if v in other and is_numeric(table, one[v])]
-    if not shared or not _are_close(table, one[shared[0]], other[shared[0]], times=10):
-        return [], []
-    kept = set(shared)
-    single = [c.label for each in (one, other) for v, c in each.items() if v not in kept]
-    return [(pattern, [families[pattern][v] for v in shared]) for pattern in best], single
+    def likeliest_first(pattern: str) -> tuple[bool, int]:
+        return not _answer_role_in(pattern), -len(families[pattern])
+
+    likeliest = sorted(families, key=likeliest_first)[:MOST_COMPARED]
+    pairs = [pair for pair in combinations(likeliest, 2) if shared_variables(pair) > 1]
+    return max(pairs, key=rank, default=None)
 
 
-def _close_pair(table: Table, named: list[Column], columns: list[Column]) -> list[Side]:
-    pairs = [
-        pair
-        for pair in combinations([*named, *columns[:MOST_COMPARED]], 2)
-        if set(named) <= set(pair) and _are_close(table, *pair, times=0.5)
-    ]
-    return [(column.label, [column]) for column in pairs[0]] if len(pairs) == 1 else []
+def _close_pair(table: Table, named: list[Column], columns: list[Column]) -> list[_Side]:
+    """The two columns whose values are close, if there is only one such pair."""
+    close = []
+    for pair in combinations([*named, *columns[:MOST_COMPARED]], 2):
+        if set(named) <= set(pair) and _are_close(table, *pair, tolerance=0.5):
+            close.append(pair)
+    if len(close) != 1:
+        return []
+    return [_Side(column.label, [column]) for column in close[0]]
 
 
-def _are_close(table: Table, one: Column, other: Column, times: float) -> bool:
+def _are_close(table: Table, first: Column, second: Column, tolerance: float) -> bool:
+    """Whether two columns differ, but by less than `tolerance` times their size."""
     pairs = []
     for row in table.sample:
         with suppress(ValueError):
-            pairs.append((float(row[one.index or 0]), float(row[other.index or 0])))
-    gap, size = sum(abs(a - b) for a, b in pairs), sum(abs(a + b) / 2 for a, b in pairs)
-    return 0 < gap < times * size
+            pairs.append((float(row[first.index or 0]), float(row[second.index or 0])))
+    gap = sum(abs(a - b) for a, b in pairs)
+    size = sum(abs(a + b) / 2 for a, b in pairs)
+    return 0 < gap < tolerance * size
 
 
-def _role_in(name: str) -> str | None:
-    roles = ("true_answer" if word in CENSUS_TRUTHS else role_of(word) for word in words_of(name))
-    return next((role for role in roles if role in ANSWERS), None)
+def _answer_role_in(name: str) -> str | None:
+    for word in words_of(name):
+        if word in CENSUS_TRUTHS:
+            return "true_answer"
+        if role_of(word) in ANSWERS:
+            return role_of(word)
+    return None
 
 
-def _truthfulness(table: Table, side: Side, named: dict[str, Column]) -> tuple[int, bool]:
-    """By its name, and then by holding only whole numbers that are not negative."""
-    name, columns = side
-    role = next((role for role, column in named.items() if column in columns), _role_in(name))
-    cells = (cell for column in columns[:MOST_COMPARED] for cell in table.sample_of(column))
-    are_counts = all(cell.removesuffix(".0").isdigit() for cell in cells)
-    return (role == "true_answer") - (role == "noisy_answer"), are_counts
+def _truthfulness(table: Table, side: _Side, named: dict[str, Column]) -> tuple[int, bool]:
+    """Rank a side as the truth: by its name, and then by holding nothing but counts."""
+    roles = [role for role, column in named.items() if column in side.columns]
+    role = roles[0] if roles else _answer_role_in(side.name)
+    by_name = {"true_answer": 1, None: 0, "noisy_answer": -1}[role]
+    cells = []
+    for column in side.columns[:MOST_COMPARED]:
+        cells += table.sample_of(column)
+    return by_name, all(cell.removesuffix(".0").isdigit() for cell in cells)

@@ -10,19 +10,27 @@ MOST_PARAMETERS = 50
 
 
 def with_parameters(table: Table, mapping: ColumnMap) -> ColumnMap:
+    """List in the map the unused columns that a later check watches for mixed settings."""
     unused = [c for c in mapping.unassigned if c not in mapping.labels and not is_outcome(c.name)]
     unused = unused[:MOST_PARAMETERS]
-    if mapping.has_answers:
-        has_trials = "trial" in mapping.roles
-        unused = [c for c in unused if has_trials and _is_fixed_in_a_trial(table, mapping, c)]
-    return replace(mapping, parameters=tuple(unused))
+    if not mapping.has_answers:
+        parameters = unused
+    elif "trial" in mapping.roles:
+        parameters = [column for column in unused if _is_fixed_in_a_trial(table, mapping, column)]
+    else:
+        parameters = []
+    return replace(mapping, parameters=tuple(parameters))
 
 
 def _is_fixed_in_a_trial(table: Table, mapping: ColumnMap, column: Column) -> bool:
-    """By the first rows, which spares a second scan for a column that describes the queries."""
+    """Judged by the first rows, which spares a second scan for a column that describes queries."""
     if column.index is None:
         return True
-    roles = [c for role, c in mapping.roles.items() if role in (*SETTING_FIELDS, "trial")]
-    places = [c.index for c in (*roles, *mapping.by.values()) if c.index is not None]
-    seen = {(tuple(row[at] for at in places), row[column.index]) for row in table.sample}
-    return len(seen) == len(dict(seen))
+    telling = [c for role, c in mapping.roles.items() if role in (*SETTING_FIELDS, "trial")]
+    indexes = [c.index for c in (*telling, *mapping.by.values()) if c.index is not None]
+    first_values: dict[tuple[str, ...], str] = {}
+    for row in table.sample:
+        trial = tuple(row[index] for index in indexes)
+        if first_values.setdefault(trial, row[column.index]) != row[column.index]:
+            return False
+    return True

@@ -3,21 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from reporter.ingest.options import InputOptions, stated_roles
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
-from reporter.ingest.schema.columns import find
+from reporter.ingest.schema.columns import find, with_constant
 from reporter.ingest.schema.constants import partition_in
 from reporter.ingest.sources.origins import STANDARD_INPUT
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.budgets import BUDGET, TRIAL
 from reporter.ingest.vocabulary.roles import BUDGETS
 
-FOLDER, FILE = PLACES = (
-    Column("folder", taken_from="the path"),
-    Column("file", taken_from="the path"),
-)
+FOLDER = Column("folder", taken_from="the path")
+FILE = Column("file", taken_from="the path")
+PLACES = (FOLDER, FILE)
 
 _SUFFIX = re.compile(r"([.][a-z][a-z0-9]*)?([.]gz)?$", re.IGNORECASE)
 
@@ -25,76 +23,100 @@ _SUFFIX = re.compile(r"([.][a-z][a-z0-9]*)?([.]gz)?$", re.IGNORECASE)
 def with_place_columns(
     tables: list[Table], options: InputOptions, *, is_truth: bool
 ) -> list[Table]:
-    """Those that an option names. Never as keys, since a report lists its inputs by name."""
+    """Add `folder` and `file` where an option names them. `with_place_values` fills them later."""
+    # They are never keys, since a report lists its inputs by name.
     names = [*options.by, *options.tune, *options.ignore]
     names += [name for role, name in stated_roles(options).items() if role != "query"]
     wanted = [place for place in PLACES if any(find([place], name) for name in names)]
-    if is_truth:  # only where each folder has a truth of its own
-        is_spread = len({_folders_of(table, ColumnMap(())) for table in tables}) > 1
+    if is_truth:  # it gets only the folder, and only where each folder has a truth of its own
+        is_spread = len({_folders_of(table, ColumnMap(available=())) for table in tables}) > 1
         wanted = [FOLDER] if FOLDER in wanted and is_spread else []
-    return [
-        replace(
-            table,
-            constants={
-                **table.constants,
-                **{place: "" for place in wanted if not find(table.all_columns, place.name)},
-            },
-        )
-        for table in tables
-    ]
+    return [_with_empty_columns(table, wanted) for table in tables]
+
+
+def _with_empty_columns(table: Table, places: list[Column]) -> Table:
+    for place in places:
+        if not find(table.all_columns, place.name):
+            table = with_constant(table, place, "")
+    return table
 
 
 def with_place_values(mapped: list[MappedTable]) -> list[MappedTable]:
-    if not any(place in table.constants for table, _ in mapped for place in PLACES):
+    """Fill in `folder` and `file`, now that the maps say what else was taken from the paths."""
+    if not any(FOLDER in table.constants or FILE in table.constants for table, _ in mapped):
         return mapped
-    return [
-        (replace(table, constants={c: own.get(c, v) for c, v in table.constants.items()}), mapping)
-        for (table, mapping), own in zip(mapped, places_of(mapped), strict=True)
-    ]
+    filled = []
+    for (table, mapping), values in zip(mapped, places_of(mapped), strict=True):
+        constants = {column: values.get(column, old) for column, old in table.constants.items()}
+        filled.append((replace(table, constants=constants), mapping))
+    return filled
 
 
 def places_of(mapped: Sequence[MappedTable]) -> list[dict[Column, str]]:
-    """Of its folders, each table gets those in which the tables differ, or else the nearest."""
-    paths = [_folders_of(*one) for one in mapped]
-    start = _shared_length([path for path in paths if path])
-    end = _shared_length([path[start:][::-1] for path in paths if path])
-    return [
-        {FOLDER: "/".join(path[start : len(path) - end] or path[-1:]), FILE: _file_of(*one)}
-        for path, one in zip(paths, mapped, strict=True)
-    ]
+    """Return the values of `folder` and `file` for each table.
+
+    Of its folders, a table gets those in which the tables differ, or else the nearest.
+    """
+    paths = [_folders_of(table, mapping) for table, mapping in mapped]
+    shared_start = _shared_length([path for path in paths if path])
+    shared_end = _shared_length([path[shared_start:][::-1] for path in paths if path])
+    places = []
+    for path, (table, mapping) in zip(paths, mapped, strict=True):
+        folders = path[shared_start : len(path) - shared_end] or path[-1:]
+        places.append({FOLDER: "/".join(folders), FILE: _file_of(table, mapping)})
+    return places
 
 
 def table_name(table: Table) -> str:
-    """That of its file, or of the folder of which it is a part, without a budget or a trial."""
+    """Name a table after its file, or the folder that it is a part of, less any budget or trial."""
     *folders, file = table.origin.name.split("/")
-    names = [name for name in folders if not partition_in(name)]
-    names += [] if file.startswith("part-") else [file]
-    bare = (TRIAL.sub("", BUDGET.sub("", _SUFFIX.sub("", name))) for name in reversed(names))
-    return next(filter(None, (name.strip("-_ .") for name in bare)), "")
+    names = [folder for folder in folders if not partition_in(folder)]
+    if not file.startswith("part-"):
+        names.append(file)
+    for name in reversed(names):
+        stem = _SUFFIX.sub("", name)
+        bare = TRIAL.sub("", BUDGET.sub("", stem)).strip("-_ .")
+        if bare:
+            return bare
+    return ""
 
 
 def _shared_length(paths: list[tuple[str, ...]]) -> int:
-    levels = zip(*paths, strict=False)
-    return len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    """The number of names with which all the paths begin."""
+    length = 0
+    for names in zip(*paths, strict=False):
+        if len(set(names)) > 1:
+            break
+        length += 1
+    return length
 
 
 def _folders_of(table: Table, mapping: ColumnMap) -> tuple[str, ...]:
+    """The folders above a file, outermost first, without what other columns already say."""
     path = table.origin.path
     if path is None or table.origin.name == STANDARD_INPUT:
         return ()
-    names = (name for name in path.parent.parts[1:] if not partition_in(name))
-    return tuple(filter(None, (_without_taken(name, mapping) for name in names)))
+    folders = [name for name in path.parent.parts[1:] if not partition_in(name)]
+    remainders = [_without_taken(name, mapping) for name in folders]
+    return tuple(name for name in remainders if name)
 
 
 def _file_of(table: Table, mapping: ColumnMap) -> str:
     name = table.origin.name.rpartition("/")[2]
-    is_part = name.startswith("part-") and FILE not in table.constants
-    return "" if is_part else _without_taken(_SUFFIX.sub("", name), mapping)
+    if name.startswith("part-") and FILE not in table.constants:
+        return ""
+    return _without_taken(_SUFFIX.sub("", name), mapping)
 
 
 def _without_taken(name: str, mapping: ColumnMap) -> str:
-    """Without the budget and the trial, if the path gave those."""
+    """A name without its budget and its trial, if those were taken from the path as columns."""
     taken = {role for role, c in mapping.roles.items() if c.taken_from and c not in PLACES}
-    rest = BUDGET.sub("", name) if taken.intersection(BUDGETS) else name
-    rest = TRIAL.sub("", rest) if "trial" in taken else rest
-    return name if rest == name else re.sub(r"([-_ ])[-_ ]+", r"\1", rest).strip("-_ .")
+    rest = name
+    if taken.intersection(BUDGETS):
+        rest = BUDGET.sub("", rest)
+    if "trial" in taken:
+        rest = TRIAL.sub("", rest)
+    if rest == name:
+        return name
+    # What was cut out leaves its separators behind.
+    return re.sub(r"([-_ ])[-_ ]+", r"\1", rest).strip("-_ .")

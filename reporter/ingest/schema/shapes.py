@@ -1,4 +1,4 @@
-"""Tells the shapes that stand alone apart: answers, wide and errors."""
+"""Maps a table that needs no separate truth, by its shape: answers, wide or errors."""
 
 from dataclasses import replace
 
@@ -29,6 +29,7 @@ from reporter.ingest.wording import spelt_out, suggesting
 
 
 def map_alone(table: Table, options: InputOptions) -> ColumnMap:
+    """Map a table that holds both kinds of answer, or errors. Refuse one that holds neither."""
     mapping = assign_roles(table, options, is_joined=False)
     # Beside "noisy_count", a plain "count" is the true one, and the other way round.
     needed = ["true_answer"] if mapping.wide else ANSWERS
@@ -36,8 +37,8 @@ def map_alone(table: Table, options: InputOptions) -> ColumnMap:
     counts = [column for column in mapping.unassigned if header_key(column.name) in COUNT_NAMES]
     if len(missing) == len(counts) == 1:
         mapping = mapping.with_inferred_role(missing[0], counts[0], "the other column of counts")
-    has_only_others = mapping.measures and not count_measure(options) and not mapping.wide
-    if has_only_others or all(role in mapping.roles for role in needed):
+    has_no_count = mapping.measures and not count_measure(options) and not mapping.wide
+    if has_no_count or all(role in mapping.roles for role in needed):
         return _map_answers(table, mapping, options)
     if mapping.roles.keys() & MEAN_ERRORS:
         return _map_errors(table, mapping, options)
@@ -45,7 +46,7 @@ def map_alone(table: Table, options: InputOptions) -> ColumnMap:
 
 
 def for_answers(table: Table, mapping: ColumnMap) -> ColumnMap:
-    """What every shape with answers has in common."""
+    """Check and complete a map in the ways that every shape with answers needs."""
     roles, wide = mapping.roles, mapping.wide
     if mapping.measures and mapping.side_by_side:
         raise InputError(
@@ -54,9 +55,10 @@ def for_answers(table: Table, mapping: ColumnMap) -> ColumnMap:
         )
     if wide and "noisy_answer" in roles:
         raise two_candidates(table, "noisy_answer", [roles["noisy_answer"], *wide])
-    if wide and (stated := [roles[role] for role in BUDGETS if role in roles]):
+    budgets = [roles[role] for role in BUDGETS if role in roles]
+    if wide and budgets:
         raise InputError(
-            f"{table.origin}: both {labels_of(stated)} and {labels_of(wide)} give a budget. "
+            f"{table.origin}: both {labels_of(budgets)} and {labels_of(wide)} give a budget. "
             "Leave one out with --ignore."
         )
     seeds = [column for column in mapping.unassigned if header_key(column.name) in SEED_NAMES]
@@ -68,21 +70,23 @@ def for_answers(table: Table, mapping: ColumnMap) -> ColumnMap:
 
 
 def _map_answers(table: Table, mapping: ColumnMap, options: InputOptions) -> ColumnMap:
-    # A second column of answers, passed over by --column, varies with the noise.
-    others = {
-        column.label: column
-        for column in mapping.unassigned
-        if could_be_key(column.name)
-        and role_of(column.name) != "noisy_answer"
-        and not BUDGET.search(column.name)
-    }
+    possible_keys = [column for column in mapping.unassigned if _could_identify_query(column)]
     mapping = for_answers(table, mapping)
-    keys = mapping.keys if mapping.keys or options.key else others
+    keys = dict(mapping.keys)
+    if not keys and not options.key:
+        keys = {column.label: column for column in possible_keys}
     if VARIABLE in mapping.unassigned:
-        keys = {**keys, VARIABLE.name: VARIABLE}
+        keys[VARIABLE.name] = VARIABLE
     # In one order, so that a query is the same query in files whose columns are not.
-    ordered = sorted(keys.items(), key=lambda item: (item[0] != "query", header_key(item[0])))
-    return replace(mapping, shape="wide" if mapping.wide else "answers", keys=dict(ordered))
+    order = sorted(keys, key=lambda name: (name != "query", header_key(name)))
+    mapping = replace(mapping, keys={name: keys[name] for name in order})
+    return replace(mapping, shape="wide" if mapping.wide else "answers")
+
+
+def _could_identify_query(column: Column) -> bool:
+    # A second column of answers, passed over by --column, varies with the noise.
+    holds_answers = role_of(column.name) == "noisy_answer" or BUDGET.search(column.name)
+    return could_be_key(column.name) and not holds_answers
 
 
 def _map_errors(table: Table, mapping: ColumnMap, options: InputOptions) -> ColumnMap:
@@ -102,37 +106,41 @@ def _map_errors(table: Table, mapping: ColumnMap, options: InputOptions) -> Colu
         mapping = mapping.with_inferred_role("dataset", first, "the rows' labels")
     query = mapping.roles.get("query")
     mapping = replace(mapping.without_roles("query", *ANSWERS), keys={}, wide=(), paired={})
-    labels = [c for c in mapping.unassigned if is_text(c) and not is_timing(c.name)]
-    labels += [query] if query else []
-    return replace(
-        mapping,
-        shape="dpbench" if table.format.startswith(dpbench.FORMAT) else "errors",
-        labels=() if "trial" in mapping.roles else tuple(dict.fromkeys(labels)),
-    )
+    if "trial" not in mapping.roles:
+        labels = [c for c in mapping.unassigned if is_text(c) and not is_timing(c.name)]
+        if query and query not in labels:
+            labels.append(query)
+        mapping = replace(mapping, labels=tuple(labels))
+    if table.format.startswith(dpbench.FORMAT):
+        return replace(mapping, shape="dpbench")
+    return replace(mapping, shape="errors")
 
 
 def _no_shape(table: Table, mapping: ColumnMap, options: InputOptions) -> InputError:
+    """The error for a table with neither answers nor errors, with the likeliest remedy."""
     origin = table.origin
     if table.array_shape is not None or is_nameless(table):
         return InputError(
             f"{origin} has no column names. If it holds released counts, give the true counts "
             "with --truth; otherwise add a header such as query,true_answer,noisy_answer."
         )
-    has = f"Its columns are {labels_of(table.all_columns)}."
+    its_columns = f"Its columns are {labels_of(table.all_columns)}."
     arguments, is_clear = guess_answers(table, mapping)
     if arguments:
         swap = "" if is_clear else ", or the other way round"
         return suggesting(
-            f"{origin} does not name its true_answer and noisy_answer columns. {has} They look "
-            f"like {spelt_out(arguments[:4])}{swap}. For a release alone, give --truth FILE.",
+            f"{origin} does not name its true_answer and noisy_answer columns. {its_columns} "
+            f"They look like {spelt_out(arguments[:4])}{swap}. "
+            "For a release alone, give --truth FILE.",
             arguments if is_clear and not options.column else (),
         )
     if "true_answer" in mapping.roles:
         return InputError(
-            f"{origin} has no noisy_answer column. {has} Name it with --column noisy_answer=NAME."
+            f"{origin} has no noisy_answer column. {its_columns} "
+            "Name it with --column noisy_answer=NAME."
         )
     return InputError(
-        f"{origin} has no true_answer or mean_abs_error column. {has} For a release, give the true "
-        "counts with --truth FILE; otherwise name the columns, with "
+        f"{origin} has no true_answer or mean_abs_error column. {its_columns} For a release, "
+        "give the true counts with --truth FILE; otherwise name the columns, with "
         "--column true_answer=NAME --column noisy_answer=NAME, or --column mean_abs_error=NAME."
     )

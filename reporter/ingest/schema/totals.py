@@ -5,35 +5,40 @@ import re
 
 from reporter.errors import InputError
 from reporter.ingest.schema.column_map import ColumnMap
-from reporter.ingest.table import SAMPLE_ROWS, CsvFile, Table
+from reporter.ingest.table import SAMPLE_ROWS, Column, CsvFile, Table
 from reporter.ingest.wording import quoted
 
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
 def total_label(table: Table) -> str | None:
+    """Return the cell that calls the last row of a short text file a total, if there is one."""
     if not isinstance(table.storage, CsvFile) or not 2 < len(table.sample) < SAMPLE_ROWS:
         return None
     return next(filter(TOTAL.fullmatch, table.sample[-1]), None)
 
 
 def refuse_totals(table: Table, mapping: ColumnMap) -> None:
-    """A total that got noise of its own is a query. One that merely adds up the rows is not."""
+    """Refuse a last row that merely adds up the others. A total with its own noise is a query."""
     label = total_label(table)
     if label is None:
         return
     roles = mapping.roles.keys() & {"true_answer", "noisy_answer", "mean_abs_error"}
     roles |= {role for role in mapping.measures if "_mean" not in role}
-    thousands = "," if mapping.decimal == "." else "."
-    for column in [*(mapping.roles[role] for role in roles), *mapping.side_by_side]:
-        cells = [row[column.index or 0].replace(thousands, "") for row in table.sample]
-        try:
-            *rest, last = (float(cell.replace(",", ".") or 0) for cell in cells)
-        except ValueError:
-            return
-        if cells[-1] and not math.isclose(last, sum(rest), rel_tol=1e-6):
-            return
-    raise InputError(
-        f"{table.place(len(table.sample) - 1)}: {quoted(label)} adds up the rows above it. "
-        "Remove the row, or rename it if it is a query of its own."
-    )
+    columns = [mapping.roles[role] for role in roles] + mapping.side_by_side
+    if all(_could_end_in_sum(table, column, mapping.decimal) for column in columns):
+        raise InputError(
+            f"{table.place(len(table.sample) - 1)}: {quoted(label)} adds up the rows above it. "
+            "Remove the row, or rename it if it is a query of its own."
+        )
+
+
+def _could_end_in_sum(table: Table, column: Column, decimal: str) -> bool:
+    """Whether a column is of numbers, and its last cell is their sum or is empty."""
+    thousands = "," if decimal == "." else "."
+    cells = [row[column.index or 0].replace(thousands, "") for row in table.sample]
+    try:
+        *rest, last = [float(cell.replace(",", ".") or 0) for cell in cells]
+    except ValueError:
+        return False
+    return not cells[-1] or math.isclose(last, sum(rest), rel_tol=1e-6)
