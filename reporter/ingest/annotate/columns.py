@@ -7,142 +7,179 @@ from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, count_measure, stated_roles, subgroup_names
 from reporter.ingest.schema import constants, patterns, places
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
-from reporter.ingest.schema.columns import find, is_nameless, labels_of, value_columns
+from reporter.ingest.schema.columns import (
+    find,
+    is_nameless,
+    labels_of,
+    stored_columns,
+    value_columns,
+    with_column_names,
+)
+from reporter.ingest.schema.headers import may_have_zero_header
 from reporter.ingest.schema.positions import is_array
 from reporter.ingest.schema.roles import assign_roles
-from reporter.ingest.table import Table
+from reporter.ingest.schema.tuples import SPLIT_OVER
+from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.budgets import BUDGET
 from reporter.ingest.vocabulary.roles import ANSWERS, SETTING_FIELDS, header_key
 from reporter.ingest.wording import argument, quoted
 from reporter.tallies.reading import Layout
 
-_KEYS = ("key", "query")
-_TELLING = (*SETTING_FIELDS, "trial")
-_TUPLES = "printed tuples, split over "
+_KEY_ROLES = ("key", "query")
+_RUN_ROLES = (*SETTING_FIELDS, "trial")  # those that tell which run a row is from
 
 
 @dataclass(frozen=True)
 class Described:
-    """A published table, as a report describes it."""
+    """A published table as a report describes it, which is all that is needed to read it again."""
 
-    name: str | None
-    options: InputOptions  # with its own measures only
-    layouts: tuple[Layout, ...]
+    name: str | None  # None for a report's lone table
+    options: InputOptions  # those that it was read with, and of the measures only this table's
+    layouts: tuple[Layout, ...]  # one for each kind of file that it was read from
     by_count: bool  # its sums and means are sized by their group's count
 
 
 def map_as_recorded(tables: Sequence[Table], described: Described) -> list[MappedTable]:
+    """Map the files by the first recorded layout that fits, or raise why the first does not."""
     faults = []
     for layout in described.layouts:
         try:
-            return _map(tables, described.options, layout)
+            return _map_by_layout(tables, described.options, layout)
         except InputError as fault:
             faults.append(fault)
     raise faults[0]
 
 
-def _map(tables: Sequence[Table], recorded: InputOptions, layout: Layout) -> list[MappedTable]:
-    named = [_with_recorded_names(table, layout) for table in tables]
-    keys = tuple(use.name for use in layout.columns if use.role in _KEYS)
-    found = constants.with_partitions(named, recorded.model_copy(update={"key": keys}))
-    found = [patterns.with_variable(table, recorded, is_joined=True) for table in found]
+def _map_by_layout(
+    tables: Sequence[Table], recorded: InputOptions, layout: Layout
+) -> list[MappedTable]:
+    keys = tuple(use.name for use in layout.columns if use.role in _KEY_ROLES)
+    tables = [_with_recorded_names(table, layout) for table in tables]
+    tables = constants.with_partitions(tables, recorded.model_copy(update={"key": keys}))
+    tables = [patterns.with_variable(table, recorded, is_joined=True) for table in tables]
+    tables = places.with_place_columns(tables, recorded, is_truth=False)
     mapped = []
-    for table in places.with_place_columns(found, recorded, is_truth=False):
-        mapping = assign_roles(table, _restated(table, recorded, layout), is_joined=True)
+    for table in tables:
+        mapping = assign_roles(table, _explicit_options(table, recorded, layout), is_joined=True)
         _refuse_other_columns(table, mapping, layout)
+        mapping = _with_subgroups_in_tuples(table, mapping, recorded, layout)
         # --epsilon overruled the name of the file that was evaluated, but not that of another.
         flags = recorded if table.origin.name in layout.sources else InputOptions()
-        mapping = _with_subgroups_in_tuples(table, mapping, recorded, layout)
         mapped.append(constants.with_file_name(table, mapping, flags))
     return places.with_place_values(mapped)
 
 
+def _was_inferred(layout: Layout, subject: str) -> bool:
+    return any(inference.subject == subject for inference in layout.inferences)
+
+
 def _is_of_arrays(layout: Layout) -> bool:
-    return any(one.subject == "matching" for one in layout.inferences)
+    return _was_inferred(layout, "matching")
 
 
 def _with_recorded_names(table: Table, layout: Layout) -> Table:
-    """For a table without a header, which was matched to its truth by position or by fit."""
-    own = value_columns(table)
+    """Name the columns of a table without a header, as its truth did when it was evaluated."""
     if _is_of_arrays(layout):
-        is_doubtful = table.delimiter and not table.has_header and table.sample[:1] == [["0"]]
-        if len(own) > 1 or is_doubtful or not is_array(table):
+        columns = value_columns(table)
+        if len(columns) > 1 or may_have_zero_header(table) or not is_array(table):
             raise InputError(
                 f"{table.origin}: the report is of counts without keys. Save them in one column, "
                 'under the header "count".'
             )
-        names = [own[0].name or "count"]
-    elif is_nameless(table) and any(one.subject == "column names" for one in layout.inferences):
+        return with_column_names(table, [columns[0].name or "count"])
+    if is_nameless(table) and _was_inferred(layout, "column names"):
         names = [use.name for use in layout.columns if use.role != "row_number"]
-    else:
-        return table
-    given = dict(zip(own, names, strict=False))
-    return replace(
-        table, columns=tuple(replace(c, name=given.get(c, c.name)) for c in table.columns)
-    )
+        return with_column_names(table, names)
+    return table
 
 
-def _restated(table: Table, recorded: InputOptions, layout: Layout) -> InputOptions:
+def _explicit_options(table: Table, recorded: InputOptions, layout: Layout) -> InputOptions:
     """Options that say outright what the truth once helped to infer."""
     if _is_of_arrays(layout):
         return InputOptions(column={"noisy_answer": value_columns(table)[0].label})
-    stated = {use.role: use.name for use in layout.columns if use.role in _TELLING}
-    for use in layout.columns:
-        is_wide = BUDGET.search(use.name) and "noisy_answer" not in stated_roles(recorded)
-        if use.role == "noisy_answer" and not is_wide:
-            stated[use.role] = use.name
-    needed = (u.name for u in layout.columns if u.role in _KEYS or u.role.startswith("noisy_"))
-    paired = patterns.stated_patterns(table, recorded)
-    for name in needed:
-        if name not in paired.values() and not find(table.all_columns, name):
-            raise InputError(
-                f"{table.origin} has no column {quoted(name)}, as the release in the report had. "
-                f"Its columns are {labels_of(table.all_columns)}. Rename one, or give the report "
-                "of this release."
-            )
-    subgroups = set(map(header_key, subgroup_names(recorded)))
-    idle = [
-        use.name
-        for use in layout.columns
-        if not (use.role in _TELLING or use.role.startswith("noisy_"))
-        and header_key(use.name) not in subgroups
-        and use.name != patterns.VARIABLE.name
-    ]
+    stated_patterns = patterns.stated_patterns(table, recorded)
+    _refuse_missing_columns(table, layout, stated_patterns)
+    measures = {}
+    for name, kind in recorded.measure.items():
+        measures[_column_of(name, recorded, layout)] = kind
+    unneeded = [*_unneeded_names(recorded, layout), *_true_partners(table, stated_patterns)]
     return InputOptions(
-        column=stated,
+        column=_recorded_roles(recorded, layout),
         by=tuple(subgroup_names(recorded)),
-        ignore=(*recorded.ignore, *idle, *_true_twins(table, paired)),
-        measure={_column_of(n, recorded, layout): kind for n, kind in recorded.measure.items()},
+        ignore=(*recorded.ignore, *unneeded),
+        measure=measures,
     )
 
 
-def _true_twins(table: Table, paired: Mapping[str, str]) -> list[str]:
+def _recorded_roles(recorded: InputOptions, layout: Layout) -> dict[str, str]:
+    """The names of the columns that tell the run, and that of the count, by role."""
+    names = {use.role: use.name for use in layout.columns if use.role in _RUN_ROLES}
+    for use in layout.columns:
+        # The counts of a wide table are found again by the budgets in their names.
+        is_wide = BUDGET.search(use.name) and "noisy_answer" not in stated_roles(recorded)
+        if use.role == "noisy_answer" and not is_wide:
+            names[use.role] = use.name
+    return names
+
+
+def _refuse_missing_columns(
+    table: Table, layout: Layout, stated_patterns: Mapping[str, str]
+) -> None:
+    for use in layout.columns:
+        is_needed = use.role in _KEY_ROLES or use.role.startswith("noisy_")
+        is_pattern = use.name in stated_patterns.values()
+        if is_needed and not is_pattern and not find(table.all_columns, use.name):
+            raise InputError(
+                f"{table.origin} has no column {quoted(use.name)}, as the release in the report "
+                f"had. Its columns are {labels_of(table.all_columns)}. Rename one, or give the "
+                "report of this release."
+            )
+
+
+def _unneeded_names(recorded: InputOptions, layout: Layout) -> list[str]:
+    """The recorded columns on which no note depends, such as keys and true answers."""
+    subgroups = {header_key(name) for name in subgroup_names(recorded)}
+    names = []
+    for use in layout.columns:
+        if use.role in _RUN_ROLES or use.role.startswith("noisy_"):
+            continue
+        if header_key(use.name) not in subgroups and use.name != patterns.VARIABLE.name:
+            names.append(use.name)
+    return names
+
+
+def _true_partners(table: Table, stated_patterns: Mapping[str, str]) -> list[str]:
     """The columns of true answers that stand beside those that a pattern names."""
-    if paired.keys() != set(ANSWERS):
+    if stated_patterns.keys() != set(ANSWERS):
         return []
-    true, noisy = (patterns.matching(table.all_columns, paired[role]) for role in ANSWERS)
+    true = patterns.matching(table.all_columns, stated_patterns["true_answer"])
+    noisy = patterns.matching(table.all_columns, stated_patterns["noisy_answer"])
     return [column.label for variable, column in true.items() if variable in noisy]
 
 
 def _column_of(measure: str, recorded: InputOptions, layout: Layout) -> str:
-    """Beside its true values, a measure's column has a mark, as in noisy_cost."""
-    kind = "answer" if measure == count_measure(recorded) else recorded.measure[measure]
-    own = [use.name for use in layout.columns if use.role == f"noisy_{kind}"]
-    alike = [name for name in own if header_key(measure) in header_key(name)]
-    return min(alike or own, key=len, default=measure)
+    """The name of a measure's published column. Beside true values it had a mark: noisy_cost."""
+    if measure == count_measure(recorded):
+        role = "noisy_answer"
+    else:
+        role = f"noisy_{recorded.measure[measure]}"
+    names = [use.name for use in layout.columns if use.role == role]
+    alike = [name for name in names if header_key(measure) in header_key(name)]
+    return min(alike or names, key=len, default=measure)
 
 
 def _refuse_other_columns(table: Table, mapping: ColumnMap, layout: Layout) -> None:
     """One more key would make it another table, with other errors."""
     known = {header_key(use.name) for use in layout.columns}
-    paired = {column for each in mapping.paired.values() for column in each.values()}
-    answers = [c for r, c in mapping.roles.items() if r not in _TELLING and r != "noisy_answer"]
-    others = [
-        column
-        for column in (*mapping.unassigned, *answers, *mapping.wide)
-        if column.index is not None and header_key(column.label) not in known
-        if column not in paired and not column.metric
-    ]
+    paired: set[Column] = set()
+    for by_variable in mapping.paired.values():
+        paired.update(by_variable.values())
+    expected_roles = (*_RUN_ROLES, "noisy_answer")
+    with_other_role = [c for role, c in mapping.roles.items() if role not in expected_roles]
+    others = []
+    for column in stored_columns([*mapping.unassigned, *with_other_role, *mapping.wide]):
+        if not (header_key(column.label) in known or column in paired or column.metric):
+            others.append(column)
     if others:
         raise InputError(
             f"{table.origin} has columns that the release in the report had not: "
@@ -154,13 +191,18 @@ def _refuse_other_columns(table: Table, mapping: ColumnMap, layout: Layout) -> N
 def _with_subgroups_in_tuples(
     table: Table, mapping: ColumnMap, recorded: InputOptions, layout: Layout
 ) -> ColumnMap:
-    for one in layout.inferences:
-        if one.origin.startswith(_TUPLES) and (column := find(table.columns, one.value)):
-            items = list(map(header_key, one.origin.removeprefix(_TUPLES).split(", ")))
-            split = {
-                name: replace(column, element=(items.index(header_key(name)), len(items)))
-                for name in subgroup_names(recorded)
-                if header_key(name) in items
-            }
-            mapping = replace(mapping, by={**split, **mapping.by})
+    """Find the subgroups that are items of a key printed as ('EU', '0-17')."""
+    for inference in layout.inferences:
+        if not inference.origin.startswith(SPLIT_OVER):
+            continue
+        column = find(table.columns, inference.value)
+        if column is None:
+            continue
+        items = [header_key(name) for name in inference.origin.removeprefix(SPLIT_OVER).split(", ")]
+        subgroups = {}
+        for name in subgroup_names(recorded):
+            if header_key(name) in items:
+                position = items.index(header_key(name))
+                subgroups[name] = replace(column, element=(position, len(items)))
+        mapping = replace(mapping, by={**subgroups, **mapping.by})
     return mapping

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from reporter.errors import InputError
 from reporter.ingest.annotate.columns import Described
-from reporter.ingest.annotate.counts import Coded, Lookup
+from reporter.ingest.annotate.counts import CodedScan, Lookup
 from reporter.ingest.annotate.opening import open_release
 from reporter.ingest.annotate.output import Format, Note, write_rows
 from reporter.ingest.engines.duck import DamagedFileError, duck
@@ -20,7 +20,7 @@ from reporter.ingest.options import InputOptions
 from reporter.ingest.read import machine_faults
 from reporter.ingest.reduce.checks.row_counts import count_rows
 from reporter.ingest.reduce.rows.scan import NormalizedScan
-from reporter.ingest.schema.column_map import MappedTable, ScanGroup
+from reporter.ingest.schema.column_map import ColumnMap, MappedTable, ScanGroup
 from reporter.ingest.schema.columns import find
 from reporter.ingest.schema.decimals import with_number_format
 from reporter.ingest.schema.patterns import matching
@@ -33,19 +33,21 @@ from reporter.tallies.request import TallyRequest
 
 
 @dataclass(frozen=True)
-class Copy:
-    path: Path  # temporary
+class NotedCopy:
+    """A copy of a release with its notes, and what there is to say about it."""
+
+    path: Path  # temporary: it lasts as long as the `with` block of `noted_copy`
     rows: int
-    uses: dict[str, int]  # how many cells got each
-    has_truth: bool
+    uses: dict[str, int]  # for each use, the number of cells that got it
+    has_truth: bool  # the release, and so the copy, still holds true answers
 
 
 @dataclass(frozen=True)
 class Noting:
-    """`note` is the same for all sizes between two `edges`, and may raise InputError."""
+    """How to annotate a release: which note each value gets, and the format of the copy."""
 
-    edges: Sequence[float]
-    note: Callable[[Lookup], Note]
+    edges: Sequence[float]  # rising; all sizes between two neighbours get the same note
+    note: Callable[[Lookup], Note]  # may raise InputError, to which the row is then added
     format: Format
 
 
@@ -55,86 +57,121 @@ def noted_copy(
     choices: Sequence[Described],
     noting: Noting,
     on_step: Callable[[str], None],
-) -> Iterator[Copy]:
-    found, _ = expand(release)
-    if far := next((o for o in found if o.url or library_of(o.frame) == "pyspark"), None):
-        raise InputError(f"{far} is not on this machine. Save it here, and name its folder.")
+) -> Iterator[NotedCopy]:
+    """Write a temporary copy of a release, with a margin and a use for each published value.
+
+    `release` holds paths or frames, and `choices` are the report's tables that it could be.
+    """
+    origins, _ = expand(release)
+    for origin in origins:
+        if origin.url or library_of(origin.frame) == "pyspark":
+            raise InputError(f"{origin} is not on this machine. Save it here, and name its folder.")
     with workspace() as space:
         with machine_faults(), duck(space, joins=False) as local:
-            origins = [rereadable(origin, space) for origin in found]
+            origins = [rereadable(origin, space) for origin in origins]
             job = Job(InputOptions(), local, local, space, TallyRequest(), on_step, "as text")
-            copy = _copy_either_way(origins, choices, noting, job)
+            copy = _open_and_copy(origins, choices, noting, job)
         yield copy
 
 
-def _copy_either_way(
+def _open_and_copy(
     origins: list[Origin], choices: Sequence[Described], noting: Noting, job: Job
-) -> Copy:
+) -> NotedCopy:
+    """Read the files as they are and, if the engine cannot parse their text, rewritten."""
     try:
         for attempt in (job, replace(job, csv_mode="rewritten")):
             with suppress(MalformedTextError):
-                return _copy(*open_release(origins, choices, attempt), noting, attempt)
+                described, mapped = open_release(origins, choices, attempt)
+                return _copy(described, mapped, noting, attempt)
     except DamagedFileError as error:
         raise InputError(f"{origins[0]} cannot be read: {error}. Write it again.") from error
     raise InputError(f"{origins[0]} cannot be read as a table. Save it again as plain CSV.")
 
 
-def _copy(described: Described, mapped: list[MappedTable], noting: Noting, job: Job) -> Copy:
+def _copy(described: Described, mapped: list[MappedTable], noting: Noting, job: Job) -> NotedCopy:
     # The recorded budget and labels are those of the report, which the rows are matched against.
     kept = described.options.model_dump(include={"by", "tune", "suppressed", "decimal"})
-    job, engine = replace(job, options=InputOptions(**kept)), job.local
+    job = replace(job, options=InputOptions(**kept))
     mapped = [(table, with_number_format(table, mapping, job)) for table, mapping in mapped]
-    for one in mapped:
-        refuse_totals(*one)
-    groups = _groups(mapped)
+    for table, mapping in mapped:
+        refuse_totals(table, mapping)
+    groups = _scan_groups(mapped)
     job.on_step("Checking the rows")
-    rows = _count_sound_rows(groups, job)
+    rows = _check_and_count_rows(groups, job)
 
-    coded = [Coded(engine, group, described, noting.edges) for group in groups]
+    scans = [CodedScan(job.local, group, described, noting.edges) for group in groups]
+    notes = []
     uses: Counter[str] = Counter()
-    notes: list[dict[str, Note]] = [{} for _ in coded]
-    for each, own in zip(coded, notes, strict=True):
-        for code, lookup, count in each.lookups():
-            try:
-                own[code] = noting.note(lookup)
-            except InputError as error:
-                raise InputError(f"{each.place_of(code, job)}: {error}") from None
-            uses[own[code].use or ""] += count
+    for scan in scans:
+        notes_by_code, uses_in_scan = _look_up_notes(scan, noting, job)
+        notes.append(notes_by_code)
+        uses.update(uses_in_scan)
+
     job.on_step("Writing the copy")
-    path = write_rows(coded, notes, noting.format, job)
-    del uses[""]
-    return Copy(path, rows, dict(uses), any(_has_truth(one, described) for one, _ in mapped))
+    path = write_rows(scans, notes, noting.format, job)
+    has_truth = any(_has_truth(table, described) for table, _ in mapped)
+    return NotedCopy(path, rows, dict(uses), has_truth)
 
 
-def _groups(mapped: list[MappedTable]) -> list[ScanGroup]:
+def _look_up_notes(
+    scan: CodedScan, noting: Noting, job: Job
+) -> tuple[dict[str, Note], Counter[str]]:
+    """The note for each code that occurs, and the number of cells that get each use."""
+    notes = {}
+    uses: Counter[str] = Counter()
+    for code, lookup, cells in scan.lookups():
+        try:
+            note = noting.note(lookup)
+        except InputError as error:
+            raise InputError(f"{scan.place_of(code, job)}: {error}") from None
+        notes[code] = note
+        if note.use:
+            uses[note.use] += cells
+    return notes, uses
+
+
+def _scan_groups(mapped: list[MappedTable]) -> list[ScanGroup]:
     """Only neighbours are scanned together, so that the files keep their order."""
-
-    def manner(one: MappedTable) -> object:
-        table, storage = one[0], one[0].storage
-        stored: object = storage if isinstance(storage, ArrowData) else type(storage)
-        if isinstance(storage, CsvFile):
-            stored = storage.delimiter, storage.has_header, storage.staged
-        return stored, table.columns, one[1]
-
-    runs = (list(run) for _, run in groupby(mapped, manner))
-    return [ScanGroup(run[0][1], tuple(table for table, _ in run)) for run in runs]
+    groups = []
+    for (_, _, mapping), neighbours in groupby(mapped, _likeness):
+        groups.append(ScanGroup(mapping, tuple(table for table, _ in neighbours)))
+    return groups
 
 
-def _count_sound_rows(groups: list[ScanGroup], job: Job) -> int:
-    each = [
-        ScanGroup(mapping, group.tables)
-        for group in groups
-        for mapping in stacked(group.tables[0], replace(group.mapping, shape="release"))
-    ]
-    scan = NormalizedScan(job, each, [r for r in each[0].mapping.roles if r.startswith("noisy_")])
+def _likeness(mapped: MappedTable) -> tuple[object, object, ColumnMap]:
+    """A value that is equal for tables that one scan can read together."""
+    table, mapping = mapped
+    storage = table.storage
+    stored: object = type(storage)
+    if isinstance(storage, ArrowData):
+        stored = storage
+    elif isinstance(storage, CsvFile):
+        stored = storage.delimiter, storage.has_header, storage.staged
+    return stored, table.columns, mapping
+
+
+def _check_and_count_rows(groups: list[ScanGroup], job: Job) -> int:
+    """Count the rows, and refuse any that an evaluation would refuse."""
+    stacked_groups = []
+    for group in groups:
+        for mapping in stacked(group.tables[0], replace(group.mapping, shape="release")):
+            stacked_groups.append(ScanGroup(mapping, group.tables))
+    roles = [role for role in stacked_groups[0].mapping.roles if role.startswith("noisy_")]
+    scan = NormalizedScan(job, stacked_groups, roles)
     counted = f"(SELECT source, fault, count(*) AS answers FROM ({scan.sql()}) GROUP BY ALL)"
     return sum(count_rows(scan, counted).values())
 
 
 def _has_truth(table: Table, described: Described) -> bool:
-    uses = (use for layout in described.layouts for use in layout.columns)
-    true = [use.name for use in uses if use.role.startswith("true_")]
-    return any(
-        matching(table.all_columns, name) if "*" in name else find(table.columns, name)
-        for name in true
-    )
+    """Whether a table has a column that held true values when it was evaluated."""
+    for layout in described.layouts:
+        for use in layout.columns:
+            if use.role.startswith("true_") and _has_column(table, use.name):
+                return True
+    return False
+
+
+def _has_column(table: Table, name_or_pattern: str) -> bool:
+    if "*" in name_or_pattern:
+        return bool(matching(table.all_columns, name_or_pattern))
+    return bool(find(table.columns, name_or_pattern))

@@ -1,4 +1,4 @@
-"""The columns of published values, and SQL that says of each cell which guide row it needs."""
+"""Finds the columns of published values, and gives each cell a code that decides its note."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,98 +18,121 @@ from reporter.ingest.vocabulary.roles import NUMBER_FIELDS, SETTING_FIELDS
 
 
 @dataclass(frozen=True)
-class Published:
-    """A column that gets a margin and a use."""
+class PublishedColumn:
+    """A column of published values, each of which gets a margin and a use."""
 
     column: Column
-    measure: str | None  # as settings give `measure_column`
+    measure: str | None  # as a setting's `measure_column` has it
     is_count: bool
-    sized_by: Column | None  # else a count is sized by itself, and the rest by their magnitude
-    fields: Mapping[str, Column | str | float]  # what tells its part
+    # The column that gives each value's size. Without one, a count is sized by itself, and a sum
+    # or a mean by its magnitude.
+    sized_by: Column | None
+    # What tells a value's setting, such as its budget and its subgroup: a column, or a constant.
+    fields: Mapping[str, Column | str | float]
 
 
 @dataclass(frozen=True)
 class Lookup:
-    """Cells that share a guide row."""
+    """What decides the note of a published value: its setting and its size."""
 
-    table: str | None
-    measure: str | None
-    fields: Mapping[str, str]
-    size: float | None  # the edge at or below them; None if they were not published
+    table: str | None  # the name of its table in the report
+    measure: str | None  # as a setting's `measure_column` has it
+    fields: Mapping[str, str]  # what its row says of the setting, such as {"epsilon": "0.5"}
+    size: float | None  # the nearest edge at or below its size; None if it was not published
 
 
 @dataclass(frozen=True)
-class Coded:
-    """Rows with a code for each published cell: its column, its size and its fields in hex."""
+class CodedScan:
+    """A scan of some of a release's files that gives each published cell a code.
+
+    Cells with the same code get the same note, so Python decides once for each code. A code has
+    these parts, with spaces between: the index of the cell's column in `columns`, each of its
+    fields in hex, and the number of edges that its size reaches (nothing, if it has no value).
+    """
 
     engine: Engine
     group: ScanGroup
     described: Described
-    edges: Sequence[float]
+    edges: Sequence[float]  # the sizes at which a note may change, rising
 
     @cached_property
-    def columns(self) -> list[Published]:
-        return [
-            one
-            for mapping in stacked(self.group.tables[0], self.group.mapping)
-            for slot in range(max(map(len, mapping.stack.values()), default=1))
-            for one in _published(mapping, slot, self.described)
-        ]
+    def columns(self) -> list[PublishedColumn]:
+        """The columns that get notes: one for each measure, or for each budget or variable."""
+        columns = []
+        for mapping in stacked(self.group.tables[0], self.group.mapping):
+            slots = max(map(len, mapping.stack.values()), default=1)
+            for slot in range(slots):
+                columns += _published_columns(mapping, slot, self.described)
+        return columns
 
     def sql(self, scan: str) -> str:
-        """Adds code0, code1 and so on."""
-        own = list(enumerate(self.columns))
-        sizes = ", ".join(f"{self._size(one)} AS size{at}" for at, one in own)
-        codes = ", ".join(f"{self._code(at, one)} AS code{at}" for at, one in own)
-        return f"SELECT *, {codes} FROM (SELECT *, {sizes} FROM ({scan}))"
+        """Return a query of the rows of `scan`, with code0, code1 and so on for the `columns`."""
+        sizes, codes = [], []
+        for index, published in enumerate(self.columns):
+            sizes.append(f"{self._size_sql(published)} AS size{index}")
+            codes.append(f"{self._code_sql(index, published)} AS code{index}")
+        return f"SELECT *, {', '.join(codes)} FROM (SELECT *, {', '.join(sizes)} FROM ({scan}))"
 
     def lookups(self) -> Iterator[tuple[str, Lookup, int]]:
-        """Each code that occurs, with its meaning and its number of cells."""
-        codes = ", ".join(f"code{at}" for at in range(len(self.columns)))
+        """Yield each code that occurs, with its meaning and its number of cells."""
+        codes = ", ".join(f"code{index}" for index in range(len(self.columns)))
         rows = self.sql(self.engine.scan(self.group.tables))
-        every = f"SELECT unnest([{codes}]) AS code FROM ({rows})"
-        query = f"SELECT code, count(*) FROM ({every}) GROUP BY code ORDER BY code"
+        every_code = f"SELECT unnest([{codes}]) AS code FROM ({rows})"
+        query = f"SELECT code, count(*) FROM ({every_code}) GROUP BY code ORDER BY code"
         for code, count in self.engine.rows(query):
-            at, *labels, reached = code.split(" ")
-            one, texts = self.columns[int(at)], (bytes.fromhex(text).decode() for text in labels)
-            size = [-math.inf, *self.edges][int(reached)] if reached else None
-            fields = dict(zip(one.fields, texts, strict=True))
-            yield code, Lookup(self.described.name, one.measure, fields, size), count
+            yield code, self._decode(code), count
 
     def place_of(self, code: str, job: Job) -> str:
-        """The first row of the same part."""
-        is_alike = f"starts_with(code{code.split(' ')[0]}, '{code.rpartition(' ')[0]} ')"
+        """Name, for a message, the first row of the same setting as this code, of any size."""
+        index, _, _ = code.partition(" ")
+        without_size, _, _ = code.rpartition(" ")
+        is_alike = f"starts_with(code{index}, '{without_size} ')"
         for table in self.group.tables:
             alone = replace(self, group=replace(self.group, tables=(table,)))
-            rows = alone.sql(job.numbered_scan(table)[1])
+            _, scan = job.numbered_scan(table)
+            rows = alone.sql(scan)
             [(record,)] = self.engine.rows(f"SELECT min(record) FROM ({rows}) WHERE {is_alike}")
             if record is not None:
                 return table.place(record)
         return str(self.group.tables[0].origin)
 
-    def _size(self, one: Published) -> str:
-        own = self._number(one.column)
-        if one.sized_by:
-            return f"CASE WHEN {own} IS NOT NULL THEN {self._number(one.sized_by)} END"
-        return own if one.is_count else f"abs({own})"
+    def _decode(self, code: str) -> Lookup:
+        index, *hex_fields, edges_reached = code.split(" ")
+        published = self.columns[int(index)]
+        texts = [bytes.fromhex(field).decode() for field in hex_fields]
+        fields = dict(zip(published.fields, texts, strict=True))
+        size = None
+        if edges_reached:
+            size = [-math.inf, *self.edges][int(edges_reached)]
+        return Lookup(self.described.name, published.measure, fields, size)
 
-    def _number(self, column: Column) -> str:
+    def _size_sql(self, published: PublishedColumn) -> str:
+        value = self._number_sql(published.column)
+        if published.sized_by:
+            return f"CASE WHEN {value} IS NOT NULL THEN {self._number_sql(published.sized_by)} END"
+        if published.is_count:
+            return value
+        return f"abs({value})"
+
+    def _number_sql(self, column: Column) -> str:
+        """A cell as a number, or NULL if it is marked as suppressed."""
         engine, markers = self.engine, self.described.options.suppressed
         cell = cell_of(engine, self.group, column)
         value = cells.number(engine, cell, column, self.group.mapping, is_answer=True)
         is_marked = cells.is_suppressed(engine, cell, column, markers) if markers else "FALSE"
         return f"CASE WHEN NOT {is_marked} THEN {value} END"
 
-    def _code(self, at: int, one: Published) -> str:
-        below = (
-            f"WHEN size{at} < {self.engine.literal(edge)} THEN '{reached}'"
-            for reached, edge in enumerate([*self.edges, math.inf])
-        )
-        labels = (f"hex({self._field(*item)})" for item in one.fields.items())
-        parts = [f"'{at}'", *labels, f"CASE {' '.join(below)} ELSE '' END"]
+    def _code_sql(self, index: int, published: PublishedColumn) -> str:
+        parts = [f"'{index}'"]
+        for name, source in published.fields.items():
+            parts.append(f"hex({self._field_sql(name, source)})")  # hex holds no space or quote
+        cases = []
+        for edges_reached, edge in enumerate([*self.edges, math.inf]):
+            cases.append(f"WHEN size{index} < {self.engine.literal(edge)} THEN '{edges_reached}'")
+        parts.append(f"CASE {' '.join(cases)} ELSE '' END")
         return f"concat_ws(' ', {', '.join(parts)})"
 
-    def _field(self, name: str, source: Column | str | float) -> str:
+    def _field_sql(self, name: str, source: Column | str | float) -> str:
         engine = self.engine
         if not isinstance(source, Column):
             return engine.literal(str(source))
@@ -121,16 +144,36 @@ class Coded:
         return f"coalesce(CAST({value} AS VARCHAR), '')"
 
 
-def _published(mapping: ColumnMap, slot: int, described: Described) -> Iterator[Published]:
-    options, roles = described.options, mapping.at_slot(slot).roles
-    telling = {name: c for name, c in mapping.roles.items() if name in SETTING_FIELDS}
-    fields = {
-        name: mapping.stack[column][slot] if column in mapping.stack else column
-        for name, column in {**telling, **mapping.by}.items()
-    }
-    if count_measure(options) or not options.measure:
-        yield Published(roles["noisy_answer"], count_measure(options), True, None, fields)
+def _published_columns(
+    mapping: ColumnMap, slot: int, described: Described
+) -> list[PublishedColumn]:
+    """The column of each measure in one slot of a row, the count first."""
+    options = described.options
+    roles = mapping.at_slot(slot).roles
+    fields = _fields_in_slot(mapping, slot)
+    columns = []
+    count = count_measure(options)
+    if count or not options.measure:
+        columns.append(
+            PublishedColumn(
+                roles["noisy_answer"], count, is_count=True, sized_by=None, fields=fields
+            )
+        )
     for ending, name in other_measures(options).items():
         is_count = options.measure[name] == "count"
-        count = roles["noisy_answer"] if described.by_count and not is_count else None
-        yield Published(roles[f"noisy_{ending}"], name, is_count, count, fields)
+        sized_by = None
+        if described.by_count and not is_count:
+            sized_by = roles["noisy_answer"]
+        columns.append(PublishedColumn(roles[f"noisy_{ending}"], name, is_count, sized_by, fields))
+    return columns
+
+
+def _fields_in_slot(mapping: ColumnMap, slot: int) -> dict[str, Column | str | float]:
+    setting = {role: column for role, column in mapping.roles.items() if role in SETTING_FIELDS}
+    fields: dict[str, Column | str | float] = {}
+    for name, column in {**setting, **mapping.by}.items():
+        if column in mapping.stack:
+            fields[name] = mapping.stack[column][slot]
+        else:
+            fields[name] = column
+    return fields

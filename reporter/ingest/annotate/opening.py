@@ -18,50 +18,82 @@ from reporter.ingest.wording import argument, listed, quoted
 def open_release(
     origins: list[Origin], choices: Sequence[Described], job: Job
 ) -> tuple[Described, list[MappedTable]]:
-    """By its columns and, where those fit several, by the name of its file."""
-    uses = (use for one in choices for layout in one.layouts for use in layout.columns)
-    hints = HeaderHints(frozenset(header_key(use.name) for use in uses), is_joined=True)
-    opened: dict[object, list[Table]] = {}
-    fitting, faults = [], []
-    for one in choices:
-        manner = one.options.sheet, one.options.delimiter, one.options.encoding
+    """Return the table of the report that these files are, and the files with their maps.
+
+    It is known by its columns and, where those fit several tables, by the name of its file.
+    """
+    hints = _header_hints(choices)
+    opened: dict[object, list[Table]] = {}  # the files are opened once for each way to read them
+    fitting = []
+    faults = []
+    for described in choices:
+        options = described.options
+        reading = options.sheet, options.delimiter, options.encoding
         try:
-            if manner not in opened:
-                opened[manner] = open_side(origins, hints, replace(job, options=one.options))
-            _refuse_taken_names(opened[manner])
-            _refuse_unlike(opened[manner])
-            mapped = map_as_recorded(opened[manner], one)
-            _refuse_unlike([table for table, _ in mapped])  # now with what their paths say
-            fitting.append((one, mapped))
+            if reading not in opened:
+                opened[reading] = open_side(origins, hints, replace(job, options=options))
+            fitting.append((described, _check_and_map(opened[reading], described)))
         except InputError as fault:
             faults.append(fault)
-    named = [(one, mapped) for one, mapped in fitting if _is_named_as(mapped[0][0], one)]
-    if len(named or fitting) == 1:
-        return (named or fitting)[0]
-    if len({str(fault) for fault in faults}) == 1 and not fitting:
-        raise faults[0]
-    names = [one.name or "" for one, _ in fitting] or [one.name or "" for one in choices]
-    problem = "fit several" if fitting else "fit none"
-    purpose = "Choose one" if fitting else "Give the report of this release, or see what differs"
-    raise InputError(
-        f"{origins[0]}: its columns {problem} of the report's tables: "
-        f"{listed(map(quoted, names))}. {purpose} with --table {argument(names[0])}."
+
+    if not fitting:
+        if len({str(fault) for fault in faults}) == 1:
+            raise faults[0]
+        remedy = "Give the report of this release, or see what differs"
+        raise _no_single_table(origins[0], "fit none", choices, remedy)
+    named = []
+    for described, mapped in fitting:
+        first_file, _ = mapped[0]
+        if _is_named_as(first_file, described):
+            named.append((described, mapped))
+    best = named or fitting
+    if len(best) > 1:
+        tables = [described for described, _ in fitting]
+        raise _no_single_table(origins[0], "fit several", tables, "Choose one")
+    return best[0]
+
+
+def _header_hints(choices: Sequence[Described]) -> HeaderHints:
+    """The names of all the recorded columns, by which a header is recognised."""
+    names: set[str] = set()
+    for described in choices:
+        for layout in described.layouts:
+            names.update(header_key(use.name) for use in layout.columns)
+    return HeaderHints(frozenset(names), is_joined=True)
+
+
+def _check_and_map(tables: list[Table], described: Described) -> list[MappedTable]:
+    _refuse_taken_names(tables)
+    _refuse_different_columns(tables)
+    mapped = map_as_recorded(tables, described)
+    _refuse_different_columns([table for table, _ in mapped])  # now with what their paths say
+    return mapped
+
+
+def _no_single_table(
+    origin: Origin, problem: str, tables: Sequence[Described], remedy: str
+) -> InputError:
+    names = [described.name or "" for described in tables]
+    return InputError(
+        f"{origin}: its columns {problem} of the report's tables: "
+        f"{listed(map(quoted, names))}. {remedy} with --table {argument(names[0])}."
     )
 
 
 def _is_named_as(table: Table, described: Described) -> bool:
-    sources = (source for layout in described.layouts for source in layout.sources)
-    names = [
-        described.name or "",
-        *(table_name(replace(table, origin=Origin(source, source))) for source in sources),
-    ]
+    """Whether a file has the name of a report's table, or of a file that it was read from."""
+    names = [described.name or ""]
+    for layout in described.layouts:
+        for source in layout.sources:
+            names.append(table_name(replace(table, origin=Origin(source, source))))
     return header_key(table_name(table)) in map(header_key, names)
 
 
-def _refuse_unlike(tables: Sequence[Table]) -> None:
+def _refuse_different_columns(tables: Sequence[Table]) -> None:
     first = tables[0]
+    labels = [column.label for column in first.all_columns]
     for table in tables:
-        if [c.label for c in table.all_columns] != [c.label for c in first.all_columns]:
+        if [column.label for column in table.all_columns] != labels:
             raise InputError(
                 f"{first.origin} and {table.origin} have different columns, and so cannot be "
                 "written to one file. Annotate each on its own."
@@ -69,15 +101,15 @@ def _refuse_unlike(tables: Sequence[Table]) -> None:
 
 
 def _refuse_taken_names(tables: Sequence[Table]) -> None:
+    """Refuse a table that has a column with a name that the copy might add."""
     for table in tables:
-        names = {column.name.casefold() for column in table.columns}
-        added = {
-            "margin",
-            "use",
-            *(f"{word}_{name}" for word in ("margin", "use") for name in names),
-        }
-        if taken := next((c for c in table.columns if c.name.casefold() in added), None):
-            raise InputError(
-                f"{table.origin} already has a column {quoted(taken.name)}. Rename it, or give "
-                "the release as it was before it was annotated."
-            )
+        added = {"margin", "use"}
+        for column in table.columns:
+            name = column.name.casefold()
+            added |= {f"margin_{name}", f"use_{name}"}
+        for column in table.columns:
+            if column.name.casefold() in added:
+                raise InputError(
+                    f"{table.origin} already has a column {quoted(column.name)}. Rename it, or "
+                    "give the release as it was before it was annotated."
+                )
