@@ -119,8 +119,8 @@ def check(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
     review = analysis.report.review
     if review is None:
         raise InputError(
-            "There are no criteria to check. Give --config a file with [[criteria]] in it; "
-            "`reporter init` writes one."
+            "There are no criteria to check. Give --config a file with [[criteria]] in it, "
+            "or with a max under [budget]; `reporter init` writes one."
         )
     if not quiet:
         say(analysis.fill("terminal/check.text"))

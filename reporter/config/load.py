@@ -17,7 +17,7 @@ PATH_KEYS = ("logo", "font", "font_bold", "templates")
 # The sections that are lists of entries, with the keys of an entry that hold paths.
 _ENTRY_PATH_KEYS = {"tables": ("input", "truth"), "totals": ("map",)}
 # These hold a list of names, or one name alone.
-_NAME_LIST_KEYS = ("key", "by", "ignore", "suppressed", "tune", "keys")
+_NAME_LIST_KEYS = ("key", "by", "ignore", "suppressed", "tune", "keys", "disjoint")
 # An override is merged into these key by key. It replaces any other value whole.
 _MERGED_KEYS = ("input", "column", "focus", "measure")
 
@@ -102,8 +102,9 @@ def _overlay(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any
 
 def _validate(values: Mapping[str, Any], file: str | None) -> Config:
     expanded = dict(values)
-    if "input" in values:
-        expanded["input"] = _expand_shorthand(values["input"])
+    for section in ("input", "budget"):
+        if section in values:
+            expanded[section] = _expand_shorthand(values[section])
     for section in ("tables", "totals", "shares"):
         entries = _entries(values, section)
         if entries:

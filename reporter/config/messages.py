@@ -6,6 +6,7 @@ from pydantic_core import ErrorDetails
 from reporter.analysis.filters import suggestion
 from reporter.config.options import Config, Example, InputSection, Measure, Release, TableSection
 from reporter.review.criteria import Bounds, Criterion
+from reporter.review.ledger import Budget
 from reporter.tallies.request import Share, TopList, Total
 
 _TOP = ""  # the section of the keys above every heading
@@ -20,6 +21,7 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "totals": Total,
     "shares": Share,
     "rankings": TopList,
+    "budget": Budget,
 }
 _LIST_SECTIONS = ("criteria", "tables", "measures", "totals", "shares", "rankings")
 # After a key, pydantic names the branch of a union that it tried.
@@ -106,6 +108,8 @@ def _wrong_value(fault: ErrorDetails, place: str) -> str:
         if keys[0] == "shares":
             form += ', or as "largest"'
         return f"{given}. Write it as in {form}."
+    if name == "budget":
+        return f"{given}. It is a section, as in [budget] with max = 1. Give ε as epsilon."
     if name == "date":
         return f"{given}. Write it as YYYY-MM-DD."
     wanted = fault["msg"].replace("Input should", "it should").replace(" or instance of", ", as in")

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictFloat, field_validator
 
 from reporter.ingest.options import InputOptions, MeasureKind
 from reporter.levels import DEFAULT_COVERAGE, DEFAULT_TOLERANCE
-from reporter.review.criteria import Criterion, Value
+from reporter.review.criteria import BUILT_IN_METRICS, Criterion, Value
+from reporter.review.ledger import Budget
 from reporter.tallies.request import Share, TopList, Total
 
 Audience = Literal["audit", "review", "plain"]
@@ -80,6 +81,7 @@ class Options(_Section):
     example: Example = Example()
     release: Release = Release()
     criteria: tuple[Criterion, ...] = ()
+    budget: Budget | None = None  # None asks for no total
     tables: tuple[TableSection, ...] = ()
     measures: tuple[Measure, ...] = ()
     totals: tuple[Total, ...] = ()
@@ -94,6 +96,15 @@ class Options(_Section):
         _refuse_repeats([entry.column for entry in entries if isinstance(entry, Measure)])
         _refuse_repeats([entry.name or entry.column for entry in entries])
         return entries
+
+    @field_validator("criteria")
+    @classmethod
+    def _refuse_built_in_metrics(cls, criteria: tuple[Criterion, ...]) -> tuple[Criterion, ...]:
+        for rule in criteria:
+            if rule.metric in BUILT_IN_METRICS:
+                remedy = BUILT_IN_METRICS[rule.metric]
+                raise ValueError(f"{rule.metric} needs no criterion; {remedy}")
+        return criteria
 
     def input_of(self, table: str | None) -> InputOptions:
         """The options that a table is read with: its own, or else those of [input]."""

@@ -15,7 +15,8 @@ from reporter.analysis.findings.noise_faults import noise_faults
 from reporter.config.options import Options
 from reporter.levels import level_of
 from reporter.record.report import Report, checks_on, compose
-from reporter.review.verdict import review, verdict_on
+from reporter.review.ledger import limit_rulings
+from reporter.review.verdict import ChecksBySetting, criteria_rulings, review_of, verdict_on
 
 FEWEST_GROUPS = 10  # behind a figure that the public may see
 
@@ -53,11 +54,9 @@ def public_report(report: Report) -> Report:
     evaluation = replace(report.evaluation, settings=settings, rankings=rankings)
     hidden_tables = {setting.table for setting in report.settings}
     hidden_tables -= {setting.table for setting in settings}
-    public = compose(
-        evaluation, _without_tables(options, hidden_tables), report.date, look=report.look
-    )
-    faults = noise_faults(report.settings, options.release.unprotected)
-    _, checks = review(report.settings, options.criteria, faults)
+    public_options = _without_limit(_without_tables(options, hidden_tables))
+    public = compose(evaluation, public_options, report.date, look=report.look)
+    checks = _checks_of(report)
     return replace(
         public,
         options=options,
@@ -66,6 +65,24 @@ def public_report(report: Report) -> Report:
         focus_checks=tuple(checks.get(public.focus, ())),
         part_checks=checks_on(public.release, checks),
     )
+
+
+def _checks_of(report: Report) -> ChecksBySetting:
+    """The checks on every setting, of which a report keeps only those on the focus's release."""
+    options = report.options
+    faults = noise_faults(report.settings, options.release.unprotected)
+    rulings = criteria_rulings(report.settings, options.criteria, faults)
+    if report.budget:
+        rulings += limit_rulings(report.budget, report.focus, report.release)
+    _, checks = review_of(rulings)
+    return checks
+
+
+def _without_limit(options: Options) -> Options:
+    """The options without the budget's limit: the brief may be of a release that has no total."""
+    if options.budget is None:
+        return options
+    return options.model_copy(update={"budget": options.budget.model_copy(update={"max": None})})
 
 
 def _without_tables(options: Options, hidden: Collection[str | None]) -> Options:

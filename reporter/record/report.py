@@ -28,7 +28,8 @@ from reporter.analysis.findings.warnings import Caveat, find_caveats
 from reporter.config.options import Options
 from reporter.review.change import Comparison, with_flattery
 from reporter.review.judgement import Verdict
-from reporter.review.verdict import Check, Review, review, verdict_on
+from reporter.review.ledger import Ledger, ledger_of, limit_rulings
+from reporter.review.verdict import Check, Review, criteria_rulings, review_of, verdict_on
 from reporter.tallies.reading import Reading, Source
 from reporter.tallies.tables import TopOverlap
 from reporter.version import __version__
@@ -73,7 +74,7 @@ class Report:
     analysts_table: tuple[CountRow, ...]  # supposed counts, for a focus that has no guide
     advice: Advice | None  # None where the release has no counts
     warnings: tuple[Caveat, ...]
-    review: Review | None  # None without criteria
+    review: Review | None  # None where nothing is checked
     previous: Comparison | None  # the change since the report given as --previous
     algorithms: tuple[AlgorithmFindings, ...]
     regret_coverage: RegretCoverage
@@ -95,6 +96,7 @@ class Report:
     tuning: Tuning | None = None
     rankings: tuple[TopOverlap, ...] = ()
     part_checks: tuple[PartChecks, ...] = ()  # of each part of the release that is judged
+    budget: Ledger | None = None  # what the focus's release spends
 
     @property
     def release(self) -> tuple[int, ...]:
@@ -124,12 +126,17 @@ def compose(
     algorithms, coverage = study_algorithms(settings, options.baselines)
     unprotected = options.release.unprotected
     faults = noise_faults(settings, unprotected)
-    outcome, checks = review(settings, options.criteria, faults)
+    rulings = criteria_rulings(settings, options.criteria, faults)
+    _, checks = review_of(rulings)
     unmet = {index: _count_unmet(setting_checks) for index, setting_checks in checks.items()}
     focus, reason = choose_focus(settings, algorithms, options.focus, unmet, faults)
     tuning = tuning_beside(settings, focus, unmet, faults)
     parts = compare_parts(settings, focus, tuning.best if tuning else None)
     release = parts.settings if parts else (focus,)
+
+    # The total is that of the focus's release, so its limit has no say in choosing the focus.
+    ledger = ledger_of(settings, release, options.budget)
+    outcome, checks = review_of([*rulings, *limit_rulings(ledger, focus, release)])
 
     # Only published counts have a scaled error, and these findings are about that.
     counts_focus = counts_beside(settings, focus, parts)
@@ -178,6 +185,7 @@ def compose(
         tuning=tuning,
         rankings=evaluation.rankings,
         part_checks=checks_on(release, checks),
+        budget=ledger,
     )
 
 

@@ -99,8 +99,8 @@ def _pair(now: Sequence[Setting], before: Sequence[Setting]) -> dict[int, int]:
             # A part's only budget and scale are its own, and not a point of a sweep.
             pairs[news[0]] = olds[0]
             continue
-        old_budgets = grouped(olds, lambda index: _budget(before[index]))
-        for budget, same_budget in grouped(news, lambda index: _budget(now[index])).items():
+        old_budgets = grouped(olds, lambda index: budget_key(before[index]))
+        for budget, same_budget in grouped(news, lambda index: budget_key(now[index])).items():
             new_scales = {index: now[index].scale for index in same_budget}
             old_scales = {index: before[index].scale for index in old_budgets.get(budget, [])}
             pairs |= _pair_by_scale(new_scales, old_scales)
@@ -156,7 +156,8 @@ def _by_part(settings: Sequence[Setting], lone: Sequence[str]) -> dict[Hashable,
     return grouped(measured, key)
 
 
-def _budget(setting: Setting) -> Hashable:
+def budget_key(setting: Setting) -> Hashable:
+    """A key that is equal for settings with the same privacy guarantee."""
     return setting.epsilon, setting.rho, setting.delta, setting.no_privacy
 
 
@@ -182,7 +183,7 @@ def _change(index: int, new: Setting, old: Setting, among: int) -> Change:
         previous_mean_abs_error=old.abs_error,
         previous_mean_scaled_error=old.mean_scaled_error,
         previous_dropped_share=old.dropped_share,
-        previous_budget=None if _budget(old) == _budget(new) else _id_of(old),
+        previous_budget=None if budget_key(old) == budget_key(new) else _id_of(old),
     )
 
 

@@ -28,6 +28,9 @@ _OF_GROUPS = [name for name, figure in FIGURES.items() if figure.scope != "setti
 METRICS = (*_NUMBERS, "answers", *SWEPT_FIELDS, "delta")
 CLASS_METRICS = (*MEANS, "relative_error", "bias", "dropped_share", "answers")  # of a size class
 GROUP_METRICS = (*_OF_GROUPS, "answers")  # of any selection of groups
+TOTAL_BUDGET = "total_budget"
+# The metrics of the checks that the review makes by itself, each with how a user asks for it.
+BUILT_IN_METRICS = {TOTAL_BUDGET: "give max under [budget]"}
 WITHIN = "within_tolerance_share"
 # The keys of `where` that select groups, and not settings.
 SIZE_CLASS = "size_class"
@@ -184,7 +187,7 @@ class Criterion(Bounds):
     @field_validator("metric")
     @classmethod
     def _known_metric(cls, metric: str) -> str:
-        if metric not in METRICS:
+        if metric not in METRICS and metric not in BUILT_IN_METRICS:
             raise ValueError(f"{metric!r} is not a figure. {suggestion(metric, METRICS)}")
         return metric
 

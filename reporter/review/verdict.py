@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.noise_faults import NoiseFault
@@ -43,31 +44,61 @@ class Check:
     some_sizes_only: bool  # the criterion leaves out groups of some sizes
 
 
+@dataclass(frozen=True)
+class Ruling:
+    """All judgements under one criterion, of which `review_of` makes an outcome.
+
+    A check that the review makes by itself is a ruling too, under a criterion that is made up for
+    it with one of `BUILT_IN_METRICS`. Pages then list it like any other.
+    """
+
+    name: str
+    rule: Criterion
+    judgements: tuple[Judgement, ...]
+    # Where its only judgement is of a whole release: the parts, which all get that verdict.
+    shared_by: tuple[int, ...] = ()
+
+
+ChecksBySetting = dict[int, list[Check]]  # by index, from the worst setting to the best
+
+
 def review(
     settings: Sequence[Setting], criteria: Sequence[Criterion], faults: Mapping[int, NoiseFault]
-) -> tuple[Review | None, dict[int, list[Check]]]:
-    """The review, and the checks on each setting that it judged, from the worst to the best.
+) -> tuple[Review | None, ChecksBySetting]:
+    """The review by the criteria alone, and the checks on each setting that it judged."""
+    return review_of(criteria_rulings(settings, criteria, faults))
 
-    `faults` has the settings whose noise is broken, which cannot pass.
-    """
-    if not criteria:
-        return None, {}
-    outcomes = []
-    badness_of_settings = []
-    checks: dict[int, dict[int, Check]] = {}  # by setting, then by the number of the criterion
+
+def criteria_rulings(
+    settings: Sequence[Setting], criteria: Sequence[Criterion], faults: Mapping[int, NoiseFault]
+) -> list[Ruling]:
+    """Judges each criterion. `faults` has the settings whose noise is broken, which cannot pass."""
+    rulings = []
     for number, rule in enumerate(criteria, 1):
         name = criterion_name(rule, number)
         judgements = [
             _unless_noise_is_broken(judgement, faults)
             for judgement in _judgements(settings, rule, name)
         ]
-        judgements.sort(key=lambda judgement: _badness(judgement, rule), reverse=True)
-        outcomes.append(_outcome(name, rule, judgements))
+        rulings.append(Ruling(name, rule, tuple(judgements)))
+    return rulings
+
+
+def review_of(rulings: Sequence[Ruling]) -> tuple[Review | None, ChecksBySetting]:
+    """The review that the rulings add up to, and the checks on each setting that they judge."""
+    if not rulings:
+        return None, {}
+    outcomes = []
+    badness_of_settings = []
+    checks: dict[int, dict[int, Check]] = {}  # by setting, then by the number of the ruling
+    for number, ruling in enumerate(rulings):
+        judgements = sorted(ruling.judgements, key=partial(_badness, ruling.rule), reverse=True)
+        outcomes.append(_outcome(ruling, judgements))
         for judgement in judgements:
-            # The worst of a setting's size classes comes first, and stands for it.
-            setting_checks = checks.setdefault(judgement.setting, {})
-            setting_checks.setdefault(number, _check(name, rule, judgement))
-            badness_of_settings.append((_badness(judgement, rule), judgement.setting))
+            for index in ruling.shared_by or (judgement.setting,):
+                # The worst of a setting's size classes comes first, and stands for it.
+                checks.setdefault(index, {}).setdefault(number, _check(ruling, judgement))
+                badness_of_settings.append((_badness(ruling.rule, judgement), index))
     badness_of_settings.sort(key=lambda entry: entry[0], reverse=True)
     worst_first = {index: list(checks[index].values()) for _, index in badness_of_settings}
     verdict = worst_of(outcome.verdict for outcome in outcomes)
@@ -122,26 +153,28 @@ def _unless_noise_is_broken(judgement: Judgement, faults: Mapping[int, NoiseFaul
     return judgement
 
 
-def _outcome(name: str, rule: Criterion, worst_first: Sequence[Judgement]) -> Outcome:
+def _outcome(ruling: Ruling, worst_first: Sequence[Judgement]) -> Outcome:
+    name, rule = ruling.name, ruling.rule
     if not worst_first:
         return Outcome(name, "inconclusive", rule, selected=0, worst=None, faults=())
     return Outcome(
         name=name,
         verdict=worst_first[0].verdict,
         rule=rule,
-        selected=len({judgement.setting for judgement in worst_first}),
+        selected=len(ruling.shared_by or {judgement.setting for judgement in worst_first}),
         worst=worst_first[0],
         faults=tuple(judgement for judgement in worst_first if judgement.verdict != "pass"),
     )
 
 
-def _check(name: str, rule: Criterion, judgement: Judgement) -> Check:
+def _check(ruling: Ruling, judgement: Judgement) -> Check:
+    rule = ruling.rule
     selects_sizes = any(key in rule.where for key in COUNT_KEYS)
     some_sizes_only = selects_sizes or judgement.size_class is not None
-    return Check(name, judgement.verdict, rule.judges_accuracy, some_sizes_only)
+    return Check(ruling.name, judgement.verdict, rule.judges_accuracy, some_sizes_only)
 
 
-def _badness(judgement: Judgement, rule: Criterion) -> tuple[int, float]:
+def _badness(rule: Criterion, judgement: Judgement) -> tuple[int, float]:
     """The verdict, then how far past its limit the value is, as a share of that limit."""
     severity, value = SEVERITY[judgement.verdict], judgement.value
     if value is None:
