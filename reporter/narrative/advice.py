@@ -1,4 +1,4 @@
-"""What it would take."""
+"""The section "What it would take": the budget or the records that would reach a target error."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -32,53 +32,62 @@ Grounds = Literal[
     "met",
 ]
 
-CLEARLY_MORE = 1.1
+CLEARLY_MORE = 1.1  # times today's value, beyond which the usual digits tell the two apart
 
 
 @dataclass(frozen=True)
 class RouteView:
+    """The grounds for one way to the target: more budget, or more records."""
+
     grounds: Grounds
-    relies_on_exchange: bool
+    relies_on_exchange: bool  # it was read from a sweep of the other of the two
 
 
 @dataclass(frozen=True)
 class AdviceView:
+    """What it would take to bring the focus's error to the target."""
+
     heading: Heading
     is_measured: bool  # "would take" rather than "might take"
-    budget_needed: float | None
-    budget_digits: int
-    scale_digits: int
-    error_digits: int
-    target_abs_error: float
-    differs_from_now: bool
-    some_unusable: bool
-    warnings_remain: bool
-    may_still_fail: bool
+    budget_needed: float | None  # as epsilon or rho, whichever the focus has
+    budget_digits: int  # significant digits that tell what is needed from what there is
+    scale_digits: int  # the same for the number of records
+    error_digits: int  # the same for the scaled error and its target
+    target_abs_error: float  # the target as an average error of a count
+    differs_from_now: bool  # that error, as printed, is not today's
+    some_unusable: bool  # some sizes of count are not dependable
+    warnings_remain: bool  # the target is met, but that does not lift a warning on the focus
+    may_still_fail: bool  # the target is only a level's edge, and the focus does not pass
 
 
 def advice_view(report: Report, advice: Advice) -> AdviceView:
+    """Decides how the advice is headed, rounded and qualified."""
     focus = report.settings[report.focus]
-    has_target, is_met = bool(report.options.target), advice.basis == "met"
-    budget = advice.epsilon_needed or advice.rho_needed
-    error = advice.target * focus.scale
+    has_target = bool(report.options.target)
+    is_met = advice.basis == "met"
+    budget_needed = advice.epsilon_needed or advice.rho_needed
+    target_abs_error = advice.target * focus.scale
+    has_lasting_warning = any(
+        warning.touches_focus and warning.kind.outlasts_target for warning in report.warnings
+    )
+    is_at_fault = report.focus_verdict in ("fail", "inconclusive")
     return AdviceView(
         heading=_heading(report, advice),
         is_measured=advice.basis == "interpolated",
-        budget_needed=budget,
-        budget_digits=_digits(budget, focus.budget),
+        budget_needed=budget_needed,
+        budget_digits=_digits(budget_needed, focus.budget),
         scale_digits=_digits(advice.scale_needed, focus.scale),
         error_digits=digits_to_tell([focus.error], [advice.target]) if has_target else TABLE,
-        target_abs_error=error,
-        differs_from_now=not is_met and number(error) != number(focus.abs_error),
+        target_abs_error=target_abs_error,
+        differs_from_now=not is_met and number(target_abs_error) != number(focus.abs_error),
         some_unusable=any(row.use != "dependable" for row in focus.guide_rows),
-        warnings_remain=is_met
-        and any(one.touches_focus and one.kind.outlasts_target for one in report.warnings),
-        may_still_fail=report.focus_verdict in ("fail", "inconclusive")
-        and not (has_target or is_met),
+        warnings_remain=is_met and has_lasting_warning,
+        may_still_fail=is_at_fault and not has_target and not is_met,
     )
 
 
 def route_view(report: Report, route: Route) -> RouteView:
+    """Decides which grounds are given for one way to the target."""
     pooled = report.advice and report.advice.pooled
     by_signal = pooled and route.varied and report.settings[report.focus].budget
     grounds: Grounds
@@ -97,11 +106,8 @@ def route_view(report: Report, route: Route) -> RouteView:
 def _heading(report: Report, advice: Advice) -> Heading:
     if advice.basis == "met":
         return "met" if report.options.target else "lowest_level"
-    # A figure that is merely assumed never stands in a heading.
-    by_budget, by_scale = (
-        route and route.factor and route.basis != "assumed"
-        for route in (advice.by_budget, advice.by_scale)
-    )
+    by_budget = _has_evidence(advice.by_budget)
+    by_scale = _has_evidence(advice.by_scale)
     if by_budget:
         return "budget_or_records" if by_scale else "budget"
     if by_scale:
@@ -109,6 +115,11 @@ def _heading(report: Report, advice: Advice) -> Heading:
     if advice.basis == "unreachable":
         return "unreachable" if advice.by_budget else "unreachable_by_records"
     return "untested" if advice.basis == "assumed" else "unknown"
+
+
+def _has_evidence(route: Route | None) -> bool:
+    """Whether a route's figure may stand in a heading. One that is merely assumed never does."""
+    return route is not None and bool(route.factor) and route.basis != "assumed"
 
 
 def _digits(needed: float | None, now: float | None) -> int:

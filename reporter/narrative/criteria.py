@@ -1,11 +1,12 @@
-"""The verdict, and each criterion with its reasons."""
+"""The section on criteria: the outcome of each, with its reasons and the settings at fault."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from reporter.analysis.figures.metric import Misses
-from reporter.analysis.figures.setting import FIGURES
+from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.config.options import Audience
 from reporter.language.numbers import digits_to_tell
 from reporter.narrative.rows import Cut, cut
@@ -16,6 +17,8 @@ from reporter.review.verdict import SEVERITY, Outcome
 from reporter.tallies.request import Allowance
 
 Limit = Literal["between", "either_way", "at_most", "at_least"]
+MissCase = Literal["far", "beyond_limit", "dropped", "invented", "negative"]
+SelectionCase = Literal["some_fail", "both_pass", "all_pass"]
 Reason = Literal[
     "nothing_selected",
     "no_threshold",
@@ -35,56 +38,64 @@ Reason = Literal[
 
 MOST_AT_A_GLANCE = 6
 MOST_FAULTS = 12
-FAULTS_IN_A_REVIEW, ROWS_IN_A_REVIEW = 5, 14
+FAULTS_IN_A_REVIEW = 5  # for each criterion
+ROWS_IN_A_REVIEW = 14  # for all criteria together
 FEWEST_WORTH_A_TABLE = 3
 FAULTS_IN_A_TERMINAL = 10
-EXACT_TRIALS = 99
+EXACT_TRIALS = 99  # a larger number of trials needed is rounded
 MOST_SIZES = 4
-THRESHOLDS = ("dependable_from", "trusted_from")
+THRESHOLDS = ("dependable_from", "trusted_from")  # the metrics that are a size of count
 
 
 @dataclass(frozen=True)
 class Condition:
+    """One entry of a criterion's `where`, such as a scale between two values."""
+
     field: str
     case: Literal["values", "between", "from", "up_to", "released"]
-    values: tuple[str | float, ...]
+    values: tuple[str | float, ...]  # those that are listed, or the ends of the range
 
 
 @dataclass(frozen=True)
 class MissesView:
-    """In the worst case, over all its trials."""
+    """The answers that miss a failed criterion in its worst case, over all trials."""
 
-    case: Literal["far", "beyond_limit", "dropped", "invented", "negative"]
-    answers: int
-    of: int
-    groups: float | None  # in an average trial, if there are several
-    sizes: Cut[Misses]  # the commonest first
+    case: MissCase  # in what way they miss
+    answers: int  # how many miss
+    of: int  # how many were judged
+    groups: float | None  # how many miss in an average trial, if there are several
+    sizes: Cut[Misses]  # the misses by size of count, the commonest first
 
 
 @dataclass(frozen=True)
 class OutcomeView:
+    """One criterion's outcome, and what is said to explain it."""
+
     outcome: Outcome
-    reason: Reason
-    selection: Literal["some_fail", "both_pass", "all_pass"] | None
-    at_fault: int  # settings
-    place: Literal["worst", "only"] | None
-    trials_digits: int
-    faults: Cut[Judgement] | None  # for a table
-    terminal_faults: Cut[Judgement] | None
-    trials_passing: tuple[int, int] | None  # in the worst case, and its trials
+    reason: Reason  # why the worst case has its verdict
+    selection: SelectionCase | None  # how the selected settings fare, if there are several
+    at_fault: int  # how many settings do not pass
+    place: Literal["worst", "only"] | None  # whether the case quoted is the worst or the only one
+    trials_digits: int  # significant digits for the number of trials needed
+    faults: Cut[Judgement] | None  # for a table; None if there is none
+    terminal_faults: Cut[Judgement] | None  # for the terminal, if there are several
+    trials_passing: tuple[int, int] | None  # in the worst case, how many trials pass, of how many
     misses: MissesView | None
 
 
 @dataclass(frozen=True)
 class CriteriaView:
+    """The review's verdict, with the outcomes of all criteria."""
+
     verdict: Verdict
     decided_by: int  # how many criteria have the review's verdict
-    at_a_glance: Cut[Outcome]
-    also_open: int
+    at_a_glance: Cut[Outcome]  # for the summary, the worst first
+    also_open: int  # how many criteria are inconclusive, where the review fails
     outcomes: tuple[OutcomeView, ...]  # the worst first
 
 
 def criteria_view(report: Report, audience: Audience) -> CriteriaView | None:
+    """Orders the outcomes and explains each. None if there are no criteria."""
     if report.review is None:
         return None
     verdict, outcomes = report.review.verdict, report.review.criteria
@@ -100,80 +111,114 @@ def criteria_view(report: Report, audience: Audience) -> CriteriaView | None:
 
 
 def outcome_view(report: Report, audience: Audience, outcome: Outcome) -> OutcomeView:
-    worst, several = outcome.worst, len(outcome.faults) > 1
+    """Decides how one criterion's outcome is explained to this audience."""
+    worst = outcome.worst
     at_fault = len({fault.setting for fault in outcome.faults})
-    most, trials = MOST_FAULTS, report.settings[worst.setting].trials if worst else 0
-    if audience != "audit" and report.review:  # the review stays short, so criteria share its rows
-        faulty = sum(bool(one.faults) for one in report.review.criteria)
-        most = min(FAULTS_IN_A_REVIEW, ROWS_IN_A_REVIEW // max(faulty, 1))
-    has_table = several and worst and worst.value is not None and most >= FEWEST_WORTH_A_TABLE
-    selection: Literal["some_fail", "both_pass", "all_pass"] | None = None
-    if outcome.selected > 1:
-        selection = (
-            "some_fail" if at_fault else "both_pass" if outcome.selected == 2 else "all_pass"
-        )
+    trials = report.settings[worst.setting].trials if worst else 0
+    needs_many_trials = worst is not None and (worst.trials_needed or 0) > EXACT_TRIALS
+    trials_passing = None
+    if worst and worst.trials_passing is not None and trials > 1:
+        trials_passing = (worst.trials_passing, trials)
+    terminal_faults = None
+    if len(outcome.faults) > 1:
+        terminal_faults = cut(outcome.faults, FAULTS_IN_A_TERMINAL)
     return OutcomeView(
         outcome=outcome,
         reason=_reason(report, outcome),
-        selection=selection,
+        selection=_selection(outcome),
         at_fault=at_fault,
         place=_place(outcome, at_fault),
-        trials_digits=2 if worst and (worst.trials_needed or 0) > EXACT_TRIALS else 12,
-        faults=cut(outcome.faults, most) if has_table else None,
-        terminal_faults=cut(outcome.faults, FAULTS_IN_A_TERMINAL) if several else None,
-        trials_passing=(worst.trials_passing, trials)
-        if worst and worst.trials_passing is not None and trials > 1
-        else None,
+        trials_digits=2 if needs_many_trials else 12,
+        faults=_table_of_faults(report, audience, outcome),
+        terminal_faults=terminal_faults,
+        trials_passing=trials_passing,
         misses=_misses(outcome, trials),
     )
 
 
-def _misses(outcome: Outcome, trials: int) -> MissesView | None:
-    worst, question = outcome.worst, outcome.rule.question
-    if not (worst and worst.misses and question and worst.verdict == "fail"):
+def _selection(outcome: Outcome) -> SelectionCase | None:
+    if outcome.selected <= 1:
         return None
-    case: Literal["far", "beyond_limit", "dropped", "invented", "negative"] = "beyond_limit"
+    if outcome.faults:
+        return "some_fail"
+    return "both_pass" if outcome.selected == 2 else "all_pass"
+
+
+def _table_of_faults(report: Report, audience: Audience, outcome: Outcome) -> Cut[Judgement] | None:
+    if len(outcome.faults) <= 1 or outcome.worst is None or outcome.worst.value is None:
+        return None
+    most = MOST_FAULTS
+    if audience != "audit" and report.review:  # the review stays short, so criteria share its rows
+        faulty_criteria = sum(bool(other.faults) for other in report.review.criteria)
+        most = min(FAULTS_IN_A_REVIEW, ROWS_IN_A_REVIEW // max(faulty_criteria, 1))
+    if most < FEWEST_WORTH_A_TABLE:
+        return None
+    return cut(outcome.faults, most)
+
+
+def _misses(outcome: Outcome, trials: int) -> MissesView | None:
+    worst, request = outcome.worst, outcome.rule.question
+    if not (worst and worst.misses and request and worst.verdict == "fail"):
+        return None
+    case: MissCase = "beyond_limit"
     if outcome.rule.metric == WITHIN:
         case = "far"
-    elif (miss := question.selection.miss) in ("dropped", "invented", "negative"):
+    elif (miss := request.selection.miss) in ("dropped", "invented", "negative"):
         case = miss
-    sizes = sorted(worst.misses, key=lambda one: -one.answers)
-    answers = sum(one.answers for one in sizes)
-    groups = answers / trials if trials > 1 else None
-    return MissesView(case, answers, worst.answers or 0, groups, cut(sizes, MOST_SIZES))
+    by_size = sorted(worst.misses, key=lambda misses: -misses.answers)
+    answers = sum(misses.answers for misses in by_size)
+    return MissesView(
+        case=case,
+        answers=answers,
+        of=worst.answers or 0,
+        groups=answers / trials if trials > 1 else None,
+        sizes=cut(by_size, MOST_SIZES),
+    )
 
 
 def tolerance_of(report: Report, rule: Criterion) -> Allowance | None:
-    """None where the settings that it may select have tolerances of different kinds."""
+    """The error that a criterion allows each answer. None if that differs among its settings."""
     if rule.own_allowance:
         return rule.own_allowance
-    outcomes = report.review.criteria if report.review else ()
-    worst = next((one.worst for one in outcomes if one.rule == rule and one.selected == 1), None)
-    limits = {
-        s.absolute_tolerance
-        for s in ([report.settings[worst.setting]] if worst else report.settings)
-    }
+    limits = {setting.absolute_tolerance for setting in _settings_in_reach(report, rule)}
     if len(limits) > 1:
         return None
     limit = limits.pop()
-    return Allowance(absolute=limit) if limit else Allowance(relative=report.options.tolerance)
+    if limit:
+        return Allowance(absolute=limit)
+    return Allowance(relative=report.options.tolerance)
+
+
+def _settings_in_reach(report: Report, rule: Criterion) -> Sequence[Setting]:
+    """The setting that a criterion selects, if it selects just one. Otherwise all settings."""
+    outcomes = report.review.criteria if report.review else ()
+    for outcome in outcomes:
+        if outcome.rule == rule and outcome.selected == 1 and outcome.worst:
+            return [report.settings[outcome.worst.setting]]
+    return report.settings
 
 
 def limit_of(rule: Criterion) -> Limit:
+    """Which kind of limit a criterion sets."""
     if rule.max is None:
         return "at_least"
-    return "between" if rule.min is not None else "either_way" if rule.either_way else "at_most"
+    if rule.min is not None:
+        return "between"
+    return "either_way" if rule.either_way else "at_most"
 
 
 def is_share(rule: Criterion) -> bool:
+    """Whether a criterion's figure is written as a percentage."""
     return rule.metric in FIGURES and FIGURES[rule.metric].unit in ("share", "relative")
 
 
 def digits_of(judged: Judgement, rule: Criterion) -> int:
+    """The significant digits that tell a measured value and its interval from the limits."""
     return digits_to_tell((judged.value, *(judged.interval or ())), (rule.low, rule.high))
 
 
 def conditions_of(rule: Criterion) -> list[Condition]:
+    """The entries of a criterion's `where`, each with the case that words it."""
     conditions = []
     for field, wanted in rule.where.items():
         if wanted is True:
@@ -206,7 +251,7 @@ def _reason(report: Report, outcome: Outcome) -> Reason:
 
 
 def _place(outcome: Outcome, at_fault: int) -> Literal["worst", "only"] | None:
-    """Nothing where the settings all stand alike, so that none is the worst."""
+    """How the quoted case is introduced. None where all stand alike, so that none is the worst."""
     worst = outcome.worst
     if worst is None or (worst.grounds == "no_figure" and at_fault > 1):
         return None

@@ -1,6 +1,7 @@
 """What analysts can work out from the counts: one finding for each total, share and ranking."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,50 +16,64 @@ from reporter.narrative.scorecard import PartRow, part_row
 from reporter.record.report import Report
 from reporter.tallies.tables import TopOverlap
 
-MOST_WHOLES = 3
+TotalCase = Literal["exact", "cancels", "piles_up", "unproven", "no_gain"]
+BiasCause = Literal["no_negatives", "missing"]
+RankingCase = Literal["all", "steady", "varies"]
+
+MOST_WHOLES = 3  # grand totals
 NOTABLE = 0.25  # a bias of this share of the average error
-ALPHA = 0.05
+ALPHA = 0.05  # of the test for a bias
 
 
 @dataclass(frozen=True)
 class WholeView:
+    """The accuracy of a grand total: the sum of all of a part's counts."""
+
     setting: Setting
     whole: GrandTotal
-    leans: Literal["low", "high"] | None
+    leans: Literal["low", "high"] | None  # only if it is off the same way in every trial
     relative_error: float
 
 
 @dataclass(frozen=True)
 class ClassBias:
-    size_class: int
-    share: float
+    """The bias of the totals in one class of true size."""
+
+    size_class: int  # its lower edge
+    share: float  # the size of the bias, as a share of those totals
     direction: Literal["low", "high"]
 
 
 @dataclass(frozen=True)
 class TotalView:
+    """The accuracy of totals that are added up from published counts."""
+
     row: PartRow
-    source: Setting
+    source: Setting  # the counts that are added up
     members: int  # about how many counts are in one total
-    case: Literal["exact", "cancels", "piles_up", "unproven", "no_gain"]
-    bias: float
+    case: TotalCase  # what adding up does to their errors
+    bias: float  # its size, without the sign
     direction: Literal["low", "high"]
-    cause: Literal["no_negatives", "missing"] | None
-    worst_class: ClassBias | None
+    cause: BiasCause | None  # of a bias that piles up, if one is known
+    worst_class: ClassBias | None  # the size class that leans most, if that matters
 
 
 @dataclass(frozen=True)
 class RankingView:
+    """How well a list of the largest groups survives the noise."""
+
     ranking: TopOverlap
     setting: Setting
-    case: Literal["all", "steady", "varies"]
-    kept: float
-    shares: tuple[tuple[Rating, float], ...]
+    case: RankingCase  # all are kept, the same number in each trial, or a varying number
+    kept: float  # on average; never rounded up to all of them
+    shares: tuple[tuple[Rating, float], ...]  # kept and lost, as the ratings that colour their bar
 
 
 @dataclass(frozen=True)
 class DerivedView:
-    wholes: tuple[WholeView, ...]
+    """The findings on all that is worked out from the published counts."""
+
+    wholes: tuple[WholeView, ...]  # the grand totals
     totals: tuple[TotalView, ...]
     shares: tuple[PartRow, ...]
     rankings: tuple[RankingView, ...]
@@ -66,75 +81,103 @@ class DerivedView:
 
 
 def derived_view(report: Report, *, public: bool) -> DerivedView | None:
+    """Gathers the findings on totals, shares and rankings. None if there are none.
+
+    With `public`, parts of few groups are left out.
+    """
     settings = report.settings
-    shown = [i for i in report.release if not public or is_public(settings[i], settings[i].answers)]
-    tables = grouped(shown, lambda index: (settings[index].table, settings[index].measure))
-    worst = sorted(own[0] for own in tables.values())
+    shown = list(report.release)
+    if public:
+        shown = [index for index in shown if is_public(settings[index], settings[index].answers)]
+    # The subgroups of each measure of each table. As in the release, the worst comes first.
+    measures = grouped(shown, lambda index: (settings[index].table, settings[index].measure))
+    worst = sorted(subgroups[0] for subgroups in measures.values())
     rows = [part_row(report, index, public=public) for index in worst if settings[index].derived]
-    rankings = grouped((one for one in report.rankings if one.setting in shown), lambda r: r.name)
-    wholes = (
-        filter(None, (_whole(report, settings[i]) for i in sorted(own)))
-        for own in sorted(tables.values(), key=min)
-    )
-    furthest = (max(own, key=lambda one: one.relative_error, default=None) for own in wholes)
-    view = DerivedView(
-        wholes=tuple(filter(None, furthest))[:MOST_WHOLES],
+    wholes = _worst_grand_totals(report, measures.values())
+    overlaps = [overlap for overlap in report.rankings if overlap.setting in shown]
+    if not (wholes or rows or overlaps):
+        return None
+    rankings = grouped(overlaps, lambda overlap: overlap.name)
+    return DerivedView(
+        wholes=tuple(wholes[:MOST_WHOLES]),
         totals=tuple(_total(report, row, public) for row in rows if row.setting.kind == "count"),
         shares=tuple(row for row in rows if row.setting.kind == "share"),
-        rankings=tuple(_ranking(report, own) for own in rankings.values()),
-        is_of_worst=len(tables) < len(shown),
+        rankings=tuple(_ranking(report, subgroups) for subgroups in rankings.values()),
+        is_of_worst=len(measures) < len(shown),
     )
-    return view if view.wholes or rows or view.rankings else None
 
 
-def _whole(report: Report, setting: Setting) -> WholeView | None:
-    """Only where the groups are known to be disjoint does their total mean something."""
-    options, whole = report.options, setting.whole
+def _worst_grand_totals(report: Report, measures: Iterable[list[int]]) -> list[WholeView]:
+    """For each measure, the grand total that is furthest off among its subgroups."""
+    worst = []
+    for subgroups in sorted(measures, key=min):
+        views = [_grand_total(report, report.settings[index]) for index in sorted(subgroups)]
+        totals = [view for view in views if view]
+        if totals:
+            worst.append(max(totals, key=lambda total: total.relative_error))
+    return worst
+
+
+def _grand_total(report: Report, setting: Setting) -> WholeView | None:
+    """None unless the groups are known to be disjoint, for only then does their sum mean much."""
+    options, total = report.options, setting.whole
     read = next((table for table in options.tables if table.name == setting.table), options.input)
-    if read.scale != "sum" or setting.derived or not whole or not whole.true_total:
+    if read.scale != "sum" or setting.derived or not total or not total.true_total:
         return None
-    leans = leaning(whole.bias, whole.mean_abs_error)
-    is_steady = abs(whole.bias) == whole.mean_abs_error
+    is_steady = abs(total.bias) == total.mean_abs_error
     return WholeView(
-        setting, whole, leans if is_steady else None, whole.mean_abs_error / whole.true_total
+        setting=setting,
+        whole=total,
+        leans=leaning(total.bias, total.mean_abs_error) if is_steady else None,
+        relative_error=total.mean_abs_error / total.true_total,
     )
 
 
 def _total(report: Report, row: PartRow, public: bool) -> TotalView:
-    total, settings = row.setting, report.settings
-    origin = total.source_table, "count", False, total.key_without("table", "measure")
-    source = next(
-        one
-        for one in settings
-        if (one.table, one.kind, one.derived, one.key_without("table", "measure")) == origin
-    )
+    total = row.setting
+    source = next(setting for setting in report.settings if _is_source(setting, total))
     bias = total.bias or 0
-    case: Literal["exact", "cancels", "piles_up", "unproven", "no_gain"] = "no_gain"
-    if not total.abs_error:
-        case = "exact"
-    elif abs(bias) >= NOTABLE * total.abs_error:
-        case = "piles_up" if _is_beyond_chance(total) else "unproven"
-    elif ALIKE * (total.relative_error or 0) < (source.relative_error or 0):
-        case = "cancels"
-    cause: Literal["no_negatives", "missing"] | None = None
-    if bias < 0 and source.dropped_share:
-        cause = "missing"
-    elif bias > 0 and not source.negative_share and any(r.low is None for r in source.guide_rows):
-        cause = "no_negatives"
+    case = _total_case(total, source)
     return TotalView(
-        row,
-        source,
+        row=row,
+        source=source,
         members=max(1, round(source.answers / total.answers)),
         case=case,
         bias=abs(bias),
         direction="low" if bias < 0 else "high",
-        cause=cause if case == "piles_up" else None,
+        cause=_cause_of_bias(bias, source) if case == "piles_up" else None,
         worst_class=_worst_class(total, report.options.tolerance, public=public),
     )
 
 
+def _is_source(setting: Setting, total: Setting) -> bool:
+    """Whether a setting holds the published counts that these totals add up."""
+    if setting.table != total.source_table or setting.kind != "count" or setting.derived:
+        return False
+    return setting.key_without("table", "measure") == total.key_without("table", "measure")
+
+
+def _total_case(total: Setting, source: Setting) -> TotalCase:
+    if not total.abs_error:
+        return "exact"
+    if abs(total.bias or 0) >= NOTABLE * total.abs_error:
+        return "piles_up" if _is_beyond_chance(total) else "unproven"
+    if ALIKE * (total.relative_error or 0) < (source.relative_error or 0):
+        return "cancels"
+    return "no_gain"
+
+
+def _cause_of_bias(bias: float, source: Setting) -> BiasCause | None:
+    if bias < 0 and source.dropped_share:
+        return "missing"
+    has_smallest_counts = any(row.low is None for row in source.guide_rows)
+    if bias > 0 and has_smallest_counts and not source.negative_share:
+        return "no_negatives"
+    return None
+
+
 def _is_beyond_chance(total: Setting) -> bool:
-    """Over the trials; with one trial, over its totals."""
+    """Whether a t-test finds the bias real: over the trials, or with one, over its totals."""
     spread, sample = total.bias_standard_error, total.trials
     if spread is None:
         sample = total.answers
@@ -143,26 +186,40 @@ def _is_beyond_chance(total: Setting) -> bool:
 
 
 def _worst_class(total: Setting, tolerance: float, *, public: bool) -> ClassBias | None:
-    """Large totals can hide that the small ones all lean one way."""
-    leaning_classes = [
-        ClassBias(one.low, abs(bias) * relative / error, "low" if bias < 0 else "high")
-        for one in total.size_classes or ()
-        if (bias := one.bias) and (error := one.mean_abs_error) and (relative := one.relative_error)
-        if abs(bias) >= STRONG * error
-        and one.answers >= FEWEST_ANSWERS * (total.trials if public else 1)
-    ]
-    worst = max(leaning_classes, key=lambda one: one.share, default=None)
+    """The size class that leans most. Large totals can hide that the small ones all lean."""
+    fewest_answers = FEWEST_ANSWERS * total.trials if public else FEWEST_ANSWERS
+    biases = []
+    for size_class in total.size_classes or ():
+        bias, error = size_class.bias, size_class.mean_abs_error
+        if not (bias and error and size_class.relative_error):
+            continue
+        if abs(bias) >= STRONG * error and size_class.answers >= fewest_answers:
+            share = abs(bias) * size_class.relative_error / error
+            biases.append(ClassBias(size_class.low, share, "low" if bias < 0 else "high"))
+    worst = max(biases, key=lambda class_bias: class_bias.share, default=None)
     return worst if worst and worst.share > tolerance / 2 else None
 
 
-def _ranking(report: Report, own: list[TopOverlap]) -> RankingView:
-    ranking = min(own, key=lambda one: one.kept)
-    setting, share = report.settings[ranking.setting], ranking.kept / ranking.top
-    case: Literal["all", "steady", "varies"] = "varies"
-    if share == 1:
+def _ranking(report: Report, subgroups: list[TopOverlap]) -> RankingView:
+    """One ranking, in the subgroup where it keeps the fewest."""
+    worst = min(subgroups, key=lambda overlap: overlap.kept)
+    kept_share = worst.kept / worst.top
+    case: RankingCase = "varies"
+    if kept_share == 1:
         case = "all"
-    elif ranking.kept == ranking.fewest:
+    elif worst.kept == worst.fewest:
         case = "steady"
-    kept = min(round(ranking.kept, 1), ranking.top - 0.1 * (share < 1))
-    shares: tuple[tuple[Rating, float], ...] = ("dependable", share), ("unreliable", 1 - share)
-    return RankingView(ranking, setting, case, kept, tuple(one for one in shares if one[1]))
+    kept = round(worst.kept, 1)
+    if kept_share < 1:
+        kept = min(kept, worst.top - 0.1)
+    shares: list[tuple[Rating, float]] = [
+        ("dependable", kept_share),
+        ("unreliable", 1 - kept_share),
+    ]
+    return RankingView(
+        ranking=worst,
+        setting=report.settings[worst.setting],
+        case=case,
+        kept=kept,
+        shares=tuple((rating, share) for rating, share in shares if share),
+    )

@@ -16,139 +16,171 @@ from reporter.narrative.scorecard import PartRow, Scorecard, part_row, scorecard
 from reporter.record.report import Report
 
 Heading = Literal["unusual", "all_dependable", "one_threshold", "two", "one"]
+WhyFirst = Literal["worst", "criteria", "asked", "alarm", "alike"]
+SeriesHeading = Literal["unusual", "none_unusual", "plain"]
+PartsHeading = Literal["alike", "worst", "worst_by_chance"]
 
-BESIDE_A_GUIDE = 6
-MOST_PARTS, BESIDE_A_CHART = 12, 7
-FEW_GUIDES, MOST_CHARTED = 4, 20
+MOST_PARTS = 12  # rows of the scorecard
+BESIDE_A_CHART = 7  # rows of the scorecard, where page one also charts a series
+BESIDE_A_GUIDE = 6  # rows of the scorecard that leave room for a guide
+FEW_GUIDES = 4  # parts that get a guide, where there are more than MOST_PARTS
+MOST_CHARTED = 20
 FEWEST_FOR_A_LINE = 3
 
 
 @dataclass(frozen=True)
 class SeriesView:
-    column: str
+    """The chart of error over parts that have an order, such as dates."""
+
+    column: str  # whose values give the order
     order: Literal["dates", "numbers"]
     points: tuple[Setting, ...]
-    unusual: tuple[Setting, ...]  # the worst first
+    unusual: tuple[Setting, ...]  # the points whose error stands out, the worst first
     usual: float | None  # the median relative error; None where the chart shows absolute errors
-    heading: Literal["unusual", "none_unusual", "plain"]
+    heading: SeriesHeading
 
 
 @dataclass(frozen=True)
 class ReleaseView:
+    """Page one of a release that has several parts."""
+
     heading: Heading
     first: PartRow  # the part that the headline is about
-    second: PartRow | None
-    why_first: Literal["worst", "criteria", "asked", "alarm", "alike"]
-    parts: int
-    tables: int | None  # published, if several
-    records: int | None  # if all parts have the same
-    trials: int | None
-    only_counts: bool
+    second: PartRow | None  # the other part, if the heading names two
+    why_first: WhyFirst  # why the headline is about that part
+    parts: int  # how many there are
+    tables: int | None  # how many are published, if several
+    records: int | None  # if all published parts have the same number
+    trials: int | None  # likewise
+    only_counts: bool  # no part is of sums, means or shares
     scorecard: Scorecard
     published: tuple[Setting, ...]  # one part for each budget that was declared apart
     series: SeriesView | None
     has_room: bool  # on page one, for the first part's guide
-    guides: Cut[int]
-    other_settings: int
+    guides: Cut[int]  # the indices of the parts whose guides are shown
+    other_settings: int  # how many settings of the report are no part of this release
 
 
 @dataclass(frozen=True)
 class PartsView:
-    heading: Literal["alike", "worst", "worst_by_chance"]
-    worst: tuple[Setting, ...]
+    """The comparison of a release's parts: which are served worst, and which best."""
+
+    heading: PartsHeading
+    worst: tuple[Setting, ...]  # several if they tie
     best: Setting
     by_share: bool  # ranked by the share within the tolerance, and not by error
-    hardest: Setting | None  # of highest relative error
-    charted: Cut[Setting] | None
+    hardest: Setting | None  # the part of highest relative error
+    charted: Cut[Setting] | None  # the parts of counts, the highest scaled error first
 
 
 def release_view(report: Report, *, is_brief: bool, public: bool) -> ReleaseView | None:
+    """Decides page one of a release. None if it has a single part.
+
+    With `public`, figures of few groups are held back.
+    """
     if report.parts is None:
         return None
-    order, settings = report.parts.settings, report.settings
-    published = [index for index in order if not settings[index].derived]
+    parts, settings = report.parts.settings, report.settings
+    published = [index for index in parts if not settings[index].derived]
     series = None if is_brief else _series(report)
     card = scorecard(report, BESIDE_A_CHART if series else MOST_PARTS, public=public)
-    first, why = _first(report, published, public=public)
+    first, why_first = _first_part(report, published, public=public)
     others = [index for index in published if index != first.index]
-    is_plain = not (first.headline.alarm or first.headline.caveat)
-    heading: Heading = "one"
-    if report.series and first.index in report.series.unusual and not first.headline.alarm:
-        heading = "unusual"
-    elif not card.rows.more and all(_is_flawless(row) for row in card.rows.shown):
-        heading = "all_dependable"
-    elif is_plain and first.headline.case == "from" and _holds_for_all(report, first.setting):
-        heading = "one_threshold"
-    elif len(others) == 1 and is_plain and not report.tuning:
-        heading = "two"
-    guides = (
-        order if len(order) <= MOST_PARTS else worst_and_spread(order, FEW_GUIDES, report.focus)
-    )
+    heading = _heading(report, card, first, len(others))
     tables = len({settings[index].table for index in published})
-    budgets = {
-        (s.table, s.budget_kind, s.budget, s.delta): s
-        for s in (settings[i] for i in sorted(published, reverse=True))
-    }
+    other_settings = len(settings) - len(parts)
     return ReleaseView(
         heading=heading,
         first=first,
         second=part_row(report, others[0], public=public) if heading == "two" else None,
-        why_first=why,
-        parts=len(order),
+        why_first=why_first,
+        parts=len(parts),
         tables=tables if tables > 1 else None,
         records=sole(settings[index].scale for index in published),
         trials=sole(settings[index].trials for index in published),
-        only_counts=all(settings[index].kind == "count" for index in order),
+        only_counts=all(settings[index].kind == "count" for index in parts),
         scorecard=card,
-        published=tuple(reversed(budgets.values())),
+        published=_part_for_each_budget(report, published),
         series=series,
-        has_room=len(order) <= BESIDE_A_GUIDE and not series and len(order) == len(settings),
-        guides=Cut(tuple(guides), len(order) - len(guides)),
-        other_settings=len(settings) - len(order),
+        has_room=len(parts) <= BESIDE_A_GUIDE and not series and other_settings == 0,
+        guides=_parts_with_guides(parts, report.focus),
+        other_settings=other_settings,
     )
+
+
+def _first_part(report: Report, published: list[int], *, public: bool) -> tuple[PartRow, WhyFirst]:
+    """The part that the headline is about, and why."""
+    # A part without noise is the best served of all, and yet the first thing to say.
+    unprotected = report.options.release.unprotected
+    noiseless = [index for index in published if lacks_noise(report.settings[index], unprotected)]
+    if noiseless and report.focus not in noiseless:
+        return part_row(report, noiseless[0], public=public), "alarm"
+
+    row = part_row(report, report.focus, public=public)
+    worst = report.parts.worst if report.parts else ()
+    if report.focus in worst:
+        return row, "worst" if len(worst) == 1 else "alike"
+    if row.verdict in ("fail", "inconclusive") and report.focus_reason != "asked":
+        return row, "criteria"
+    return row, "asked"
+
+
+def _heading(report: Report, card: Scorecard, first: PartRow, other_published: int) -> Heading:
+    headline = first.headline
+    if report.series and first.index in report.series.unusual and not headline.alarm:
+        return "unusual"
+    if not card.rows.more and all(_is_flawless(row) for row in card.rows.shown):
+        return "all_dependable"
+    if headline.alarm or headline.caveat:
+        return "one"
+    if headline.case == "from" and _threshold_holds_for_all(report, first.setting):
+        return "one_threshold"
+    if other_published == 1 and not report.tuning:
+        return "two"
+    return "one"
 
 
 def _is_flawless(row: PartRow) -> bool:
     return row.headline.case == "all" and not (row.headline.alarm or row.headline.caveat)
 
 
-def _holds_for_all(report: Report, first: Setting) -> bool:
-    """Whether its threshold is one for every subgroup of a table, and nothing else is amiss."""
-    coverage, start = Fraction(repr(report.options.coverage)), first.trusted_from or 0
-
-    def holds(part: Setting) -> bool:
-        above = [step for step in part.published_steps or () if (step.low or 0) >= start]
-        surplus = share_surplus([s.within for s in above], [s.answers for s in above], coverage)
-        is_alike = (part.table, part.measure) == (first.table, first.measure)
-        is_sound = not (part.outliers or drops_groups(part)) and part.kind == "count"
-        is_enough = sum(step.answers for step in above) >= FEWEST_ANSWERS
-        return (
-            is_alike
-            and is_sound
-            and is_enough
-            and min(accumulate(surplus)) >= 0
-            and not part.ceiling
-        )
-
-    return len(report.release) > 2 and all(holds(report.settings[at]) for at in report.release)
+def _threshold_holds_for_all(report: Report, first: Setting) -> bool:
+    """Whether the first part's threshold serves every part, of three or more."""
+    if len(report.release) <= 2:
+        return False
+    coverage = Fraction(repr(report.options.coverage))
+    return all(_threshold_holds(first, report.settings[part], coverage) for part in report.release)
 
 
-def _first(
-    report: Report, published: list[int], *, public: bool
-) -> tuple[PartRow, Literal["worst", "criteria", "asked", "alarm", "alike"]]:
-    """A part without noise is the best served of all, and yet the first thing to say."""
-    unprotected = report.options.release.unprotected
-    broken = [index for index in published if lacks_noise(report.settings[index], unprotected)]
-    if broken and report.focus not in broken:
-        return part_row(report, broken[0], public=public), "alarm"
-    row, worst = (
-        part_row(report, report.focus, public=public),
-        report.parts.worst if report.parts else (),
-    )
-    if report.focus in worst:
-        return row, "worst" if len(worst) == 1 else "alike"
-    is_at_fault = row.verdict in ("fail", "inconclusive") and report.focus_reason != "asked"
-    return row, "criteria" if is_at_fault else "asked"
+def _threshold_holds(first: Setting, part: Setting, coverage: Fraction) -> bool:
+    """Whether a part is of the same counts, is dependable from there up, and has nothing amiss."""
+    if (part.table, part.measure) != (first.table, first.measure) or part.kind != "count":
+        return False
+    if part.outliers or part.ceiling or drops_groups(part):
+        return False
+    threshold = first.trusted_from or 0
+    above = [step for step in part.published_steps or () if (step.low or 0) >= threshold]
+    within = [step.within for step in above]
+    answers = [step.answers for step in above]
+    if sum(answers) < FEWEST_ANSWERS:
+        return False
+    return min(accumulate(share_surplus(within, answers, coverage))) >= 0
+
+
+def _part_for_each_budget(report: Report, published: list[int]) -> tuple[Setting, ...]:
+    """The earliest part of each table at each of its budgets."""
+    parts = {}
+    for index in sorted(published, reverse=True):
+        part = report.settings[index]
+        parts[part.table, part.budget_kind, part.budget, part.delta] = part
+    return tuple(reversed(parts.values()))
+
+
+def _parts_with_guides(parts: tuple[int, ...], focus: int) -> Cut[int]:
+    if len(parts) <= MOST_PARTS:
+        return Cut(parts, 0)
+    shown = worst_and_spread(parts, FEW_GUIDES, focus)
+    return Cut(tuple(shown), len(parts) - len(shown))
 
 
 def _series(report: Report) -> SeriesView | None:
@@ -157,38 +189,49 @@ def _series(report: Report) -> SeriesView | None:
         return None
     points = tuple(report.settings[index] for index in series.settings)
     unusual = [report.settings[index] for index in series.unusual]
+    unusual.sort(key=lambda point: -(point.relative_error or 0))
     is_relative = all(point.relative_error is not None for point in points)
-    is_tested = series.order == "dates" and is_relative and len(points) >= FEWEST_DATES
+    heading: SeriesHeading = "plain"
+    if unusual:
+        heading = "unusual"
+    elif series.order == "dates" and is_relative and len(points) >= FEWEST_DATES:
+        heading = "none_unusual"
     return SeriesView(
-        series.column,
-        series.order,
-        points,
-        unusual=tuple(sorted(unusual, key=lambda one: -(one.relative_error or 0))),
+        column=series.column,
+        order=series.order,
+        points=points,
+        unusual=tuple(unusual),
         usual=series.median_relative_error if is_relative else None,
-        heading="unusual" if unusual else "none_unusual" if is_tested else "plain",
+        heading=heading,
     )
 
 
 def parts_view(report: Report) -> PartsView | None:
+    """Decides how a release's parts are compared. None if it has a single part."""
     if report.parts is None:
         return None
     parts = [report.settings[index] for index in report.parts.settings]
-    heading: Literal["alike", "worst", "worst_by_chance"] = "alike"
+    heading: PartsHeading = "alike"
     if len(report.parts.worst) < len(parts):
         heading = "worst_by_chance" if report.parts.could_be_chance else "worst"
-    relative = [part for part in parts if part.relative_error]
-    counts = sorted((p for p in parts if p.kind == "count"), key=lambda part: -part.error)
-    has_shares = any(part.kind == "share" for part in parts)
+    worst_share = parts[0].within_tolerance_share
+    best_share = parts[-1].within_tolerance_share
+    counts = [part for part in parts if part.kind == "count"]
+    counts.sort(key=lambda part: -part.error)
     is_charted = len(counts) >= FEWEST_FOR_A_LINE and not _series(report)
     return PartsView(
         heading=heading,
         worst=tuple(parts[: len(report.parts.worst)]),
         best=parts[-1],
-        by_share=parts[0].within_tolerance_share != parts[-1].within_tolerance_share
-        and None not in (parts[0].within_tolerance_share, parts[-1].within_tolerance_share),
-        # A share is judged in points, so its relative error would only confuse.
-        hardest=None
-        if has_shares
-        else max(relative, key=lambda p: p.relative_error or 0, default=None),
+        by_share=None not in (worst_share, best_share) and worst_share != best_share,
+        hardest=_highest_relative_error(parts),
         charted=cut(counts, MOST_CHARTED) if is_charted else None,
     )
+
+
+def _highest_relative_error(parts: list[Setting]) -> Setting | None:
+    # A share is judged in points, so its relative error would only confuse.
+    if any(part.kind == "share" for part in parts):
+        return None
+    with_error = [part for part in parts if part.relative_error]
+    return max(with_error, key=lambda part: part.relative_error or 0, default=None)

@@ -1,5 +1,4 @@
-"""`views`, as the templates see it. Each is made when first asked for, so an edition pays only
-for what it shows."""
+"""The object that templates know as `views`: the way to the view of every section."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -69,12 +68,21 @@ from reporter.tallies.request import Allowance
 
 @dataclass(frozen=True)
 class Views:
-    full: Report
-    whole: Report  # the same, or for the brief, as the public may see it
+    """The views of one report, for one audience.
+
+    A view holds what a section says: which case applies, with which rows and values. It is None
+    where the section has nothing to say. Each is made when first asked for, so an edition pays
+    only for what it shows.
+    """
+
+    unredacted: Report  # with every figure
+    visible: Report  # the same, or for the brief, as the public may see it
     audience: Audience
     part: int | None = None  # the setting that "the focus" stands for, if not the usual one
 
     cutoffs = Cutoffs()
+
+    # Functions that templates call.
     conditions = staticmethod(conditions_of)
     digits = staticmethod(digits_of)
     extent = staticmethod(extent)
@@ -88,24 +96,30 @@ class Views:
 
     @cached_property
     def report(self) -> Report:
-        """The usual focus is that of the sections on scaled error: counts, if there are any."""
-        whole = self.whole
-        return refocused(
-            whole, next(i for i in (self.part, whole.counts_focus, whole.focus) if i is not None)
-        )
+        """The visible report, with its focus on the setting that the sections are about.
+
+        The usual focus is that of the sections on scaled error: counts, if there are any.
+        """
+        if self.part is not None:
+            return refocused(self.visible, self.part)
+        if self.visible.counts_focus is not None:
+            return refocused(self.visible, self.visible.counts_focus)
+        return refocused(self.visible, self.visible.focus)
 
     @property
     def focus(self) -> Setting:
+        """The setting that the sections are about."""
         return self.report.settings[self.report.focus]
 
     @property
     def is_public(self) -> bool:
+        """Whether this is the plain brief, which is written to be published."""
         return self.audience == "plain"
 
     @property
-    def guards(self) -> bool:
+    def hides_small_groups(self) -> bool:
         """Whether figures of few groups are held back."""
-        return self.is_public and not self.whole.options.release.truth
+        return self.is_public and not self.visible.options.release.truth
 
     @property
     def is_counts(self) -> bool:
@@ -114,168 +128,232 @@ class Views:
 
     @property
     def has_counts(self) -> bool:
-        return self.whole.counts_focus is not None
+        """Whether any setting is of counts, and so has a scaled error."""
+        return self.visible.counts_focus is not None
 
     @property
     def rough_tolerance(self) -> float:
+        """The error up to which an answer of the focus is rough, and not yet unreliable."""
         return rough_limit(self.focus.absolute_tolerance or self.report.options.tolerance)
 
     @property
     def rough_share(self) -> float:
-        return rough_limit(self.whole.options.tolerance)
+        """The relative error up to which a count is rough, and not yet unreliable."""
+        return rough_limit(self.visible.options.tolerance)
 
     @cached_property
     def labels(self) -> Labels:
-        return Labels(self.whole.options, self.whole.settings)
+        """What tables, measures and values are called on the page."""
+        return Labels(self.visible.options, self.visible.settings)
 
     @cached_property
     def has_huge_numbers(self) -> bool:
+        """Whether some dataset has ten billion records or more."""
         return max(setting.scale for setting in self.report.settings) >= 10**10
 
     @cached_property
     def varying(self) -> set[str]:
+        """The fields that tell the report's settings apart."""
         return varying_fields(self.report.settings)
 
     def name_parts(
         self, setting: SettingId, fields: Collection[str] | None, without: Collection[str]
     ) -> list[NamePart]:
-        """`fields` may be "all"; by default they are those that tell it from the others."""
-        wanted = self.varying if fields is None else NAME_PARTS if fields == "all" else fields
-        return name_parts(setting, wanted, without)
+        """The fields by which to name a setting.
+
+        `fields` may be "all". If it is None, they are those that tell the settings apart.
+        """
+        if fields is None:
+            fields = self.varying
+        elif fields == "all":
+            fields = NAME_PARTS
+        return name_parts(setting, fields, without)
 
     # Page one, and the brief.
 
     @cached_property
     def headline(self) -> HeadlineView:
-        return headline_view(self.report, public=self.guards)
+        """Which published counts are dependable."""
+        return headline_view(self.report, public=self.hides_small_groups)
 
     @cached_property
     def verdict(self) -> VerdictView | None:
-        return verdict_view(self.whole)
+        """The review's verdict, and what it covers."""
+        return verdict_view(self.visible)
 
     @cached_property
     def page_one_warnings(self) -> tuple[Caveat, ...]:
-        return page_one_warnings(self.whole)
+        """The warnings that have a box on page one."""
+        return page_one_warnings(self.visible)
 
     @cached_property
     def guide(self) -> GuideView | None:
+        """How far the focus's published counts can be trusted, by their size."""
         return guide_view(self.focus, public=self.is_public)
 
     @cached_property
     def errors(self) -> ErrorsView:
-        return errors_view(self.report, self.guide, public=self.guards)
+        """The focus's noise, missing groups, bias and negative counts."""
+        return errors_view(self.report, self.guide, public=self.hides_small_groups)
 
     @cached_property
     def ruler(self) -> RulerView:
+        """Where the focus's scaled error lies among the levels."""
         return ruler_view(self.focus)
 
     @cached_property
     def level_map(self) -> LevelMap | None:
+        """The level of error at each scale and budget around the focus."""
         return level_map(self.report.settings, self.focus) if self.has_counts else None
 
     @cached_property
     def parts(self) -> PartsView | None:
-        return parts_view(self.whole)
+        """Which parts of the release are served worst and best."""
+        return parts_view(self.visible)
 
     @cached_property
     def release(self) -> ReleaseView | None:
-        return release_view(self.whole, is_brief=self.is_public, public=self.guards)
+        """Page one of a release that has several parts."""
+        return release_view(self.visible, is_brief=self.is_public, public=self.hides_small_groups)
 
     @cached_property
     def tuning(self) -> TuningView | None:
-        return None if self.is_public else tuning_view(self.whole)
+        """The values that were tried, and the best of them. The brief leaves them out."""
+        return None if self.is_public else tuning_view(self.visible)
 
     @cached_property
     def derived(self) -> DerivedView | None:
-        return derived_view(self.whole, public=self.guards)
+        """The accuracy of totals, shares and rankings worked out from the counts."""
+        return derived_view(self.visible, public=self.hides_small_groups)
 
     @property
     def illustrative_counts(self) -> tuple[CountRow, ...]:
+        """Counts of several sizes, each with the error to expect."""
         return self.report.analysts_table
 
     @cached_property
     def other_measures(self) -> Cut[Setting]:
-        return other_measures(self.whole)
+        """The settings that are not of counts."""
+        return other_measures(self.visible)
 
     def tolerance(self, rule: Criterion) -> Allowance | None:
-        return tolerance_of(self.whole, rule)
+        """The error that a criterion allows each answer."""
+        return tolerance_of(self.visible, rule)
 
     @cached_property
     def neighbours(self) -> NeighboursView | None:
-        """Page one has room for other settings only where it has no guide."""
-        is_wanted = self.focus.guide is None and len(self.report.settings) > 1 and not self.release
-        return neighbours_view(self.report) if is_wanted else None
+        """A few other settings, for which page one has room only where it has no guide."""
+        if self.focus.guide is None and len(self.report.settings) > 1 and not self.release:
+            return neighbours_view(self.report)
+        return None
 
     @cached_property
     def brief(self) -> BriefView:
+        """The examples and cautions of the plain brief."""
         return brief_view(self.report, self.guide)
 
     # The later sections, in the audit's order.
 
     @cached_property
     def criteria(self) -> CriteriaView | None:
+        """The outcome of every criterion."""
         return criteria_view(self.report, self.audience)
 
     def outcome(self, outcome: Outcome) -> OutcomeView:
+        """One criterion's outcome, with its reasons."""
         return outcome_view(self.report, self.audience, outcome)
 
     @property
     def gate_warnings(self) -> tuple[Caveat, ...]:
-        return gate_warnings(self.whole)
+        """The warnings that `reporter check` prints."""
+        return gate_warnings(self.visible)
 
     def warning(self, warning: Caveat, of_focus: bool = False) -> WarningView:
-        is_shown = any(warning is one for one in self.whole.warnings)
-        return warning_view(self.whole if is_shown else self.full, warning, of_focus=of_focus)
+        """The facts behind a warning: of its worst setting, or with `of_focus`, of the focus."""
+        is_visible = any(warning is visible for visible in self.visible.warnings)
+        report = self.visible if is_visible else self.unredacted
+        return warning_view(report, warning, of_focus=of_focus)
 
     @cached_property
     def change(self) -> ChangeView | None:
+        """What has changed since the previous release."""
         return change_view(self.report, self.audience)
 
     @cached_property
     def example(self) -> ExampleView:
+        """The worked example of how to read a scaled error."""
         return example_view(self.report, self.guide)
 
     @cached_property
     def sweeps(self) -> list[Sweep]:
+        """The charts of error against scale or budget that the settings allow."""
         return find_sweeps(self.report.settings, self.report.algorithms, self.report.focus)
 
     def sweep(self, sweep: Sweep) -> SweepView:
+        """What one of those charts shows."""
         return sweep_view(self.report, sweep)
 
     @cached_property
     def exchangeability(self) -> ExchangeView | None:
+        """Whether more records and more budget can stand in for each other."""
         return exchange_view(self.report, self.sweeps)
 
     @cached_property
     def plateaus(self) -> PlateausView | None:
+        """Where more records or budget stops helping."""
         return plateaus_view(self.report, self.varying)
 
     @cached_property
     def algorithms(self) -> AlgorithmsView:
+        """How the algorithms compare."""
         return algorithms_view(self.report)
 
     @cached_property
     def sizes(self) -> SizesView | None:
-        return sizes_view(self.focus, self.whole.size_burden)
+        """How the error falls on small and large true counts."""
+        return sizes_view(self.focus, self.visible.size_burden)
 
     @cached_property
     def advice(self) -> AdviceView | None:
+        """What it would take to reach the target error."""
         return advice_view(self.report, self.report.advice) if self.report.advice else None
 
     def route(self, route: Route) -> RouteView:
+        """The grounds for one way to the target: more budget, or more records."""
         return route_view(self.report, route)
 
     @cached_property
     def error_table(self) -> ErrorTableView:
+        """The table of every setting's scaled error."""
         return error_table_view(self.report)
 
     @cached_property
     def topics(self) -> Topics:
+        """What the method and the glossary need to cover."""
         return topics_of(self.report)
 
     @cached_property
     def provenance(self) -> ProvenanceView:
+        """What was read, and with which options."""
         return provenance_view(self.report)
 
     def inspection(self, grid: SettingGrid) -> InspectionView:
+        """What `reporter inspect` prints."""
         return inspection_view(self.report, grid)
+
+    # The names that release 0.2 gave these, which users' templates may use.
+
+    @property
+    def full(self) -> Report:
+        """The earlier name of `unredacted`."""
+        return self.unredacted
+
+    @property
+    def whole(self) -> Report:
+        """The earlier name of `visible`."""
+        return self.visible
+
+    @property
+    def guards(self) -> bool:
+        """The earlier name of `hides_small_groups`."""
+        return self.hides_small_groups

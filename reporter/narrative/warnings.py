@@ -77,10 +77,11 @@ def gate_warnings(report: Report) -> tuple[Caveat, ...]:
     )
 
 
-def _reach(warning: Caveat, settings: int) -> Reach | None:
-    if settings == 1 or (warning.settings == 1 and warning.kind.omits_lone_reach):
+def _reach(warning: Caveat, setting_count: int) -> Reach | None:
+    """Which of the report's settings a warning touches. None where that goes without saying."""
+    if setting_count == 1 or (warning.settings == 1 and warning.kind.omits_lone_reach):
         return None
-    if warning.settings == settings:
+    if warning.settings == setting_count:
         return "all"
     if warning.settings == 1:
         return "only_focus" if warning.touches_focus else "only_other"
@@ -88,6 +89,7 @@ def _reach(warning: Caveat, settings: int) -> Reach | None:
 
 
 def _names_worst(report: Report, warning: Caveat, reach: Reach | None) -> bool:
+    """Whether the warning touches several settings, among which one is worth naming as worst."""
     kind = warning.kind
     if kind.names_its_setting or reach not in ("with_focus", "without_focus", "all"):
         return False
@@ -97,6 +99,7 @@ def _names_worst(report: Report, warning: Caveat, reach: Reach | None) -> bool:
 
 
 def _focus_share(report: Report, warning: Caveat, quoted: int) -> float | None:
+    """The focus's figure, if the warning touches the focus but quotes another setting."""
     focus_share = warning.kind.focus_share
     if focus_share and warning.touches_focus and quoted != report.focus:
         return focus_share(report.settings[report.focus])
@@ -111,6 +114,7 @@ def _algorithm_of(report: Report, setting: Setting) -> AlgorithmFindings | None:
 
 
 def _worst_loss(algorithm: AlgorithmFindings | None, warning: Caveat) -> BaselineLoss | None:
+    """The algorithm's heaviest loss to a baseline at the warning's worst setting."""
     if algorithm is None:
         return None
     losses = [loss for loss in algorithm.baseline_losses if loss.worst == warning.worst]
@@ -118,6 +122,7 @@ def _worst_loss(algorithm: AlgorithmFindings | None, warning: Caveat) -> Baselin
 
 
 def _mixed_by(report: Report, quoted: int) -> tuple[str, ...]:
+    """The names of what divides a setting's trials into unlike kinds."""
     for mixture in report.reading.mixtures:
         if mixture.setting == quoted:
             return mixture.names
@@ -125,6 +130,7 @@ def _mixed_by(report: Report, quoted: int) -> tuple[str, ...]:
 
 
 def _usual_error(report: Report, quoted: int) -> float | None:
+    """The median relative error of the dates, if the quoted setting is an unusual date."""
     if not report.settings[quoted].by:  # it has no date, so the search can be spared
         return None
     for series in dated_series(report.settings):
