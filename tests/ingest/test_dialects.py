@@ -79,6 +79,7 @@ def rows_of():
 
 
 def saved(rows, delimiter):
+    """The rows as text, with quotes around only the cells that hold the delimiter."""
     lines = []
     for row in rows:
         lines.append(delimiter.join(f'"{cell}"' if delimiter in cell else cell for cell in row))

@@ -197,6 +197,7 @@ def test_bad_json_is_placed(name, content, says):
 
 
 def workbook(**sheets):
+    """Saves the rows of each sheet in a.xlsx, and returns that name."""
     book = openpyxl.Workbook()
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
@@ -223,6 +224,8 @@ def test_a_broken_cell_is_not_a_dropped_answer(cell, says):
 
 def test_pickles_are_never_loaded():
     class Trap:
+        """Makes a folder if it is ever unpickled."""
+
         def __reduce__(self):
             return os.mkdir, ("sprung",)
 

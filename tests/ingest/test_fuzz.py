@@ -45,6 +45,7 @@ def seeded(request):
 
 
 def assert_result_or_refusal(*inputs, **options):
+    """Any input must give a report or a printable refusal, and never another exception."""
     try:
         report = read(*inputs, show_queries=True, **options)
     except InputError as error:

@@ -68,6 +68,7 @@ def test_periods_and_intervals_in_parquet_read_as_they_print(keys, as_index):
 
 
 def workbook(name, hidden=(), **sheets):
+    """Saves the rows of each sheet, hiding the sheets in `hidden`, and returns the name."""
     book = openpyxl.Workbook()
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
@@ -138,6 +139,8 @@ def test_the_parts_of_an_unfinished_job_are_not_read():
 @pytest.mark.parametrize("content", ["9,1\n9,3\n", "9,7\n", "9,1\n9"])
 def test_a_file_that_changes_while_it_is_read_is_refused(content):
     class Meddling(pd.DataFrame):
+        """A frame that rewrites the other input at the moment when it is read."""
+
         def items(self):
             write("a.csv", "scale,mae\n" + content)
             return super().items()
