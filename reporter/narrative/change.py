@@ -1,4 +1,4 @@
-"""Change since the previous release."""
+"""The section on what has changed since the previous release."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -15,44 +15,52 @@ Heading = Literal[
     "unpaired", "worse", "better", "worse_and_better", "some_untested", "untested", "chance"
 ]
 
+ROWS_IN_AN_AUDIT = 30
+ROWS_IN_A_REVIEW = 6
 MOST_UNPAIRED = 4
 _ORDER: tuple[Direction, ...] = ("worse", "better", "within_chance", "untested")
 
 
 @dataclass(frozen=True)
 class ChangeRow:
+    """One setting, compared with its partner in the previous release."""
+
     change: Change
     now: Setting
-    resized: bool
-    drops_differ: bool
+    resized: bool  # the number of records has changed
+    drops_differ: bool  # the share of missing groups has changed
 
 
 @dataclass(frozen=True)
 class ChangeView:
+    """The comparison with the previous release."""
+
     heading: Heading
-    several: bool
-    counts: dict[Direction, int]
+    several: bool  # more than one setting is compared
+    counts: dict[Direction, int]  # how many settings moved each way
     rows: Cut[ChangeRow]
-    renamed: ChangeRow | None
-    resized: bool
-    rebudgeted: ChangeRow | None
-    only_counts: bool
+    renamed: ChangeRow | None  # the first row whose dataset had another name
+    resized: bool  # the number of records has changed for some counts
+    rebudgeted: ChangeRow | None  # the first row whose budget was another
+    only_counts: bool  # no row is of sums, means or shares
+    # The first row where more records hide that the counts are further off.
     flattered: ChangeRow | None
-    only_now: Cut[SettingId]
-    only_before: Cut[SettingId]
+    only_now: Cut[SettingId]  # the settings that have no partner in the previous release
+    only_before: Cut[SettingId]  # the previous settings that have no partner now
 
 
 def change_view(report: Report, audience: Audience) -> ChangeView | None:
+    """Decides what is said of the change. None if no previous release was given."""
     if report.previous is None:
         return None
     rows = [_row(change, report.settings[change.setting]) for change in report.previous.changes]
-    found = Counter(row.change.direction for row in rows)
+    directions = Counter(row.change.direction for row in rows)
     renamed = (row for row in rows if row.change.previous_dataset != row.now.dataset)
     return ChangeView(
-        heading=_heading(found),
+        heading=_heading(directions),
         several=len(rows) > 1,
-        counts={direction: found[direction] for direction in _ORDER if found[direction]},
-        rows=cut(rows, 30 if audience == "audit" else 6),
+        counts={direction: directions[direction] for direction in _ORDER if directions[direction]},
+        rows=cut(rows, ROWS_IN_AN_AUDIT if audience == "audit" else ROWS_IN_A_REVIEW),
         renamed=next(renamed, None),
         resized=any(row.resized and row.now.kind == "count" for row in rows),
         rebudgeted=next((row for row in rows if row.change.previous_budget), None),
@@ -69,11 +77,11 @@ def _row(change: Change, now: Setting) -> ChangeRow:
     return ChangeRow(change, now, change.previous_scale != now.scale, drops_differ)
 
 
-def _heading(found: Counter[Direction]) -> Heading:
-    if found["worse"]:
-        return "worse_and_better" if found["better"] else "worse"
-    if found["better"]:
+def _heading(directions: Counter[Direction]) -> Heading:
+    if directions["worse"]:
+        return "worse_and_better" if directions["better"] else "worse"
+    if directions["better"]:
         return "better"
-    if found["untested"]:
-        return "some_untested" if found["within_chance"] else "untested"
-    return "chance" if found else "unpaired"
+    if directions["untested"]:
+        return "some_untested" if directions["within_chance"] else "untested"
+    return "chance" if directions else "unpaired"

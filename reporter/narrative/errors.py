@@ -20,45 +20,58 @@ from reporter.narrative.guide import (
 from reporter.record.public import drops_few
 from reporter.record.report import Report
 
+BiasCase = Literal["balanced", "cancels", "slight", "unproven", "biased"]
+
 UNEVEN = 2  # times the average error, beyond which that would misstate a row's
-MOST_OF_THE_BIAS = 0.8
-MOSTLY = 0.5
+MOST_OF_THE_BIAS = 0.8  # a row that holds this share of it is named
+MOSTLY = 0.5  # if a smaller share of the published zeros is truly empty, that is said
 
 
 @dataclass(frozen=True)
 class NoiseView:
+    """The average error of the published counts, and what causes it."""
+
     case: Literal["exact", "noise", "with_bias", "with_outliers", "unknown_cause", "of_all_groups"]
     mean_abs_error: float
-    extremes: tuple[RowView, RowView] | None  # of lowest and highest error, if far apart
+    # The guide's rows of lowest and highest error, if far apart.
+    extremes: tuple[RowView, RowView] | None
 
 
 @dataclass(frozen=True)
 class MissingView:
+    """The groups that exist but were not published."""
+
     case: Literal["none", "none_listed", "only_smaller", "mostly_smaller", "some", "threshold"]
-    share: float
-    split: MissingGroups | None
-    is_serious: bool
+    share: float  # of the groups
+    split: MissingGroups | None  # how that share differs between smaller and larger groups
+    is_serious: bool  # enough are missing for a warning
     large: tuple[float, float] | None = None  # from what size none should be, and the share that is
 
 
 @dataclass(frozen=True)
 class BiasView:
-    case: Literal["balanced", "cancels", "slight", "unproven", "biased"]
+    """Whether the published counts run high or low, and by how much."""
+
+    case: BiasCase
     direction: Literal["low", "high"]
-    size: float
+    size: float  # of the average signed error, without its sign
     signed_size: float
-    relative_size: float | None
+    relative_size: float | None  # as a share of the true total, where that tells the same story
+    # The published sizes that hold most of it, if they are a minority.
     mostly_in: tuple[Sizes, ...] | None
-    includes_dropped: bool  # as in a report that an earlier release stored
-    of: Setting
+    # Missing groups count towards it, as in a report that an earlier release stored.
+    includes_dropped: bool
+    of: Setting  # the setting that it is about
 
 
 @dataclass(frozen=True)
 class ErrorsView:
+    """The kinds of error in the focus. Each is None where nothing is said of it."""
+
     noise: NoiseView | None
     missing: MissingView | None
     bias: BiasView | None
-    negative_share: float | None
+    negative_share: float | None  # of the published counts
     false_zeros: float | None  # of the counts published under 1, those of groups that exist
 
     @property
@@ -70,31 +83,41 @@ class ErrorsView:
 
 
 def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> ErrorsView:
+    """Tells the focus's errors apart. With `public`, figures of few groups are held back."""
     focus, lean = report.settings[report.focus], report.lean
-    is_told = not (public and focus.guide) or is_public(focus, focus.published_answers)
-    is_told = is_told or (report.parts is None and not focus.dropped_share)  # then it is Internal
-    noise = _noise(focus, lean, guide) if is_told else None
-    bias = bias_view(focus, lean) if lean and noise and noise.case != "exact" else None
+    noise = None
+    if not public or _may_publish_noise(report):
+        noise = _noise(focus, lean, guide)
+    bias = None
+    if lean and noise and noise.case != "exact":
+        bias = bias_view(focus, lean)
+        if public and bias.includes_dropped:
+            bias = None
     return ErrorsView(
         noise=noise,
         missing=_missing(focus, public=public),
-        bias=None if bias and public and bias.includes_dropped else bias,
+        bias=bias,
         negative_share=focus.negative_share or None,
         false_zeros=_false_zeros(focus),
     )
 
 
+def _may_publish_noise(report: Report) -> bool:
+    focus = report.settings[report.focus]
+    if not focus.guide or is_public(focus, focus.published_answers):
+        return True
+    # A lone table of so few groups gives a brief that is marked Internal.
+    return report.parts is None and not focus.dropped_share
+
+
 def _false_zeros(focus: Setting) -> float | None:
     """Where small counts are set to 0, the groups are as good as missing."""
-    row = next((row for row in focus.guide_rows if row.high == 1), None)
-    if (
-        row is None
-        or focus.kind != "count"
-        or focus.negative_share
-        or not is_public(focus, row.answers)
-    ):
+    if focus.kind != "count" or focus.negative_share:
         return None
-    return 1 - row.empty_share if row.empty_share < MOSTLY else None
+    zeros = next((row for row in focus.guide_rows if row.high == 1), None)
+    if zeros is None or not is_public(focus, zeros.answers):
+        return None
+    return 1 - zeros.empty_share if zeros.empty_share < MOSTLY else None
 
 
 def _noise(focus: Setting, lean: Lean | None, guide: GuideView | None) -> NoiseView | None:
@@ -103,14 +126,7 @@ def _noise(focus: Setting, lean: Lean | None, guide: GuideView | None) -> NoiseV
         return None
     if not focus.dropped_share:
         error = focus.abs_error  # the same but for uneven trials, and it must have one value
-    rows = [
-        (row.figures.mean_abs_error, row)
-        for row in (guide.rows if guide else ())
-        if row.figures and row.figures.within.answers >= FEWEST_ANSWERS
-    ]
-    rows.sort(key=lambda entry: entry[0])
-    is_uneven = rows[1:] and rows[-1][0] > UNEVEN * max(error, rows[0][0])
-    extremes = (rows[0][1], rows[-1][1]) if is_uneven else None
+    extremes = _extremes(guide, error) if guide else None
     if error == 0:
         return NoiseView("exact", 0, None)
     if lean is None:
@@ -119,11 +135,27 @@ def _noise(focus: Setting, lean: Lean | None, guide: GuideView | None) -> NoiseV
         return NoiseView("unknown_cause", error, extremes)
     if focus.outliers:
         return NoiseView("with_outliers", error, None)
-    if lean.strength in ("biased", "unproven"):
-        return NoiseView(
-            "with_bias" if lean.strength == "biased" else "unknown_cause", error, extremes
-        )
+    if lean.strength == "biased":
+        return NoiseView("with_bias", error, extremes)
+    if lean.strength == "unproven":
+        return NoiseView("unknown_cause", error, extremes)
     return NoiseView("noise", error, extremes)
+
+
+def _extremes(guide: GuideView, average_error: float) -> tuple[RowView, RowView] | None:
+    """The rows of lowest and highest error, if the average would misstate the highest."""
+    errors_and_rows = []
+    for row in guide.rows:
+        if row.figures and row.figures.within.answers >= FEWEST_ANSWERS:
+            errors_and_rows.append((row.figures.mean_abs_error, row))
+    if len(errors_and_rows) < 2:
+        return None
+    errors_and_rows.sort(key=lambda error_and_row: error_and_row[0])
+    lowest_error, lowest_row = errors_and_rows[0]
+    highest_error, highest_row = errors_and_rows[-1]
+    if highest_error > UNEVEN * max(average_error, lowest_error):
+        return lowest_row, highest_row
+    return None
 
 
 def _missing(focus: Setting, *, public: bool) -> MissingView | None:
@@ -132,48 +164,65 @@ def _missing(focus: Setting, *, public: bool) -> MissingView | None:
         return None
     if share == 0:
         return MissingView("none" if focus.joined_to_truth else "none_listed", 0, None, False)
+    is_serious = drops_groups(focus)
     if focus.threshold:
-        lost = focus.dropped_large_share
-        is_told = lost is not None and (not public or is_public(focus, _large_answers(focus)))
-        large = (CLEAR_OF_THRESHOLD * focus.threshold, lost or 0) if is_told else None
-        return MissingView("threshold", share, None, drops_groups(focus), large)
+        large_share = focus.dropped_large_share
+        large = None
+        if large_share is not None and (not public or is_public(focus, _large_answers(focus))):
+            large = (CLEAR_OF_THRESHOLD * focus.threshold, large_share or 0)
+        return MissingView("threshold", share, None, is_serious, large)
     if split is None or split.smaller_share is None or (public and drops_few(focus)):
-        return MissingView("some", share, None, drops_groups(focus))
-    case: Literal["mostly_smaller", "only_smaller"]
-    case = "mostly_smaller" if split.larger_share else "only_smaller"
-    return MissingView(case, share, split, drops_groups(focus))
+        return MissingView("some", share, None, is_serious)
+    if split.larger_share:
+        return MissingView("mostly_smaller", share, split, is_serious)
+    return MissingView("only_smaller", share, split, is_serious)
 
 
 def _large_answers(focus: Setting) -> int:
-    question = threshold_request(focus.threshold or 0)
-    return next((one.answers for one in focus.counted if one.question == question), 0)
+    """How many answers are of groups well above the declared threshold."""
+    request = threshold_request(focus.threshold or 0)
+    return next((result.answers for result in focus.counted if result.question == request), 0)
 
 
 def bias_view(focus: Setting, lean: Lean) -> BiasView:
-    case: Literal["balanced", "cancels", "slight", "unproven", "biased"]
-    case = "cancels" if lean.strength == "none" else lean.strength
+    """Decides how a setting's lean is described."""
+    case: BiasCase
     if not lean.bias:
         case = "balanced"
-    rows = focus.guide_rows
-    total = sum(row.bias * row.answers for row in rows)
-    heavy = (
-        tested_sizes(steps_in(focus, [row]))
-        for row in rows
-        if case == "biased" and total and 2 * row.answers < focus.published_answers
-        if row.bias * row.answers / total >= MOST_OF_THE_BIAS
-    )
-    agrees = lean.relative_bias and (lean.relative_bias < 0) == (lean.bias < 0)
-    # Without the missing groups, counts that each run high may still add up to too little.
-    agrees = agrees and not (lean.bias > 0 and focus.dropped_share)
+    elif lean.strength == "none":
+        case = "cancels"
+    else:
+        case = lean.strength
     return BiasView(
-        case,
+        case=case,
         direction="low" if lean.bias < 0 else "high",
         size=abs(lean.bias),
         signed_size=lean.bias,
-        relative_size=abs(lean.relative_bias or 0)
-        if agrees and not focus.leaves_out_dropped
-        else None,
-        mostly_in=next(heavy, None),
+        relative_size=_relative_size(focus, lean),
+        mostly_in=_sizes_with_most_bias(focus) if case == "biased" else None,
         includes_dropped=focus.guide is None and bool(focus.dropped_share),
         of=focus,
     )
+
+
+def _relative_size(focus: Setting, lean: Lean) -> float | None:
+    if not lean.relative_bias or focus.leaves_out_dropped:
+        return None
+    if (lean.relative_bias < 0) != (lean.bias < 0):
+        return None
+    # Without the missing groups, counts that each run high may still add up to too little.
+    if lean.bias > 0 and focus.dropped_share:
+        return None
+    return abs(lean.relative_bias)
+
+
+def _sizes_with_most_bias(focus: Setting) -> tuple[Sizes, ...] | None:
+    """Those of a row of the guide that holds most of the bias, in under half of the counts."""
+    total_bias = sum(row.bias * row.answers for row in focus.guide_rows)
+    if not total_bias:
+        return None
+    for row in focus.guide_rows:
+        is_minority = 2 * row.answers < focus.published_answers
+        if is_minority and row.bias * row.answers / total_bias >= MOST_OF_THE_BIAS:
+            return tested_sizes(steps_in(focus, [row]))
+    return None

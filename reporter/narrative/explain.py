@@ -6,13 +6,17 @@ from typing import Literal
 from reporter.language.numbers import digits_to_tell
 from reporter.levels import DEFAULT_TOLERANCE, Level, Use, level_of, round_float_noise, use_of
 
-NEGLIGIBLE = 0.01
+ExplainCase = Literal["count", "zero", "none_dependable", "threshold", "exact"]
+
+NEGLIGIBLE = 0.01  # a relative error
 
 
 @dataclass(frozen=True)
 class CountView:
-    share: float
-    digits: int
+    """What the error means for one particular count."""
+
+    share: float  # the count, as a share of the records
+    digits: int  # significant digits that tell that share from 100%
     relative_error: float
     negligible: bool
     use: Use
@@ -20,25 +24,30 @@ class CountView:
 
 @dataclass(frozen=True)
 class ExplainView:
+    """What an absolute error means in a dataset of some size."""
+
     scaled_error: float
     level: Level
-    case: Literal["count", "zero", "none_dependable", "threshold", "exact"]
-    count: CountView | None
-    dependable_from: float
+    case: ExplainCase
+    count: CountView | None  # None unless a count other than 0 was given
+    dependable_from: float  # the count from which the error is within the tolerance
     tolerance: float = DEFAULT_TOLERANCE
 
 
 def explain_view(error: float, scale: int, answer: float | None) -> ExplainView:
+    """Explains an error among `scale` records, and for the count `answer` if one is given."""
     threshold = round_float_noise(error / DEFAULT_TOLERANCE)
-    case: Literal["count", "zero", "none_dependable", "threshold", "exact"]
+    case: ExplainCase
     if answer:
         case = "count"
     elif not error:
         case = "exact"
     elif answer == 0:
         case = "zero"
+    elif threshold > scale:
+        case = "none_dependable"
     else:
-        case = "none_dependable" if threshold > scale else "threshold"
+        case = "threshold"
     count = _count(error, scale, answer) if answer else None
     return ExplainView(error / scale, level_of(error / scale), case, count, threshold)
 

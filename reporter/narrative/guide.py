@@ -1,7 +1,7 @@
-"""The guide as a table, a bar and a chart."""
+"""The guide to how far published counts of each size can be trusted: its table, bar and chart."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, get_args
@@ -17,9 +17,14 @@ from reporter.record.public import FEWEST_GROUPS
 Rating = Use | Literal["too_few"]
 RATINGS: tuple[Rating, ...] = (*get_args(Use), "too_few")
 
+ChartCase = Literal["rises", "always_close", "varies"]
+
 COUNTED_SINGLY = 100  # fewer answers are given as "19 of 19"
 FEWEST_BARS = 3
-LEVEL_SLACK, CLEAR_RISE = 0.02, 0.1
+# The share within the tolerance rises with size if it never falls by more than LEVEL_SLACK from
+# one row to the next, and gains CLEAR_RISE in all.
+LEVEL_SLACK = 0.02
+CLEAR_RISE = 0.1
 
 
 @dataclass(frozen=True)
@@ -34,32 +39,42 @@ class Sizes:
 
 @dataclass(frozen=True)
 class Hits:
+    """How many of some answers are within a limit, such as the tolerance."""
+
+    # How that is worded; "counted" is as in "19 of 19".
     case: Literal["counted", "all", "none", "per_hundred"]
     hits: int
     answers: int
 
     @property
     def share(self) -> float:
+        """The hits, as a share of the answers."""
         return self.hits / self.answers
 
 
 @dataclass(frozen=True)
 class RowFigures:
+    """The errors of the counts in one row of the guide."""
+
     mean_abs_error: float
     leans: Literal["low", "high"] | None
     margin: float | None  # never for the public: of few answers, it is the largest error
-    within: Hits
+    within: Hits  # how many are within the tolerance
 
 
 @dataclass(frozen=True)
 class Typical:
+    """A count that stands for a row of the guide, with the average error around it."""
+
     count: float
-    sizes: tuple[Sizes, ...]  # around it
+    sizes: tuple[Sizes, ...]  # the published counts that the error was counted from
     mean_abs_error: float
 
 
 @dataclass(frozen=True)
 class RowView:
+    """One row of the guide: a range of published counts, and how far to trust them."""
+
     sizes: tuple[Sizes, ...]  # several if the row spans sizes that were not tested
     share: float  # of the published counts
     rating: Rating
@@ -69,26 +84,34 @@ class RowView:
 
 @dataclass(frozen=True)
 class Bar:
-    step: int
-    within_share: float
-    rating: Rating
+    """One bar of the guide's chart: a step of published size."""
+
+    step: int  # its number, as in `reporter.steps`
+    within_share: float  # of its counts, those within the tolerance
+    rating: Rating  # of the row that it lies in
 
 
 @dataclass(frozen=True)
 class GuideView:
+    """How far a setting's published counts can be trusted, by their size."""
+
     rows: tuple[RowView, ...]  # the largest counts first
-    shares: tuple[tuple[Rating, float], ...]
-    untested: tuple[Sizes, ...]
-    has_leans: bool
-    withholds: bool
+    shares: tuple[tuple[Rating, float], ...]  # of the published counts, by rating
+    untested: tuple[Sizes, ...]  # the gaps between the sizes that were published
+    has_leans: bool  # some row runs high or low
+    withholds: bool  # some row's figures are held back
     bars: tuple[Bar, ...]  # none if there are too few for a chart
-    chart: Literal["rises", "always_close", "varies"]
+    chart: ChartCase  # how the share within the tolerance goes with size
 
 
 def sizes_of(low: float | None, high: float) -> Sizes:
-    is_whole = low and low.is_integer() and high.is_integer() and high - low > 1
-    case: Literal["under", "whole", "fractional"] = "whole" if is_whole else "fractional"
-    return Sizes(case if low else "under", low or 0, high, int(high) - 1)
+    """The range from `low` to under `high`, with the case that words it."""
+    last = int(high) - 1
+    if not low:
+        return Sizes("under", 0, high, last)
+    if low.is_integer() and high.is_integer() and high - low > 1:
+        return Sizes("whole", low, high, last)
+    return Sizes("fractional", low, high, last)
 
 
 def size_class_of(low: float) -> tuple[int, int]:
@@ -96,122 +119,170 @@ def size_class_of(low: float) -> tuple[int, int]:
     return int(low), max(int(low) * 10 - 1, 0)
 
 
-def hits_in(own: Iterable[PublishedStep]) -> Hits:
-    pairs = [(step.within, step.answers) for step in own]
-    hits, answers = sum(pair[0] for pair in pairs), sum(pair[1] for pair in pairs)
+def hits_in(published: Sequence[PublishedStep]) -> Hits:
+    """How many of the answers in these steps are within the tolerance."""
+    hits = sum(step.within for step in published)
+    answers = sum(step.answers for step in published)
     if answers < COUNTED_SINGLY:
         return Hits("counted", hits, answers)
-    return Hits("all" if hits == answers else "per_hundred" if hits else "none", hits, answers)
+    if hits == answers:
+        return Hits("all", hits, answers)
+    if hits == 0:
+        return Hits("none", hits, answers)
+    return Hits("per_hundred", hits, answers)
 
 
 def rating_of(setting: Setting, row: GuideRow) -> Rating:
-    """A handful of close answers is no evidence that others of their size will be."""
+    """A row's use, or "too_few" where its answers are too few to tell."""
+    if row.answers >= FEWEST_ANSWERS:
+        return row.use
+    # A handful of answers can show that counts fall short, but not that others will be close.
     falls_short = row.use == "unreliable" or row.high > (setting.ceiling or math.inf)
-    is_known = falls_short and setting.published_answers >= FEWEST_ANSWERS
-    return row.use if is_known or row.answers >= FEWEST_ANSWERS else "too_few"
+    if falls_short and setting.published_answers >= FEWEST_ANSWERS:
+        return row.use
+    return "too_few"
 
 
 def leaning(bias: float, mean_abs_error: float) -> Literal["low", "high"] | None:
+    """Which way counts run, if their bias is a large part of their error."""
     if not bias or abs(bias) < STRONG * mean_abs_error:
         return None
     return "low" if bias < 0 else "high"
 
 
 def steps_in(setting: Setting, rows: Sequence[GuideRow]) -> list[PublishedStep]:
-    every = setting.published_steps or ()
-    return [step for step in every if any(row.holds(step.low or 0) for row in rows)]
+    """The steps of published size that lie in these rows of the guide."""
+    published = setting.published_steps or ()
+    return [step for step in published if any(row.holds(step.low or 0) for row in rows)]
 
 
-def tested_sizes(own: Sequence[PublishedStep]) -> tuple[Sizes, ...]:
+def tested_sizes(published: Sequence[PublishedStep]) -> tuple[Sizes, ...]:
     """The ranges that these steps cover, parted where sizes were not tested."""
-    stretches = [[own[0].step]]
-    for lower, upper in pairwise(step.step for step in own):
+    stretches = [[published[0].step]]
+    for lower, upper in pairwise(step.step for step in published):
         if steps.is_gap(lower, upper):
             stretches.append([])
         stretches[-1].append(upper)
-    return tuple(sizes_of(steps.low_of(one[0]), steps.high_of(one[-1])) for one in stretches)
+    return tuple(
+        sizes_of(steps.low_of(stretch[0]), steps.high_of(stretch[-1])) for stretch in stretches
+    )
 
 
 def guide_view(setting: Setting, *, public: bool) -> GuideView | None:
+    """A setting's guide, if it has one. With `public`, figures of few groups are held back."""
     if not setting.guide:
         return None
     groups = joined_if_small(setting) if public else [[row] for row in setting.guide_rows]
     rows = [_row_view(setting, group, public=public) for group in groups]
-    shares = [
-        (rating, sum(row.share for row in rows if row.rating == rating)) for rating in RATINGS
-    ]
-    occupied = [step.step for step in setting.published_steps or ()]
-    bars = [
-        Bar(step.step, step.within / step.answers, rating_of(setting, row))
-        for row in setting.guide_rows
-        for step in steps_in(setting, [row])
-    ]
     return GuideView(
         rows=tuple(reversed(rows)),
-        shares=tuple((rating, share) for rating, share in shares if share),
-        untested=tuple(
-            sizes_of(steps.high_of(lower), steps.high_of(upper - 1))
-            for lower, upper in pairwise(occupied)
-            if steps.is_gap(lower, upper)
-        ),
+        shares=_shares_by_rating(rows),
+        untested=_untested_sizes(setting),
         has_leans=any(row.figures and row.figures.leans for row in rows),
         withholds=not all(row.figures for row in rows),
-        bars=tuple(bars) if len(bars) >= FEWEST_BARS and not public else (),
+        bars=() if public else _bars(setting),
         chart=_chart(setting),
     )
 
 
 def is_public(setting: Setting, answers: int) -> bool:
+    """Whether so many answers are of enough groups for the public to see their figures."""
     return answers >= FEWEST_GROUPS * setting.trials
 
 
 def joined_if_small(setting: Setting) -> list[list[GuideRow]]:
-    """Rows of too few groups for the public join a neighbour that is rated alike."""
+    """The guide's rows in groups: one too small for the public joins a neighbour rated alike."""
     groups: list[list[GuideRow]] = []
     for row in setting.guide_rows:
-        last = groups[-1] if groups else []
-        fewest = min(row.answers, sum(one.answers for one in last))
-        is_alike = last and rating_of(setting, last[0]) == rating_of(setting, row)
-        if is_alike and not is_public(setting, fewest):
-            last.append(row)
+        if groups and _joins(setting, row, groups[-1]):
+            groups[-1].append(row)
         else:
             groups.append([row])
     return groups
 
 
+def _joins(setting: Setting, row: GuideRow, group: Sequence[GuideRow]) -> bool:
+    if rating_of(setting, group[0]) != rating_of(setting, row):
+        return False
+    group_answers = sum(member.answers for member in group)
+    return not is_public(setting, min(row.answers, group_answers))
+
+
+def _shares_by_rating(rows: Sequence[RowView]) -> tuple[tuple[Rating, float], ...]:
+    shares = []
+    for rating in RATINGS:
+        share = sum(row.share for row in rows if row.rating == rating)
+        if share:
+            shares.append((rating, share))
+    return tuple(shares)
+
+
+def _untested_sizes(setting: Setting) -> tuple[Sizes, ...]:
+    occupied = [step.step for step in setting.published_steps or ()]
+    gaps = []
+    for lower, upper in pairwise(occupied):
+        if steps.is_gap(lower, upper):
+            gaps.append(sizes_of(steps.high_of(lower), steps.high_of(upper - 1)))
+    return tuple(gaps)
+
+
+def _bars(setting: Setting) -> tuple[Bar, ...]:
+    bars = []
+    for row in setting.guide_rows:
+        for step in steps_in(setting, [row]):
+            bars.append(Bar(step.step, step.within / step.answers, rating_of(setting, row)))
+    return tuple(bars) if len(bars) >= FEWEST_BARS else ()
+
+
 def _row_view(setting: Setting, rows: Sequence[GuideRow], *, public: bool) -> RowView:
-    own = steps_in(setting, rows)
+    """One row as it is shown, from one or more joined rows of the guide."""
+    published = steps_in(setting, rows)
     answers = sum(row.answers for row in rows)
-    error = sum(row.mean_abs_error * (row.answers / answers) for row in rows)
-    bias = sum(row.bias * (row.answers / answers) for row in rows)
-    figures = RowFigures(
-        error, leaning(bias, error), None if public else rows[0].margin, hits_in(own)
-    )
+    figures = None
+    if not public or is_public(setting, answers):
+        error = sum(row.mean_abs_error * (row.answers / answers) for row in rows)
+        bias = sum(row.bias * (row.answers / answers) for row in rows)
+        figures = RowFigures(
+            mean_abs_error=error,
+            leans=leaning(bias, error),
+            margin=None if public else rows[0].margin,
+            within=hits_in(published),
+        )
     return RowView(
-        sizes=tested_sizes(own),
+        sizes=tested_sizes(published),
         share=answers / setting.published_answers,
         rating=rating_of(setting, rows[0]),
-        figures=figures if not public or is_public(setting, answers) else None,
-        typical=_typical(setting, own) if public else None,
+        figures=figures,
+        typical=_typical(setting, published) if public else None,
     )
 
 
-def _typical(setting: Setting, own: Sequence[PublishedStep]) -> Typical | None:
+def _typical(setting: Setting, published: Sequence[PublishedStep]) -> Typical | None:
     """The narrowest range of whole counts, tenfold at most, that the public may see figures of."""
-    whole = [step for step in own if step.low and step.low.is_integer()]
+    whole_steps = [step for step in published if step.low and step.low.is_integer()]
     for width in range(1, len(steps.MULTIPLES) + 1):
-        ranges = ([s for s in own if 0 <= s.step - first.step < width] for first in whole)
-        fullest = max(ranges, key=lambda some: hits_in(some).answers, default=[])
-        if is_public(setting, answers := hits_in(fullest).answers):
+        ranges = [_steps_from(published, first, width) for first in whole_steps]
+        fullest = max(ranges, key=lambda some_steps: hits_in(some_steps).answers, default=[])
+        answers = hits_in(fullest).answers
+        if is_public(setting, answers):
             error = sum(step.mean_abs_error * (step.answers / answers) for step in fullest)
-            count = max((s for s in fullest if s in whole), key=lambda step: step.answers).low
-            return Typical(count or 0, tested_sizes(fullest), error)
+            candidates = [step for step in fullest if step in whole_steps]
+            commonest = max(candidates, key=lambda step: step.answers)
+            return Typical(commonest.low or 0, tested_sizes(fullest), error)
     return None
 
 
-def _chart(setting: Setting) -> Literal["rises", "always_close", "varies"]:
+def _steps_from(
+    published: Sequence[PublishedStep], first: PublishedStep, width: int
+) -> list[PublishedStep]:
+    return [step for step in published if first.step <= step.step < first.step + width]
+
+
+def _chart(setting: Setting) -> ChartCase:
     if all(rating_of(setting, row) == "dependable" for row in setting.guide_rows):
         return "always_close"
     shares = [row.within_share for row in setting.guide_rows]
-    steady = all(upper >= lower - LEVEL_SLACK for lower, upper in pairwise(shares))
-    return "rises" if steady and shares[-1] >= shares[0] + CLEAR_RISE else "varies"
+    never_falls = all(upper >= lower - LEVEL_SLACK for lower, upper in pairwise(shares))
+    if never_falls and shares[-1] >= shares[0] + CLEAR_RISE:
+        return "rises"
+    return "varies"

@@ -1,4 +1,4 @@
-"""The headline and its lead: one threshold, for published counts."""
+"""The headline and its lead: from what size published counts are dependable."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,71 +31,85 @@ SupposedCase = Literal["supposed_from", "supposed_all", "supposed_total", "suppo
 Alarm = Literal["no_privacy", "no_noise", "some_without_noise", "exact"]
 HeadlineCaveat = Literal["dropped", "large_dropped", "runs_low", "runs_high", "outliers"]
 
-FEW_GROUPS = 50
+FEW_GROUPS = 50  # where the dependable counts are of fewer groups, the report says so
 
 
 @dataclass(frozen=True)
 class Trusted:
-    """The counts from the threshold up."""
+    """The dependable counts: those from the threshold up, as far as any ceiling."""
 
-    tested_from: float | None  # above the threshold, if that is an estimate; None: below 1
-    within: Hits | None  # None where so few groups would be given away
+    # The smallest size tested, which an estimated threshold lies below; None if below 1.
+    tested_from: float | None
+    # How many are within the tolerance; None where so few groups would be given away.
+    within: Hits | None
     share: float  # of the published counts
     few_groups: int | None  # about how many in a trial, if they are few
-    untested: Sizes | None
+    untested: Sizes | None  # the gap in which an estimated threshold lies
     sizes: Sizes
-    weak_top: tuple[float, Hits] | None  # from where the largest counts fall short
+    # From where the largest counts fall short, and how many of those are close.
+    weak_top: tuple[float, Hits] | None
     also_outside: bool  # a row outside the range is dependable on its own
 
 
 @dataclass(frozen=True)
 class HeadlineView:
+    """Which published counts are dependable, and what qualifies that."""
+
     alarm: Alarm | None  # takes the headline's place
     case: CountedCase | SupposedCase
-    threshold: float | None
-    has_ceiling: bool
-    caveat: HeadlineCaveat | None
-    caveat_share: float
+    threshold: float | None  # the count from which they are
+    has_ceiling: bool  # the largest counts fall short again
+    caveat: HeadlineCaveat | None  # what the threshold does not show
+    caveat_share: float  # the share of groups that is missing, or the relative size of the bias
     trusted: Trusted | None
-    unusable_below: float | None
+    unusable_below: float | None  # the count under which all are unreliable, if not all counts are
     best: tuple[tuple[Sizes, ...], Hits] | None  # the nearest row, where none is dependable
     needs_inputs: bool  # a stored report whose answers would tell more
 
 
 def headline_view(report: Report, *, public: bool) -> HeadlineView:
-    focus, tolerance = report.settings[report.focus], report.options.tolerance
-    rows = focus.guide_rows
-    trusted = _trusted(focus, rows, public=public)
+    """Decides the focus's headline. With `public`, figures of few groups are held back."""
+    focus = report.settings[report.focus]
+    trusted = _trusted(focus, public=public)
     case: CountedCase | SupposedCase
     if focus.guide is None:
-        threshold = supposed_threshold(focus, tolerance)
+        threshold = supposed_threshold(focus, report.options.tolerance)
         case = _supposed(threshold, focus.scale)
     else:
-        case = _counted(focus, rows, trusted)
+        case = _counted(focus, trusted)
         threshold = trusted.tested_from if trusted and case == "all" else focus.trusted_from
-    caveat, share = _caveat(report) if case != "unpublished" else (None, 0)
-    unusable = list(takewhile(lambda row: rating_of(focus, row) == "unreliable", rows))
-    fewest = FEWEST_ANSWERS * (focus.trials if public else 1)
-    best = max(
-        (row for row in rows if row.answers >= fewest),
-        key=lambda row: row.within_share,
-        default=None,
-    )
-    best_steps = steps_in(focus, [best] if best else [])
+    caveat, caveat_share = (None, 0) if case == "unpublished" else _caveat(report)
     return HeadlineView(
         alarm=_alarm(report),
         case=case,
         threshold=threshold,
         has_ceiling=bool(focus.ceiling),
         caveat=caveat,
-        caveat_share=share,
+        caveat_share=caveat_share,
         trusted=trusted,
-        unusable_below=unusable[-1].high if 0 < len(unusable) < len(rows) else None,
-        best=(tested_sizes(best_steps), hits_in(best_steps))
-        if best and case in ("rough", "none")
-        else None,
+        unusable_below=_unusable_below(focus),
+        best=_best_row(focus, public=public) if case in ("rough", "none") else None,
         needs_inputs=focus.guide is None and bool(focus.size_classes),
     )
+
+
+def _unusable_below(focus: Setting) -> float | None:
+    rows = focus.guide_rows
+    unusable = list(takewhile(lambda row: rating_of(focus, row) == "unreliable", rows))
+    if 0 < len(unusable) < len(rows):
+        return unusable[-1].high
+    return None
+
+
+def _best_row(focus: Setting, *, public: bool) -> tuple[tuple[Sizes, ...], Hits] | None:
+    """The sizes and the hits of the row that comes nearest to being dependable."""
+    fewest_answers = FEWEST_ANSWERS * focus.trials if public else FEWEST_ANSWERS
+    rows = [row for row in focus.guide_rows if row.answers >= fewest_answers]
+    if not rows:
+        return None
+    best = max(rows, key=lambda row: row.within_share)
+    published = steps_in(focus, [best])
+    return tested_sizes(published), hits_in(published)
 
 
 def _alarm(report: Report) -> Alarm | None:
@@ -105,11 +119,13 @@ def _alarm(report: Report) -> Alarm | None:
     exact = exact_answers(focus)
     if exact and not focus.derived and lacks_noise(focus, report.options.release.unprotected):
         return "some_without_noise" if exact.size_classes else "no_noise"
-    return "exact" if focus.mean_abs_error == 0 and not focus.dropped_share else None
+    if focus.mean_abs_error == 0 and not focus.dropped_share:
+        return "exact"
+    return None
 
 
-def _counted(focus: Setting, rows: Sequence[GuideRow], trusted: Trusted | None) -> CountedCase:
-    ratings = {rating_of(focus, row) for row in rows}
+def _counted(focus: Setting, trusted: Trusted | None) -> CountedCase:
+    ratings = {rating_of(focus, row) for row in focus.guide_rows}
     if trusted:
         if ratings == {"dependable"}:
             return "all"
@@ -117,8 +133,10 @@ def _counted(focus: Setting, rows: Sequence[GuideRow], trusted: Trusted | None) 
             return "estimated"
         return "between" if focus.ceiling else "from"
     if focus.published_answers < FEWEST_ANSWERS:
-        return "too_few" if rows else "unpublished"
-    return "patchy" if "dependable" in ratings else "rough" if "rough" in ratings else "none"
+        return "too_few" if focus.guide_rows else "unpublished"
+    if "dependable" in ratings:
+        return "patchy"
+    return "rough" if "rough" in ratings else "none"
 
 
 def _supposed(threshold: float | None, scale: int) -> SupposedCase:
@@ -129,45 +147,69 @@ def _supposed(threshold: float | None, scale: int) -> SupposedCase:
     return "supposed_total" if threshold >= scale else "supposed_from"
 
 
-def _trusted(focus: Setting, rows: Sequence[GuideRow], *, public: bool) -> Trusted | None:
-    start, end = focus.trusted_from, focus.ceiling
-    if start is None:
+def _trusted(focus: Setting, *, public: bool) -> Trusted | None:
+    threshold, ceiling = focus.trusted_from, focus.ceiling
+    if threshold is None:
         return None
-    below = [row for row in rows if row.high <= start]
-    beyond = [row for row in rows if end and row.high > end]
-    if not beyond and all(rating_of(focus, row) == "dependable" for row in below):
-        below = []
-    own = rows[len(below) : len(rows) - len(beyond)]
-    within = hits_in(steps_in(focus, own))
+    below, inside, beyond = _rows_around(focus, threshold)
+    within = hits_in(steps_in(focus, inside))
     groups = max(1, round(within.answers / focus.trials))
-    weak = hits_in(steps_in(focus, beyond))
-    is_told = not public or is_public(focus, weak.answers)
-    is_estimate = below and focus.trusted_basis == "estimated"
+    untested = None
+    if below and focus.trusted_basis == "estimated":
+        untested = sizes_of(below[-1].high, inside[0].low or threshold)
+    weak_top = None
+    hits_beyond = hits_in(steps_in(focus, beyond))
+    if ceiling and (not public or is_public(focus, hits_beyond.answers)):
+        weak_top = (ceiling, hits_beyond)
     return Trusted(
-        tested_from=own[0].low,
+        tested_from=inside[0].low,
         within=within if not public or is_public(focus, within.answers) else None,
         share=within.answers / focus.published_answers,
         few_groups=groups if groups < FEW_GROUPS else None,
-        untested=sizes_of(below[-1].high, own[0].low or start) if is_estimate else None,
-        sizes=sizes_of(own[0].low, own[-1].high),
-        weak_top=(end, weak) if end and is_told else None,
+        untested=untested,
+        sizes=sizes_of(inside[0].low, inside[-1].high),
+        weak_top=weak_top,
         also_outside=any(rating_of(focus, row) == "dependable" for row in [*below, *beyond]),
     )
 
 
+def _rows_around(
+    focus: Setting, threshold: float
+) -> tuple[Sequence[GuideRow], Sequence[GuideRow], Sequence[GuideRow]]:
+    """The guide's rows below the dependable range, inside it, and beyond its ceiling."""
+    rows = focus.guide_rows
+    below = [row for row in rows if row.high <= threshold]
+    beyond = [row for row in rows if focus.ceiling and row.high > focus.ceiling]
+    if not beyond and all(rating_of(focus, row) == "dependable" for row in below):
+        below = []
+    return below, rows[len(below) : len(rows) - len(beyond)], beyond
+
+
 def _caveat(report: Report) -> tuple[HeadlineCaveat | None, float]:
     """What no threshold shows, if it is large: the larger of bias and missing groups."""
-    focus, lean = report.settings[report.focus], report.lean
-    dropped = unplanned_drops(focus) if drops_groups(focus) else 0
-    bias = (lean.relative_bias or 0) if lean and lean.strength == "biased" else 0
-    if focus.guide is None and dropped:  # that bias may be nothing but the missing groups
-        bias = 0
-    # Then any bias belongs to a few counts, or to the largest, and not to all.
+    focus = report.settings[report.focus]
+    # With outliers, any bias belongs to a few counts, or to the largest, and not to all.
     if focus.outliers:
         return "outliers", 0
-    # Nobody adds up means, and missing groups may outweigh counts that run high.
-    if focus.leaves_out_dropped or (bias > 0 and (focus.relative_bias or 0) <= 0):
-        bias = 0
+    dropped = unplanned_drops(focus) if drops_groups(focus) else 0
+    bias = _bias_worth_saying(report, dropped)
     if abs(bias) > report.options.tolerance and abs(bias) >= dropped and not focus.ceiling:
         return "runs_low" if bias < 0 else "runs_high", abs(bias)
-    return ("large_dropped" if focus.threshold else "dropped") if dropped else None, dropped
+    if not dropped:
+        return None, dropped
+    return "large_dropped" if focus.threshold else "dropped", dropped
+
+
+def _bias_worth_saying(report: Report, dropped: float) -> float:
+    """The focus's relative bias, or 0 where it is unproven or would mislead."""
+    focus, lean = report.settings[report.focus], report.lean
+    if lean is None or lean.strength != "biased":
+        return 0
+    if focus.guide is None and dropped:  # that bias may be nothing but the missing groups
+        return 0
+    if focus.leaves_out_dropped:  # nobody adds up means
+        return 0
+    bias = lean.relative_bias or 0
+    if bias > 0 and (focus.relative_bias or 0) <= 0:  # missing groups outweigh counts that run high
+        return 0
+    return bias

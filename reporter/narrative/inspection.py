@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from reporter.analysis.figures.setting import grouped
 from reporter.analysis.findings.grid import Cell, SettingGrid
 from reporter.analysis.findings.warnings import Caveat
 from reporter.language.grammar import label
@@ -17,35 +16,47 @@ Value = str | float | None
 
 @dataclass(frozen=True)
 class InspectionView:
+    """How the input was read, and which settings it holds."""
+
     layouts: tuple[tuple[Layout, int], ...]  # each with the width of its longest column name
-    rows: int | None
+    rows: int | None  # of all inputs but the truth and the maps; None if unknown
     fewest_trials: int
     most_trials: int
-    axes: tuple[tuple[str, Cut[Value]], ...]
-    axes_vary: bool
-    holes: Cut[Cell]
+    axes: tuple[tuple[str, Cut[Value]], ...]  # the fields that span the grid, each with its values
+    axes_vary: bool  # there is more than one setting
+    holes: Cut[Cell]  # the combinations of those values that the input lacks
     warnings: tuple[Caveat, ...]
 
 
 def inspection_view(report: Report, grid: SettingGrid) -> InspectionView:
+    """Gathers what `reporter inspect` prints."""
     rows = [source.rows for source in report.inputs if not (source.is_truth or source.is_map)]
     trials = [setting.trials for setting in report.settings]
-    values = grouped((cell[0] for axis in grid.axes for cell in axis if cell), lambda pair: pair[0])
     return InspectionView(
-        layouts=tuple(
-            (layout, max((len(label(column.name)) for column in layout.columns), default=0))
-            for layout in report.reading.layouts
-        ),
+        layouts=tuple((layout, _name_width(layout)) for layout in report.reading.layouts),
         rows=None if None in rows else sum(count or 0 for count in rows),
         fewest_trials=min(trials),
         most_trials=max(trials),
-        axes=tuple(
-            (field, cut(_in_order([value for _, value in pairs]), MOST_VALUES))
-            for field, pairs in values.items()
-        ),
+        axes=_axes(grid),
         axes_vary=len(report.settings) > 1,
         holes=Cut(tuple(grid.holes), grid.hole_count - len(grid.holes)),
-        warnings=tuple(one for one in report.warnings if one.kind.shown_by_inspect),
+        warnings=tuple(warning for warning in report.warnings if warning.kind.shown_by_inspect),
+    )
+
+
+def _name_width(layout: Layout) -> int:
+    return max((len(label(column.name)) for column in layout.columns), default=0)
+
+
+def _axes(grid: SettingGrid) -> tuple[tuple[str, Cut[Value]], ...]:
+    values_of: dict[str, list[Value]] = {}
+    for axis in grid.axes:
+        for cell in axis:
+            if cell:
+                field, value = cell[0]
+                values_of.setdefault(field, []).append(value)
+    return tuple(
+        (field, cut(_in_order(values), MOST_VALUES)) for field, values in values_of.items()
     )
 
 

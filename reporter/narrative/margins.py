@@ -16,14 +16,17 @@ from reporter.narrative.guide import Hits, Rating, Sizes
 # A row of few groups shares a margin unless its own is wider by more than this.
 CLEARLY_WIDER = 1.5
 
+# What margins rest on: a truth that is public, or a private one of enough groups, or of too few.
 Ground = Literal["public_truth", "unprotected", "internal"]
 
 
 @dataclass(frozen=True)
 class Margin:
-    value: float
-    sizes: tuple[Sizes, ...]  # that it was counted from
-    covered: Hits  # at the least
+    """The distance from the truth within which most published counts of some sizes lay."""
+
+    value: float  # rounded up to two digits
+    sizes: tuple[Sizes, ...]  # the published counts that it was counted from
+    covered: Hits  # how many of those it covers, at the least
     leans: Literal["low", "high"] | None
 
 
@@ -36,32 +39,39 @@ class Band:
     margin: Margin | None  # None where so few groups would be given away
 
     def holds(self, count: float) -> bool:
+        """Whether a published count lies in this band."""
         return (self.sizes.case == "under" or self.sizes.low <= count) and count < self.sizes.high
 
 
 def bands_of(setting: Setting, options: Options) -> tuple[Band, ...]:
-    return tuple(
-        Band(sizes, guide.rating_of(setting, row), margin)
-        for row, margin in _margins(setting, options)
-        for sizes in guide.tested_sizes(guide.steps_in(setting, [row]))
-    )
+    """The tested sizes of a setting's published counts, in bands from the smallest up."""
+    bands = []
+    for row, margin in _margins(setting, options):
+        for sizes in guide.tested_sizes(guide.steps_in(setting, [row])):
+            bands.append(Band(sizes, guide.rating_of(setting, row), margin))
+    return tuple(bands)
 
 
 def band_of(bands: Sequence[Band], count: float) -> Band | None:
+    """The band that a published count lies in. None if its size was not tested."""
     return next((band for band in bands if band.holds(count)), None)
 
 
 def ground_of(settings: Sequence[Setting], options: Options) -> Ground:
-    """With too few groups in all, even a rating could give one away."""
+    """What the margins rest on. With too few groups in all, even a rating could give one away."""
     if options.release.truth == "public":
         return "public_truth"
-    is_small = any(s.guide and not guide.is_public(s, s.published_answers) for s in settings)
-    return "internal" if is_small else "unprotected"
+    for setting in settings:
+        if setting.guide and not guide.is_public(setting, setting.published_answers):
+            return "internal"
+    return "unprotected"
 
 
 def _margins(setting: Setting, options: Options) -> Iterator[tuple[GuideRow, Margin | None]]:
+    """Each row of the guide, with the margin that the public may see for it."""
     if options.release.truth == "public":
-        yield from ((row, _margin(setting, [row], options)) for row in setting.guide_rows)
+        for row in setting.guide_rows:
+            yield row, _margin(setting, [row], options)
         return
     for rows in guide.joined_if_small(setting):
         # The widest margin of them all could be one group's error, so a large row speaks alone.
@@ -69,8 +79,10 @@ def _margins(setting: Setting, options: Options) -> Iterator[tuple[GuideRow, Mar
         widest = max(row.margin for row in basis)
         is_shown = guide.is_public(setting, sum(row.answers for row in basis))
         for row in rows:
-            fits = is_shown and row.margin <= CLEARLY_WIDER * widest
-            yield row, _margin(setting, basis, options) if fits else None
+            if is_shown and row.margin <= CLEARLY_WIDER * widest:
+                yield row, _margin(setting, basis, options)
+            else:
+                yield row, None
 
 
 def _margin(setting: Setting, rows: Sequence[GuideRow], options: Options) -> Margin:

@@ -12,45 +12,67 @@ MapTrend = Literal[
     "falls", "rises", "flat", "zero", "only_scale", "only_budget", "not_always", "single"
 ]
 
+Levers = Literal["both", "scale", "budget"]
+Remark = Literal["strongest", "weakest"]
+
 MOST_NEIGHBOURS = 5
-MOST_REMARKED = 3
+MOST_REMARKED = 3  # with more budgets than this, the columns have no room for remarks
 
 
 @dataclass(frozen=True)
 class MapView:
-    trend: MapTrend
-    levers: Literal["both", "scale", "budget"]
-    columns: tuple[tuple[float | None, Literal["strongest", "weakest"] | None], ...]
+    """What the map of error by scale and budget shows."""
+
+    trend: MapTrend  # how the error goes as they grow
+    levers: Levers  # which of the two vary
+    # Each budget, with a remark on its privacy.
+    columns: tuple[tuple[float | None, Remark | None], ...]
 
 
 @dataclass(frozen=True)
 class NeighboursView:
+    """The focus among a few other settings of counts."""
+
     heading: Literal["same_level", "same_error", "range"]
     rows: Cut[Setting]  # from the lowest error to the highest
 
 
 def map_view(grid: LevelMap) -> MapView:
-    trends = {grid.along_scale, grid.along_budget} - {None}
-    trend: MapTrend = "not_always" if trends else "single"
-    if len(trends) > 1 and "falls" in trends:
-        trend = "only_scale" if grid.along_scale == "falls" else "only_budget"
-    elif len(trends) == 1 and (only := trends.pop()) and only != "mixed":
-        trend = only
-    remarks: list[Literal["strongest", "weakest"] | None] = [None] * len(grid.budgets)
+    """Decides how the map is headed, and what is said of its columns."""
+    remarks: list[Remark | None] = [None] * len(grid.budgets)
     if 1 < len(remarks) <= MOST_REMARKED:
         remarks[0], remarks[-1] = "strongest", "weakest"
-    return MapView(
-        trend,
-        "budget" if not grid.along_scale else "both" if grid.along_budget else "scale",
-        tuple(zip(grid.budgets, remarks, strict=True)),
-    )
+    columns = tuple(zip(grid.budgets, remarks, strict=True))
+    return MapView(_trend(grid), _levers(grid), columns)
+
+
+def _trend(grid: LevelMap) -> MapTrend:
+    trends = {trend for trend in (grid.along_scale, grid.along_budget) if trend}
+    if not trends:
+        return "single"
+    if len(trends) == 1:
+        trend = trends.pop()
+        return "not_always" if trend == "mixed" else trend
+    if grid.along_scale == "falls":
+        return "only_scale"
+    if grid.along_budget == "falls":
+        return "only_budget"
+    return "not_always"
+
+
+def _levers(grid: LevelMap) -> Levers:
+    if not grid.along_scale:
+        return "budget"
+    return "both" if grid.along_budget else "scale"
 
 
 def neighbours_view(report: Report) -> NeighboursView:
+    """Chooses a few settings that span the range of error, the focus among them."""
     counts = (setting for setting in report.settings if setting.kind == "count")
     ordered = sorted(counts, key=lambda setting: setting.error)
-    kept = ordered.index(report.settings[report.focus])
-    shown = tuple(ordered[place] for place in evenly_spaced(len(ordered), MOST_NEIGHBOURS, kept))
+    focus_place = ordered.index(report.settings[report.focus])
+    places = evenly_spaced(len(ordered), MOST_NEIGHBOURS, focus_place)
+    shown = tuple(ordered[place] for place in places)
     rows = Cut(shown, len(ordered) - len(shown))
     if shown[0].level == shown[-1].level:
         return NeighboursView("same_level", rows)

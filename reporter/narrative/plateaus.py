@@ -1,4 +1,4 @@
-"""Plateaus."""
+"""The section on plateaus: where more records or budget stops lowering the error."""
 
 from collections.abc import Set
 from dataclasses import dataclass
@@ -15,38 +15,45 @@ MOST_ALGORITHMS = 12
 
 @dataclass(frozen=True)
 class PlateauRow:
+    """An algorithm whose error levels off."""
+
     algorithm: AlgorithmFindings
-    datasets: tuple[str | None, ...]
+    datasets: tuple[str | None, ...]  # on which it does
     known: tuple[str, ...]  # the fields that the row has named already
 
 
 @dataclass(frozen=True)
 class PlateausView:
+    """The algorithms whose error levels off."""
+
+    # It names algorithms if there are several, and otherwise what stops helping.
     heading: Literal["algorithms", "both", "scale", "budget"]
-    in_some_settings: bool
+    in_some_settings: bool  # the settings differ in more than scale and budget
     algorithms: tuple[str | None, ...]
-    budget_kind: BudgetKind | None
-    quotes_highest: bool
+    budget_kind: BudgetKind | None  # of the first plateau
+    quotes_highest: bool  # some algorithm has several plateaus, of which the highest is quoted
     rows: Cut[PlateauRow]
 
 
 def plateaus_view(report: Report, varying: Set[str]) -> PlateausView | None:
-    flat = [one for one in report.algorithms if one.plateau]
+    """Decides what is said of plateaus, if any. `varying` are the fields that vary."""
+    flat = [findings for findings in report.algorithms if findings.plateau]
     if not flat:
         return None
-    varied: set[Lever] = {lever for tail in flat[0].plateaus for lever in tail.varied}
+    varied: set[Lever] = {lever for plateau in flat[0].plateaus for lever in plateau.varied}
     lever: Literal["both", "scale", "budget"] = "both" if len(varied) > 1 else varied.pop()
     return PlateausView(
         heading="algorithms" if "algorithm" in varying else lever,
         in_some_settings=bool(varying - {"scale", "budget", "epsilon", "rho"}),
-        algorithms=tuple(one.algorithm for one in flat),
+        algorithms=tuple(findings.algorithm for findings in flat),
         budget_kind=report.settings[flat[0].plateaus[0].settings[0]].budget_kind,
-        quotes_highest=any(len(one.plateaus) > 1 for one in flat),
-        rows=cut((_row(report, one) for one in flat), MOST_ALGORITHMS),
+        quotes_highest=any(len(findings.plateaus) > 1 for findings in flat),
+        rows=cut((_row(report, findings) for findings in flat), MOST_ALGORITHMS),
     )
 
 
-def _row(report: Report, one: AlgorithmFindings) -> PlateauRow:
-    firsts = (report.settings[tail.settings[0]] for tail in one.plateaus)
-    datasets = tuple(dict.fromkeys(setting.dataset for setting in firsts))
-    return PlateauRow(one, datasets, ("algorithm",) if datasets[1:] else ("algorithm", "dataset"))
+def _row(report: Report, findings: AlgorithmFindings) -> PlateauRow:
+    first_settings = [report.settings[plateau.settings[0]] for plateau in findings.plateaus]
+    datasets = tuple(dict.fromkeys(setting.dataset for setting in first_settings))
+    known = ("algorithm",) if len(datasets) > 1 else ("algorithm", "dataset")
+    return PlateauRow(findings, datasets, known)

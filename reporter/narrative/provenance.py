@@ -9,26 +9,33 @@ from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
 from reporter.tallies.reading import ColumnUse, Inference, Layout, Source
 
-MOST_INPUTS, FEW_INPUTS = 30, 5
-MOST_LAYOUTS, MOST_COLUMNS, MOST_INFERENCES = 8, 40, 12
+MOST_INPUTS = 30
+FEW_INPUTS = 5  # with no more, the section is kept on one page
+MOST_LAYOUTS = 8
+MOST_COLUMNS = 40
+MOST_INFERENCES = 12
 MOST_NAMED_SOURCES = 2
 MOST_BUDGETS = 8
 
 
 @dataclass(frozen=True)
 class LayoutView:
+    """How the columns of some inputs were read."""
+
     layout: Layout
-    names_sources: bool
+    names_sources: bool  # those inputs are few enough to name
     columns: Cut[ColumnUse]
-    inferences: Cut[Inference]
+    inferences: Cut[Inference]  # what was worked out, and not stated in the input
 
 
 @dataclass(frozen=True)
 class ProvenanceView:
+    """What was read, how, and with which options."""
+
     inputs: Cut[Source]
     fits_one_page: bool
     layouts: Cut[LayoutView]
-    options: tuple[tuple[str, str], ...]
+    options: tuple[tuple[str, str], ...]  # the name and the value of each, as text
     budgets: Cut[Setting] | None  # a setting at each, if there are several
 
 
@@ -37,34 +44,41 @@ class Topics:
     """What this report touches on, so that the method and the glossary cover no more."""
 
     intervals: bool
-    answers: bool
+    answers: bool  # the input holds single answers, and not only their errors
     exchangeability: bool
     plateaus: bool
     rho: bool
     delta: bool
     workloads: bool
-    measures: bool
-    derived: bool
-    baselines: tuple[str | None, ...]
+    measures: bool  # sums or means
+    derived: bool  # totals, shares or rankings
+    baselines: tuple[str | None, ...]  # the algorithms that serve as such
 
 
 def provenance_view(report: Report) -> ProvenanceView:
-    declared = {
-        (one.budget_kind or "z", one.budget or 0, one.delta or 0): one
-        for one in report.settings
-        if one.budget or one.no_privacy
-    }
-    budgets = [declared[key] for key in sorted(declared)]
+    """Lists the inputs, their layouts, the options and the budgets, as far as they fit."""
+    budgets = _setting_at_each_budget(report)
     return ProvenanceView(
         inputs=cut(report.inputs, MOST_INPUTS),
         fits_one_page=len(report.inputs) <= FEW_INPUTS,
         layouts=cut(map(layout_view, report.reading.layouts), MOST_LAYOUTS),
         options=_options_in_force(report),
-        budgets=cut(budgets, MOST_BUDGETS) if budgets[1:] else None,
+        budgets=cut(budgets, MOST_BUDGETS) if len(budgets) > 1 else None,
     )
 
 
+def _setting_at_each_budget(report: Report) -> list[Setting]:
+    """In order of the kind of budget, and then of its size."""
+    by_budget = {}
+    for setting in report.settings:
+        if setting.budget or setting.no_privacy:
+            kind = setting.budget_kind or "z"  # so that no privacy comes last
+            by_budget[kind, setting.budget or 0, setting.delta or 0] = setting
+    return [by_budget[budget] for budget in sorted(by_budget)]
+
+
 def layout_view(layout: Layout) -> LayoutView:
+    """Cuts a layout's columns and inferences to what fits."""
     return LayoutView(
         layout,
         len(layout.sources) <= MOST_NAMED_SOURCES,
@@ -74,39 +88,52 @@ def layout_view(layout: Layout) -> LayoutView:
 
 
 def topics_of(report: Report) -> Topics:
+    """Finds which topics the report touches on."""
     settings, algorithms = report.settings, report.algorithms
     return Topics(
         intervals=any(setting.interval for setting in settings),
         answers=any(setting.size_classes for setting in settings),
-        exchangeability=any(one.exchangeability != "untested" for one in algorithms),
-        plateaus=any(one.plateau for one in algorithms),
+        exchangeability=any(findings.exchangeability != "untested" for findings in algorithms),
+        plateaus=any(findings.plateau for findings in algorithms),
         rho=any(setting.rho for setting in settings),
         delta=any(setting.delta for setting in settings),
         workloads=any(setting.workload for setting in settings),
         measures=any(setting.kind in ("sum", "mean") for setting in settings),
         derived=any(setting.derived for setting in settings) or bool(report.rankings),
-        baselines=tuple(one.algorithm for one in algorithms if one.baseline),
+        baselines=tuple(findings.algorithm for findings in algorithms if findings.baseline),
     )
 
 
-def _entries(options: Options) -> dict[str, object]:
-    """Without the values that `of` selects, since those are keys."""
+def _table_options(options: Options) -> dict[str, object]:
+    """The options of each table, where they differ from those of the whole input."""
+    inherited = options.input.model_dump()
     entries: dict[str, object] = {}
     for table in options.tables:
-        own = table.model_dump(exclude_defaults=True, exclude={"name", "input"})
-        inherited = options.input.model_dump()
-        entries |= {f"{table.name} {k}": v for k, v in own.items() if v != inherited.get(k)}
-    for entry in (*options.totals, *options.shares, *options.rankings):
-        own = entry.model_dump(exclude={"name"})
-        own["of"] = tuple(own["of"]) if isinstance(own.get("of"), dict) else own.get("of")
-        entries |= {f"{entry.name} {key}": value for key, value in own.items()}
+        given = table.model_dump(exclude_defaults=True, exclude={"name", "input"})
+        for key, value in given.items():
+            if value != inherited.get(key):
+                entries[f"{table.name} {key}"] = value
+    return entries
+
+
+def _derived_options(options: Options) -> dict[str, object]:
+    """The options of each total, share and ranking."""
+    entries: dict[str, object] = {}
+    for derived in (*options.totals, *options.shares, *options.rankings):
+        given = derived.model_dump(exclude={"name"})
+        selected = given.get("of")
+        # Only the columns of `of` are shown, since the values that it selects are keys of groups.
+        given["of"] = tuple(selected) if isinstance(selected, dict) else selected
+        for key, value in given.items():
+            entries[f"{derived.name} {key}"] = value
     return entries
 
 
 def _options_in_force(report: Report) -> tuple[tuple[str, str], ...]:
-    """Those that bear on a figure or a page. Criteria and declarations have their own sections."""
+    """The options that bear on a figure or a page, but for criteria and declarations."""
     options = report.options
-    measures = {one.column: one.kind for one in options.measures} | options.input.measure
+    measures = {measure.column: measure.kind for measure in options.measures}
+    measures |= options.input.measure
     chosen = {
         "tolerance": options.tolerance,
         "target": report.advice and report.advice.target,
@@ -115,17 +142,22 @@ def _options_in_force(report: Report) -> tuple[tuple[str, str], ...]:
         **{f"measure {column}": kind for column, kind in measures.items()},
         "threshold": options.release.threshold,
         **{f"column {role}": name for role, name in options.input.column.items()},
-        **_entries(options),
+        **_table_options(options),
+        **_derived_options(options),
         **{f"focus {field}": value for field, value in options.focus.items()},
         "font": report.look.font,
         "templates": report.look.templates,
     }
+    return tuple(
+        (name, _as_text(value)) for name, value in chosen.items() if value not in (None, ())
+    )
 
-    def text(value: object) -> str:
-        if isinstance(value, tuple):
-            return ", ".join(value)
-        if isinstance(value, dict):
-            return ", ".join(f"{key} as {item}" for key, item in value.items())
-        return exact(value) if isinstance(value, int | float) else str(value)
 
-    return tuple((name, text(value)) for name, value in chosen.items() if value not in (None, ()))
+def _as_text(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    if isinstance(value, dict):
+        return ", ".join(f"{key} as {item}" for key, item in value.items())
+    if isinstance(value, int | float):
+        return exact(value)
+    return str(value)

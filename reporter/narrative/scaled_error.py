@@ -10,21 +10,32 @@ from reporter.levels import EDGES, LEVELS, Level, level_of, use_of
 from reporter.narrative.guide import GuideView, Rating, RowView
 from reporter.record.report import Report
 
+AtOdds = Literal["finer", "follow_headline"]
+ErrorSource = Literal["guide", "untested", "average", "size_class"]
+
 # The smallest share of the records that each level's description calls usable.
 _SERVES: dict[Level, float] = {"low": 0.001, "slight": 0.01, "moderate": 0.1}
-_SUPPOSED = ((1000, 100), (100_000, 100))  # records, and error
+
+# The made-up datasets of the example: their records, and the error that both have.
+_SUPPOSED_RECORDS: dict[Literal["small", "large"], int] = {"small": 1000, "large": 100_000}
+_SUPPOSED_ERROR = 100
 
 
 @dataclass(frozen=True)
 class RulerView:
+    """The focus's scaled error, as an arrow on the ruler of levels."""
+
     place: float  # in percent of its length
-    includes_dropped: bool
-    at_odds: Literal["finer", "follow_headline"] | None
+    includes_dropped: bool  # missing groups count towards that error
+    # What to say where the level's description and the headline seem to disagree.
+    at_odds: AtOdds | None
 
 
 @dataclass(frozen=True)
 class ExampleRow:
-    dataset: Literal["small", "large", "own"]
+    """One dataset of the worked example, with a count in it and that count's error."""
+
+    dataset: Literal["small", "large", "own"]  # two are made up, and "own" is that of the focus
     scale: int
     count: float
     error: float
@@ -35,9 +46,11 @@ class ExampleRow:
 
 @dataclass(frozen=True)
 class ExampleView:
+    """The worked example: one question, asked of two made-up datasets and of the focus's."""
+
     rows: tuple[ExampleRow, ...]
-    source: Literal["guide", "untested", "average", "size_class"]
-    guide_row: RowView | None
+    source: ErrorSource  # where the error in the focus's row comes from
+    guide_row: RowView | None  # the row of the guide that holds the focus's count
     is_classic: bool  # its numbers are those that the commentary speaks of
 
 
@@ -50,54 +63,78 @@ def ruler_place(scaled_error: float) -> float:
 
 
 def ruler_view(focus: Setting) -> RulerView:
-    smaller = sum(row.answers for row in focus.guide or () if row.high <= (focus.trusted_from or 0))
-    at_odds = _at_odds(focus, smaller / max(focus.published_answers, 1))
-    return RulerView(ruler_place(focus.error), bool(focus.dropped_share), at_odds)
+    """Places the focus on the ruler, and decides what is said beside it."""
+    return RulerView(ruler_place(focus.error), bool(focus.dropped_share), _at_odds(focus))
 
 
-def _at_odds(focus: Setting, smaller_share: float) -> Literal["finer", "follow_headline"] | None:
-    start = focus.trusted_from
+def _at_odds(focus: Setting) -> AtOdds | None:
     if not focus.guide or not focus.abs_error:
         return None
+    threshold = focus.trusted_from
     if focus.level not in _SERVES:
-        return "follow_headline" if start and start < focus.scale / 2 else None
-    if start and smaller_share > 0.5:
+        # The level says that few counts are usable, but the headline may find many.
+        return "follow_headline" if threshold and threshold < focus.scale / 2 else None
+    if not threshold:
+        return "follow_headline"
+    answers_below = sum(row.answers for row in focus.guide if row.high <= threshold)
+    if answers_below > focus.published_answers / 2:
         return "finer"
-    promises_more = not start or (smaller_share and start > _SERVES[focus.level] * focus.scale)
-    return "follow_headline" if promises_more or focus.ceiling else None
+    level_promises_more = answers_below and threshold > _SERVES[focus.level] * focus.scale
+    return "follow_headline" if level_promises_more or focus.ceiling else None
 
 
 def example_view(report: Report, guide: GuideView | None) -> ExampleView:
-    focus, options = report.settings[report.focus], report.options
-    share, tolerance = options.example.share, options.tolerance
-    names: tuple[Literal["small", "large"], ...] = ("small", "large")
-    supposed = [
-        ExampleRow(name, n, share * n, error, error / n, None, use_of(error / n / share, tolerance))
-        for name, (n, error) in zip(names, _SUPPOSED, strict=True)
-    ]
+    """Works the example out for the share of the records that its question counts."""
+    focus = report.settings[report.focus]
+    share, tolerance = report.options.example.share, report.options.tolerance
     count = share * focus.scale
-    holding = (
-        row
-        for row in (guide.rows if guide else ())
-        if any(sizes.low <= count < sizes.high for sizes in row.sizes)
+    guide_row = _row_holding(guide, count) if guide else None
+    source, focus_row = _focus_row(focus, count, guide_row, tolerance)
+    return ExampleView(
+        rows=(*_supposed_rows(share, tolerance), focus_row),
+        source=source,
+        guide_row=guide_row,
+        is_classic=share == 0.216 and 0.005 <= tolerance <= 0.15,
     )
-    row = next(holding, None)
-    source: Literal["guide", "untested", "average", "size_class"]
-    rating: Rating | Literal["untested"]
-    error, leans = focus.abs_error, None
-    if row and row.figures:
-        source, error, leans, rating = (
-            "guide",
-            row.figures.mean_abs_error,
-            row.figures.leans,
-            row.rating,
+
+
+def _supposed_rows(share: float, tolerance: float) -> list[ExampleRow]:
+    rows = []
+    for name, records in _SUPPOSED_RECORDS.items():
+        scaled_error = _SUPPOSED_ERROR / records
+        rating = use_of(scaled_error / share, tolerance)
+        rows.append(
+            ExampleRow(name, records, share * records, _SUPPOSED_ERROR, scaled_error, None, rating)
         )
+    return rows
+
+
+def _row_holding(guide: GuideView, count: float) -> RowView | None:
+    for row in guide.rows:
+        if any(sizes.low <= count < sizes.high for sizes in row.sizes):
+            return row
+    return None
+
+
+def _focus_row(
+    focus: Setting, count: float, guide_row: RowView | None, tolerance: float
+) -> tuple[ErrorSource, ExampleRow]:
+    """The example's row for the focus's dataset, and where its error comes from."""
+    source: ErrorSource
+    rating: Rating | Literal["untested"]
+    leans = None
+    if guide_row and guide_row.figures:
+        source = "guide"
+        error = guide_row.figures.mean_abs_error
+        leans = guide_row.figures.leans
+        rating = guide_row.rating
     elif focus.guide is not None:
-        source, rating = "untested", "untested"
+        source = "untested"
+        error = focus.abs_error
+        rating = "untested"
     else:
         guess = count_row(focus, count, tolerance)
         source = "average" if guess.estimated else "size_class"
-        error, rating = guess.error, "untested" if guess.doubtful else guess.use
-    own = ExampleRow("own", focus.scale, count, error, error / focus.scale, leans, rating)
-    is_classic = share == 0.216 and 0.005 <= tolerance <= 0.15
-    return ExampleView((*supposed, own), source, row, is_classic)
+        error = guess.error
+        rating = "untested" if guess.doubtful else guess.use
+    return source, ExampleRow("own", focus.scale, count, error, error / focus.scale, leans, rating)

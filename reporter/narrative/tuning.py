@@ -1,4 +1,4 @@
-"""The values that were tried, and the best of them."""
+"""The section on tuning: the values that were tried for the `--tune` columns, and the best."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,86 +6,115 @@ from typing import Literal
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.series import position
 from reporter.analysis.findings.sweeps import evenly_spaced
-from reporter.analysis.findings.tuning import Edge, in_order
+from reporter.analysis.findings.tuning import Edge, Tuning, in_order
 from reporter.narrative.rows import Cut
 from reporter.record.report import Report
 
-MOST_ROWS, MOST_GRID_ROWS, MOST_GRID_COLUMNS = 16, 12, 7
+Grounds = Literal["error", "passes", "none_passes"]
+
+MOST_ROWS = 16
+MOST_GRID_ROWS = 12
+MOST_GRID_COLUMNS = 7
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """One combination of tuned values that was tried."""
+
     setting: Setting
     is_best: bool
-    passes: bool | None
+    passes: bool | None  # None where no criterion judges the candidates
 
 
 @dataclass(frozen=True)
 class TuningGrid:
-    columns: tuple[str, ...]
+    """The candidates as a grid of the first two tuned columns."""
+
+    columns: tuple[str, ...]  # the values of the second
+    # Each value of the first, with its cells; a cell is None if it was not tried.
     rows: tuple[tuple[str, tuple[Candidate | None, ...]], ...]
-    is_cut: bool
+    is_cut: bool  # some candidates are not in it
 
 
 @dataclass(frozen=True)
 class TuningView:
+    """The candidates that were tried, the best of them, and why it is best."""
+
     best: Setting
-    is_focus: bool
-    tried: int
-    grounds: Literal["error", "passes", "none_passes"]
-    failing: int
-    other_parts: int
-    edges: tuple[Edge, ...]
-    line: tuple[Setting, ...]  # along the first column, the others as in the best
+    is_focus: bool  # the best is a part of the release on page one
+    tried: int  # how many candidates there are
+    grounds: Grounds  # whether criteria had a say in the choice, or error alone
+    failing: int  # how many candidates do not pass
+    other_parts: int  # how many other parts the choice weighs too
+    edges: tuple[Edge, ...]  # where the best lies at an end of the values tried
+    # The candidates along the first tuned column, with the other columns as in the best.
+    line: tuple[Setting, ...]
     rows: Cut[Candidate]
-    grid: TuningGrid | None
+    grid: TuningGrid | None  # None if only one column is tuned
 
 
 def tuning_view(report: Report) -> TuningView | None:
+    """Lays out the candidates around the best. None if nothing was tuned."""
     tuning = report.tuning
     if tuning is None:
         return None
-    best, passing = report.settings[tuning.best], tuning.passing
-    every = [
-        Candidate(
-            report.settings[at], at == tuning.best, None if passing is None else at in passing
-        )
-        for at in tuning.candidates
-    ]
-    shown = evenly_spaced(len(every), MOST_ROWS, tuning.candidates.index(tuning.best))
-    line = [one.setting for one in every if one.setting.candidate[1:] == best.candidate[1:]]
+    best = report.settings[tuning.best]
+    candidates = []
+    for index in tuning.candidates:
+        passes = None if tuning.passing is None else index in tuning.passing
+        candidates.append(Candidate(report.settings[index], index == tuning.best, passes))
+    shown = evenly_spaced(len(candidates), MOST_ROWS, tuning.candidates.index(tuning.best))
     return TuningView(
         best=best,
         is_focus=tuning.best in report.release,
-        tried=len(every),
-        grounds="error"
-        if passing is None
-        else "passes"
-        if tuning.best in passing
-        else "none_passes",
-        failing=sum(one.passes is False for one in every),
+        tried=len(candidates),
+        grounds=_grounds(tuning),
+        failing=sum(candidate.passes is False for candidate in candidates),
         other_parts=tuning.other_parts,
         edges=tuple(edge for edge in tuning.edges if not _is_floor(best, edge)),
-        line=tuple(one for one in line if one.mean_abs_error is not None) if line[1:] else (),
-        rows=Cut(tuple(every[place] for place in shown), len(every) - len(shown)),
-        grid=_grid(every, best) if best.tuned[1:] else None,
+        line=_line(candidates, best),
+        rows=Cut(tuple(candidates[place] for place in shown), len(candidates) - len(shown)),
+        grid=_grid(candidates, best) if len(best.tuned) > 1 else None,
     )
 
 
+def _grounds(tuning: Tuning) -> Grounds:
+    if tuning.passing is None:
+        return "error"
+    return "passes" if tuning.best in tuning.passing else "none_passes"
+
+
+def _line(candidates: list[Candidate], best: Setting) -> tuple[Setting, ...]:
+    settings = [candidate.setting for candidate in candidates]
+    line = [setting for setting in settings if setting.candidate[1:] == best.candidate[1:]]
+    if len(line) < 2:
+        return ()
+    return tuple(setting for setting in line if setting.mean_abs_error is not None)
+
+
 def _is_floor(best: Setting, edge: Edge) -> bool:
-    """No clamp or threshold is lower than 0."""
+    """Whether the best value is 0, below which no clamp or threshold can be tried."""
     return edge.end == "lowest" and position(best.by[edge.column], "numbers") == 0
 
 
-def _grid(every: list[Candidate], best: Setting) -> TuningGrid:
-    """Of the first two columns, the others as in the best."""
-    plane = (one for one in every if one.setting.candidate[2:] == best.candidate[2:])
-    cells = {one.setting.candidate[:2]: one for one in plane}
-    axes = []
-    for at, most in enumerate((MOST_GRID_ROWS, MOST_GRID_COLUMNS)):
-        values = in_order({cell[at] for cell in cells})
-        places = evenly_spaced(len(values), most, values.index(best.candidate[at]))
-        axes.append([values[place] for place in places])
-    rows = tuple((row, tuple(cells.get((row, column)) for column in axes[1])) for row in axes[0])
-    shown = sum(cell is not None for _, own in rows for cell in own)
-    return TuningGrid(tuple(axes[1]), rows, is_cut=shown < len(every))
+def _grid(candidates: list[Candidate], best: Setting) -> TuningGrid:
+    """The grid of the first two tuned columns, with any others as in the best."""
+    cells = {}
+    for candidate in candidates:
+        values = candidate.setting.candidate
+        if values[2:] == best.candidate[2:]:
+            cells[values[0], values[1]] = candidate
+    row_values = _axis({row for row, _ in cells}, MOST_GRID_ROWS, best.candidate[0])
+    column_values = _axis({column for _, column in cells}, MOST_GRID_COLUMNS, best.candidate[1])
+    rows = []
+    for row in row_values:
+        rows.append((row, tuple(cells.get((row, column)) for column in column_values)))
+    shown = sum(row in row_values and column in column_values for row, column in cells)
+    return TuningGrid(column_values, tuple(rows), is_cut=shown < len(candidates))
+
+
+def _axis(values: set[str], most: int, best_value: str) -> tuple[str, ...]:
+    """At most `most` of the values, in order and evenly spread, the best among them."""
+    ordered = in_order(values)
+    places = evenly_spaced(len(ordered), most, ordered.index(best_value))
+    return tuple(ordered[place] for place in places)

@@ -122,7 +122,7 @@ def _worst_loss(algorithm: AlgorithmFindings | None, warning: Caveat) -> Baselin
 
 
 def _mixed_by(report: Report, quoted: int) -> tuple[str, ...]:
-    """The names of what divides a setting's trials into unlike kinds."""
+    """The columns, files or folders that divide a setting's trials into unlike groups."""
     for mixture in report.reading.mixtures:
         if mixture.setting == quoted:
             return mixture.names
