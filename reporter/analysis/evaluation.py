@@ -1,13 +1,16 @@
 """The way into analysis: tallies become an evaluation, with the figures of every setting."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
-from reporter.analysis.figures.count_metrics import count_metrics
+from reporter.analysis.figures.count_metrics import count_metrics, selections_of
 from reporter.analysis.figures.metric import MetricRequest
 from reporter.analysis.figures.setting import Setting, setting_of
 from reporter.analysis.figures.setting_tallies import split_by_setting
 from reporter.analysis.findings.comparison import with_ratios
+from reporter.analysis.forecast.limits import ErrorLimit
+from reporter.analysis.forecast.outlook import with_outlook
+from reporter.analysis.forecast.pattern import ErrorPattern
 from reporter.tallies.reading import Reading, Source
 from reporter.tallies.request import GroupFilter, Selection
 from reporter.tallies.tables import Tallies, TopOverlap
@@ -39,20 +42,27 @@ def evaluate(
     tolerance: float,
     coverage: float,
     requests: Sequence[MetricRequest],
+    limits: Sequence[ErrorLimit],
     threshold: float | None,
 ) -> Evaluation:
-    """Works out each setting's figures, and the metrics in `requests`.
+    """Works out each setting's figures, the metrics in `requests`, and forecasts for `limits`.
 
     The tallies must have been taken with the selections of `requests`. With a `threshold`, its
     `threshold_request` must be one of them.
     """
     settings = []
+    selections = selections_of(requests)
+    patterns: dict[Hashable, ErrorPattern | None] = {}  # of counts, which precede their totals
     for setting_tallies in split_by_setting(tallies, tolerance, coverage):
         setting = setting_of(setting_tallies)
         if requests:
             setting = replace(setting, counted=tuple(count_metrics(requests, setting_tallies)))
         if threshold:
             setting = _with_threshold(setting, threshold)
+        source = patterns.get(setting.origin) if setting.derived else None
+        setting = with_outlook(setting, setting_tallies, source, limits, selections)
+        if setting.kind == "count":
+            patterns.setdefault(setting.origin, setting.error_pattern)
         settings.append(setting)
     return Evaluation(with_ratios(settings), tallies.sources, tallies.reading, tallies.rankings)
 

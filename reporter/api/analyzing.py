@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from reporter.analysis.evaluation import Evaluation, evaluate
 from reporter.analysis.figures.metric import MetricRequest
+from reporter.analysis.forecast.limits import ErrorLimit
 from reporter.api.requests import (
     as_list,
+    error_limits,
     every_input,
     figure_options,
     metric_requests,
@@ -123,6 +125,10 @@ class AnalysisRequest:
     show_queries: bool = False
     stored: Report | None = None  # the report that `inputs` names, if it names one
     every_group_at_every_budget: bool = False  # joins as release 0.1 did, to verify its reports
+    levels_add_up: bool = False  # counts records as releases before 0.3 did, for the same reason
+    # What to count and to forecast, where that is not what the criteria ask for.
+    metrics: Sequence[MetricRequest] | None = None
+    limits: Sequence[ErrorLimit] | None = None
 
     def paths(self) -> tuple[Path, ...]:
         """Every file that is read, the configuration included."""
@@ -136,34 +142,36 @@ class AnalysisRequest:
             paths.append(Path(self.config_path))
         return tuple(paths)
 
-    def read(self, on_step: OnStep, metrics: Sequence[MetricRequest] | None = None) -> Analysis:
-        """Reads the inputs and computes their figures. `metrics` default to the criteria's."""
+    def read(self, on_step: OnStep) -> Analysis:
+        """Reads the inputs and computes their figures."""
         hints: tuple[str, ...] = ()
         if self.stored:
             evaluation = self.stored.evaluation
         else:
-            evaluation, hints = self._evaluate(on_step, metrics)
+            evaluation, hints = self._evaluate(on_step)
         if self.show_queries and not any(setting.worst_queries for setting in evaluation.settings):
             hints += ("This input holds no single queries, so --show-queries has none to list.",)
         return Analysis(
             evaluation, self.config, self.show_queries, self.paths(), hints, self.stored
         )
 
-    def _evaluate(
-        self, on_step: OnStep, metrics: Sequence[MetricRequest] | None
-    ) -> tuple[Evaluation, tuple[str, ...]]:
+    def _evaluate(self, on_step: OnStep) -> tuple[Evaluation, tuple[str, ...]]:
         """Runs ingest and analysis. Gives the figures, and the hints from ingest."""
         from reporter.ingest.read import read_tallies  # a stored report needs no engine
 
         config = self.config
-        if metrics is None:
-            metrics = metric_requests(config)
+        metrics = metric_requests(config) if self.metrics is None else self.metrics
+        limits = error_limits(config) if self.limits is None else self.limits
         request = tally_request(config, metrics, show_queries=self.show_queries)
-        request = replace(request, every_group_at_every_budget=self.every_group_at_every_budget)
+        request = replace(
+            request,
+            every_group_at_every_budget=self.every_group_at_every_budget,
+            levels_add_up=self.levels_add_up,
+        )
         tallies = read_tallies(tables_of(self.inputs, self.truth, config), request, on_step)
         on_step("Computing the figures")
         evaluation = evaluate(
-            tallies, config.tolerance, config.coverage, metrics, config.release.threshold
+            tallies, config.tolerance, config.coverage, metrics, limits, config.release.threshold
         )
         return evaluation, tallies.hints
 

@@ -6,9 +6,11 @@ from typing import Any
 from reporter.analysis.evaluation import threshold_request
 from reporter.analysis.figures.count_metrics import selections_of
 from reporter.analysis.figures.metric import MetricRequest
+from reporter.analysis.forecast.limits import ErrorLimit
 from reporter.config.options import Config, Options
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, TableInput
+from reporter.review.plan.limits import limit_of
 from reporter.tallies.request import TallyRequest
 
 WORST_QUERIES = 10  # how many --show-queries lists for each setting
@@ -63,6 +65,12 @@ def metric_requests(options: Options) -> list[MetricRequest]:
     if options.release.threshold:
         metrics.append(threshold_request(options.release.threshold))
     return list(dict.fromkeys(metrics))
+
+
+def error_limits(options: Options) -> list[ErrorLimit]:
+    """The limits that the plan needs forecasts for, each once."""
+    limits = [limit_of(criterion) for criterion in options.criteria]
+    return list(dict.fromkeys(limit for limit in limits if limit))
 
 
 def tally_request(

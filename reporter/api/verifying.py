@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from reporter.analysis.evaluation import Evaluation
+from reporter.analysis.figures.metric import MetricRequest
+from reporter.analysis.forecast.limits import ErrorLimit
 from reporter.api.analyzing import AnalysisRequest, OnStep, config_of
-from reporter.compat import first_format
+from reporter.compat import first_format, second_format
 from reporter.config.load import load_config
 from reporter.config.options import Config, TableSection
 from reporter.errors import InputError
@@ -69,16 +71,21 @@ def _recorded_config(recorded: Report, spark: str | None) -> Config:
 def _evaluate_again(
     request: AnalysisRequest, recorded: Report, on_step: OnStep
 ) -> tuple[Evaluation, bool]:
-    """The figures to compare, and whether it took the join of release 0.1 to find the settings."""
+    """The figures to compare, and whether it took an earlier release's rules to find them."""
     # Criteria may have changed since the inputs were read, and what was counted then is compared.
-    metrics = []
+    metrics: dict[MetricRequest, None] = {}
+    limits: dict[ErrorLimit, None] = {}
     for setting in recorded.settings:
-        metrics += [result.question for result in setting.counted]
-    evaluation = request.read(on_step, list(dict.fromkeys(metrics))).evaluation
-    if first_format.has_first_figures(recorded) and not _has_settings_of(recorded, evaluation):
-        first = replace(request, every_group_at_every_budget=True).read(on_step, []).evaluation
-        if _has_settings_of(recorded, first):
-            return first, True
+        metrics |= dict.fromkeys(result.question for result in setting.counted)
+        limits |= dict.fromkeys(forecast.question for forecast in setting.forecasts or ())
+    request = replace(request, metrics=list(metrics), limits=list(limits))
+    evaluation = request.read(on_step).evaluation
+    if second_format.lacks_third_figures(recorded) and not _has_settings_of(recorded, evaluation):
+        is_first = first_format.has_first_figures(recorded)
+        request = replace(request, levels_add_up=True, every_group_at_every_budget=is_first)
+        earlier = request.read(on_step).evaluation
+        if _has_settings_of(recorded, earlier):
+            return earlier, True
     return evaluation, False
 
 

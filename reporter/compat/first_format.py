@@ -7,13 +7,14 @@ from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.figures.identity import KEY_FIELDS
 from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.analysis.findings.lean import is_one_release
+from reporter.compat.second_format import THIRD_FIGURES
 from reporter.ingest.vocabulary.roles import ANSWERS, is_statistic
 from reporter.levels import round_float_noise, use_of
 from reporter.record.report import Report, compose
 from reporter.review.verdict import SEVERITY, review
 
 # The figures that release 0.1 did not have, with the value that its reports get for each.
-LATER_FIGURES = {
+LATER_FIGURES = THIRD_FIGURES | {
     field.name: field.default
     for field in fields(Setting)
     if field.default is not MISSING and field.name in FIGURES and FIGURES[field.name].formula

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from reporter.analysis.figures.setting import Setting
-from reporter.compat import first_format
+from reporter.compat import first_format, second_format
 from reporter.record.report import Report
 from reporter.record.storage import to_json
 from reporter.tallies.reading import Source
@@ -129,6 +129,8 @@ def _comparable(stored: Json, today: Json, recorded: Report, fresh: Report) -> t
     claimed, expected = stored, today
     if first_format.has_first_figures(recorded):
         expected = _as_json(first_format.as_first_computed(fresh, recorded))
+    elif second_format.lacks_third_figures(recorded):
+        expected = _as_json(second_format.as_second_computed(fresh))
     if recorded.format == 1:
         claimed = first_format.without_corrected(claimed, recorded)
         expected = first_format.without_corrected(expected, recorded)

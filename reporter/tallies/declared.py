@@ -18,6 +18,7 @@ A tally's SQL sees these columns of a single answer (see ingest/reduce/sums/per_
 
 truth        the true answer
 magnitude    its absolute value
+true_scope   the size of its group: the true count, or else the magnitude
 noisy        the noisy answer, or 0 if it was dropped
 released     whether there is a noisy answer
 abs_error    the distance between `noisy` and `truth`
@@ -33,6 +34,7 @@ trial, source, fault        the answer's trial, its file's number, and the check
 expected                    whether the truth has its key
 rated                       whether the truth is not 0, so that there is a relative error
 true_step, published_step   the steps of size of the true and the noisy count (see steps.py)
+size_bucket, magnitude_bucket   bins of the true size, finer than steps, and of the magnitude
 error_bucket, margin_bucket, relative_bucket   bins of error, from which percentiles are read
 """
 
@@ -57,11 +59,15 @@ Grouping = tuple[str, ...]
 BY_TRIAL = ("trial", "source", "fault", "expected", "released", "band")
 BY_SIZE = ("true_step", "published_step", "band")
 BY_ERROR = ("released", "error_bucket")
-BY_MARGIN = ("published_step", "margin_bucket")
+BY_MARGIN = ("true_step", "published_step", "margin_bucket")
+BY_FINE_SIZE = ("trial", "released", "size_bucket", "magnitude_bucket", "band")
 BY_RELATIVE = ("rated", "relative_bucket")
-# Here an answer stands once for each selection that takes it, its true step is the first of its
-# decade, and its published step says only whether it was dropped.
+# Here an answer stands once for each selection that takes it, and its published step says only
+# whether it was dropped.
 BY_SELECTION = ("selection", "trial", "expected", "released", *BY_SIZE)
+
+SIZE_BUCKETS_PER_LOG = 16  # each is 6.5% wide
+FOLDS = 8  # Trials are dealt in turn into so many folds. A grain may keep "fold" for "trial".
 
 _PUBLISHED = f"published_step <> {DROPPED}"
 
@@ -107,9 +113,14 @@ TRIALS = Grain("trials", BY_TRIAL, ("trial",))
 TRUE_STEPS = Grain("true_steps", BY_SIZE, ("true_step",))
 PUBLISHED_STEPS = Grain("published_steps", BY_SIZE, ("published_step",), _PUBLISHED)
 ERRORS = Grain("errors", BY_ERROR, BY_ERROR)
-MARGINS = Grain("margins", BY_MARGIN, BY_MARGIN, _PUBLISHED)
+MARGINS = Grain("margins", BY_MARGIN, ("published_step", "margin_bucket"), _PUBLISHED)
 RELATIVES = Grain("relatives", BY_RELATIVE, ("relative_bucket",), "rated")
-GRAINS = (TRIALS, TRUE_STEPS, PUBLISHED_STEPS, ERRORS, MARGINS, RELATIVES)
+# These three tell what another budget would give: how the errors are spread, which sizes they fall
+# on, and whether they come back from trial to trial.
+SPREADS = Grain("spreads", BY_MARGIN, ("true_step", "margin_bucket"), _PUBLISHED)
+SIZES = Grain("sizes", BY_FINE_SIZE, ("size_bucket", "magnitude_bucket"))
+STRIPES = Grain("stripes", BY_FINE_SIZE, ("fold", "size_bucket"), "released")
+GRAINS = (TRIALS, TRUE_STEPS, PUBLISHED_STEPS, ERRORS, MARGINS, RELATIVES, SPREADS, SIZES, STRIPES)
 
 SELECTED = Grain(
     "selected",
@@ -125,14 +136,15 @@ _ROUGH = f"abs_error <= allowed * {ROUGH_TOLERANCES} + {SLACK}"
 _STEPS = (TRUE_STEPS, PUBLISHED_STEPS)
 
 ANSWERS = Tally("answers", "TRUE", "count", GRAINS)
-SIGNED_ERROR = Tally("signed_error", "noisy - truth", "error", (TRIALS, *_STEPS))
+SIGNED_ERROR = Tally("signed_error", "noisy - truth", "error", (TRIALS, *_STEPS, STRIPES))
+ABS_ERROR = Tally("abs_error", "abs_error", "error", (TRIALS, *_STEPS))
 SQUARED_ERROR = Tally("squared_error", "abs_error", "square", (TRIALS,))
 TALLIES = (
     ANSWERS,
     SIGNED_ERROR,
-    Tally("abs_error", "abs_error", "error", (TRIALS, *_STEPS)),
+    ABS_ERROR,
     SQUARED_ERROR,
-    Tally("largest_error", "abs_error", "largest", (TRIALS, ERRORS, MARGINS)),
+    Tally("largest_error", "abs_error", "largest", (TRIALS, ERRORS, MARGINS, SPREADS)),
     Tally("largest_truth", "truth", "largest", (TRIALS,)),
     Tally("true_total", "magnitude", "total", (TRIALS, *_STEPS)),
     Tally("within", f"abs_error <= allowed + {SLACK}", "count", _STEPS),
@@ -143,6 +155,13 @@ TALLIES = (
     Tally("signed_relative_error", "relative", "total", (TRUE_STEPS,)),
     Tally("rated_answers", "magnitude > 0", "count", (TRUE_STEPS,)),
     Tally("largest_relative", "abs(relative)", "largest", (RELATIVES,)),
+    Tally(
+        "multiples_of_five", "floor(noisy * 2e-1) * 5 = noisy", "count", (TRUE_STEPS,), _PUBLISHED
+    ),
+    Tally("largest_size", "true_scope", "largest", (SIZES,)),
+    Tally("negated_smallest_size", "-true_scope", "largest", (SIZES,)),
+    Tally("largest_magnitude", "magnitude", "largest", (SIZES,)),
+    Tally("negated_smallest_magnitude", "-magnitude", "largest", (SIZES,)),
     Tally("misses", "missed", "count", (SELECTED,)),
     Tally("key_hashes", "key_hash", "hash", (TRIALS,)),
     Tally("answer_hashes", "answer_hash", "hash", (TRIALS,)),
@@ -151,6 +170,9 @@ TALLIES = (
     ANSWERS.part("unknown", "released AND NOT expected", TRIALS),
     ANSWERS.part("dropped", f"NOT {_PUBLISHED}", TRUE_STEPS),
     ANSWERS.part("empty", f"true_step = {ZERO}", PUBLISHED_STEPS),
+    ANSWERS.part("released_answers", "released", SIZES),
+    ABS_ERROR.part("released_abs_error", _PUBLISHED, TRUE_STEPS),
+    SIGNED_ERROR.part("released_signed_error", _PUBLISHED, TRUE_STEPS),
     SQUARED_ERROR.part("published_squared_error", "released", TRIALS),
     SIGNED_ERROR.part("published_signed_error", "released", TRIALS),
 )

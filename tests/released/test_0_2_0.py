@@ -33,6 +33,9 @@ STORED = [
 ]
 VERDICTS = {SINGLE: "fail", WHOLE: "pass"}
 INPUTS = {SINGLE: [SINGLE / "released.csv"], WHOLE: []}
+# That release added the county's residents to the wards', and so counted each of them twice.
+BY_RECORDS = ("scale", "mean_scaled_error", "max_scaled_error", "standard_error", "level")
+CORRECTED = {SINGLE: (*BY_RECORDS, "interval_low", "interval_high"), WHOLE: ()}
 
 each_stored_file = pytest.mark.parametrize("path", STORED, ids=short_name)
 each_report = pytest.mark.parametrize("folder", [SINGLE, WHOLE], ids=["single", "whole"])
@@ -86,7 +89,7 @@ def test_a_configuration_gives_the_same_options_figures_and_verdicts(fresh, fold
     written = reporter.write(fresh[folder], tmp_path, formats="json,csv")
     old, new = stored_json(folder / "report.json"), stored_json(written.paths["json"])
     assert_kept(old["options"], new["options"])
-    assert_columns_kept(folder / "errors.csv", written.paths["csv"])
+    assert_columns_kept(folder / "errors.csv", written.paths["csv"], CORRECTED[folder])
     old_verdicts = [criterion["verdict"] for criterion in old["review"]["criteria"]]
     assert [criterion["verdict"] for criterion in new["review"]["criteria"]] == old_verdicts
 
@@ -100,9 +103,9 @@ def test_a_stored_report_serves_as_the_previous_one(fresh, path, tmp_path):
     assert previous["only_now"] == previous["only_before"] == []
 
 
-def test_the_change_since_an_earlier_report_is_found_again(fresh, tmp_path):
+def test_the_change_since_an_earlier_report_is_found_again(tmp_path):
     previous = SINGLE / "previous.json"
-    written = reporter.write(fresh[SINGLE], tmp_path, formats="json", previous=previous)
+    written = reporter.build(SINGLE / "report.json", tmp_path, formats="json", previous=previous)
     old, new = stored_json(SINGLE / "report.json"), stored_json(written.paths["json"])
     assert_kept(old["previous"], new["previous"])
 

@@ -70,6 +70,11 @@ class SettingId(SettingKey):
         """Its own table, or for a total or a share, the table that it is worked out from."""
         return self.source_table if self.derived else self.table
 
+    @property
+    def origin(self) -> Hashable:
+        """A key that totals and shares have in common with the counts that they come from."""
+        return self.published_table, self.key_without(*PART_FIELDS)
+
     def key_without(self, *left_out: str) -> tuple[Hashable, ...]:
         """A key that is equal for settings that differ only in those fields, but never in kind
         of budget."""

@@ -19,6 +19,8 @@ from reporter.analysis.figures.identity import SettingId
 from reporter.analysis.figures.metric import MetricResult
 from reporter.analysis.figures.setting_tallies import SettingTallies, SizeClass
 from reporter.analysis.figures.thresholds import MissingGroups
+from reporter.analysis.forecast.limits import CurvePoint, Forecast
+from reporter.analysis.forecast.pattern import ErrorPattern
 from reporter.analysis.statistics.t_tests import Interval
 from reporter.levels import Level, round_float_noise
 from reporter.tallies.tables import WorstQuery
@@ -150,6 +152,10 @@ class Setting(SettingId):
     threshold: Annotated[Number, Figure("detail", None, is_public=True)] = None
     # The share that was dropped all the same, of the groups of twice that size and up.
     dropped_large_share: Annotated[Number, Figure("detail", None)] = None
+    # Whether its errors are plain noise, and for each limit, what another budget would give.
+    error_pattern: Annotated[ErrorPattern | None, Figure("detail", None)] = None
+    forecasts: Annotated[tuple[Forecast, ...] | None, Figure("detail", None)] = None
+    budget_curve: Annotated[tuple[CurvePoint, ...] | None, Figure("detail", None)] = None
 
     @property
     def abs_error(self) -> float:

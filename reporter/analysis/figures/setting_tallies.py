@@ -59,6 +59,9 @@ class SettingTallies:
     errors: TallyRows
     margins: TallyRows
     relatives: TallyRows
+    spreads: TallyRows
+    sizes: TallyRows
+    stripes: TallyRows
     selected: Mapping[str, TallyRows]  # its rows of the tables that are kept by selection
     is_selection: bool = False  # it was narrowed to the groups that a criterion selects
 

@@ -139,7 +139,7 @@ def _route(
         return Route("interpolated", crossing / start.signal, varied)
 
     if len({point.signal for point in points}) == 1:
-        if drops_groups(start) or is_biased(start, len(private_indices(settings))):
+        if drops_groups(start) or not _is_plain_noise(start, settings):
             return Route("unknown", varied=varied, obstacle="not_noise")
         return Route("assumed", start.error / target, varied)
 
@@ -154,6 +154,14 @@ def _route(
     if round_float_noise(log_growth / math.log(FURTHEST_EXTRAPOLATION)) > 1:
         return Route("unknown", varied=varied, obstacle="too_far")
     return Route("extrapolated", signal * math.exp(log_growth) / start.signal, varied)
+
+
+def _is_plain_noise(setting: Setting, settings: Sequence[Setting]) -> bool:
+    """Too few answers, a table of errors and an earlier release's report can only show a bias."""
+    pattern = setting.error_pattern
+    if pattern is None or pattern.departure == "few_answers":
+        return not is_biased(setting, len(private_indices(settings)))
+    return pattern.is_plain
 
 
 def _curve_from(start: Setting, points: Sequence[Setting], target: float) -> Curve:

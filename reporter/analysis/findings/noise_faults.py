@@ -1,7 +1,7 @@
 """Signs that a mechanism's noise is broken, so that its small errors prove nothing."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,16 +38,11 @@ def noise_faults(settings: Sequence[Setting], unprotected: Sequence[str]) -> dic
     fault_of_origin = {}
     for index, fault in faults.items():
         if settings[index].kind == "count":
-            fault_of_origin[_origin(settings[index])] = fault
+            fault_of_origin[settings[index].origin] = fault
     for index, setting in enumerate(settings):
-        if setting.derived and _origin(setting) in fault_of_origin:
-            faults[index] = fault_of_origin[_origin(setting)]
+        if setting.derived and setting.origin in fault_of_origin:
+            faults[index] = fault_of_origin[setting.origin]
     return faults
-
-
-def _origin(setting: Setting) -> Hashable:
-    """A key that totals and shares have in common with the counts that they come from."""
-    return setting.published_table, setting.key_without(*PART_FIELDS)
 
 
 def lacks_noise(setting: Setting, unprotected: Sequence[str]) -> bool:

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.reduce.sums.exact import BAND_BITS, BITS, from_parts
-from reporter.tallies.declared import Grain, Tally, column_of, tallies_of
+from reporter.tallies.declared import FOLDS, Grain, Tally, column_of, tallies_of
 from reporter.tallies.tables import Columns, Integers
 
 # SQL for a trial's label as a number, if it is one, and for its place among all trials.
 TRIAL_NUMBER = "TRY_CAST(trial AS DOUBLE)"
-TRIAL_RANK = f"dense_rank() OVER (ORDER BY {TRIAL_NUMBER} NULLS LAST, trial NULLS LAST)"
+_TRIAL_ORDER = f"{TRIAL_NUMBER} NULLS LAST, trial NULLS LAST"
+TRIAL_RANK = f"dense_rank() OVER (ORDER BY {_TRIAL_ORDER})"
 
 _HASH_MODULUS = 2**55  # so that all bands together stay within 64 bits
 _POWER_OF_ERROR = {"error": 1, "square": 2}  # for the tallies that are summed band by band
@@ -55,6 +56,10 @@ def _read_sums(engine: Engine, grain: Grain, sums: str) -> tuple[Columns, Column
         keys.append("band")
     # Only exact sums need the engine to merge them. numpy is quicker at the rest, and at sorting.
     is_grouped = any(tally.merge not in ("count", "largest") for tally in tallies)
+
+    if "fold" in keys:
+        place = f"dense_rank() OVER (PARTITION BY setting ORDER BY {_TRIAL_ORDER})"
+        sums = f"(SELECT *, {place} % {FOLDS} AS fold FROM {sums})"
 
     columns = []
     for key in keys:

@@ -17,12 +17,14 @@ from reporter.ingest.reduce.sums.selections import (
     is_chosen,
     is_missed,
 )
+from reporter.tallies.declared import SIZE_BUCKETS_PER_LOG
 from reporter.tallies.request import Allowance, Selection
 from reporter.tallies.tables import Quantity
 
 # The width of a bucket is the most by which a percentile is rounded up.
 ERROR_BUCKETS_PER_LOG = 101  # 0.995%
 MARGIN_BUCKETS_PER_LOG = 16  # 6.5%
+MAGNITUDE_BUCKETS_PER_LOG = 4  # 28%
 USUAL_STEPS = 48  # those of counts below 100 million
 
 
@@ -40,7 +42,7 @@ def per_answer_sql(
         rows = f"SELECT *, 1 AS copies FROM ({rows})"
     rows = _with_errors(answers.quantity, rows)
     rows = _with_logarithms(engine, rows)
-    rows = f"SELECT *, {exact.band_of(engine, 'log_abs_error')} AS band FROM ({rows})"
+    rows = _with_nearest_edges(engine, rows)
     return _with_steps_and_buckets(engine, answers, tolerance, rows)
 
 
@@ -62,13 +64,11 @@ def per_selection_sql(
         lists["chosen"].append(is_chosen(engine, selection.groups))
         lists["allowed_in_selection"].append(allowed_in_selection(engine, selection, quantity))
         lists["missed"].append(is_missed(engine, selection, quantity))
-    first_step_of_decade = f"true_step - (true_step - 1) % {len(steps.MULTIPLES)}"
     return f"""
         SELECT setting_hash, selection, trial, expected, released, rated, band, unit, truth, noisy,
             abs_error, magnitude, relative, missed, key_hash, answer_hash, error_bucket,
             relative_bucket, copies, allowed_in_selection AS allowed,
-            CASE WHEN true_step > 0 THEN {first_step_of_decade} ELSE true_step END AS true_step,
-            least(published_step, 0) AS published_step
+            true_step, least(published_step, 0) AS published_step
         FROM (SELECT *, {engine.unnest(lists)} FROM {table}) WHERE chosen"""
 
 
@@ -119,8 +119,22 @@ def _with_logarithms(engine: Engine, rows: str) -> str:
     return f"""
         SELECT *, ln(abs_error + {engine.literal(exact.SMALLEST)}) AS log_abs_error,
             CASE WHEN abs(ratio) <= 1e18 THEN ratio ELSE sign(ratio) * 1e18 END AS relative,
-            {_nearest_edge(engine, "true_scope")} AS true_edge,
-            {_nearest_edge(engine, "noisy_scope")} AS noisy_edge
+            {_log_of_size("true_scope")} AS log_true_scope,
+            {_log_of_size("noisy_scope")} AS log_noisy_scope
+        FROM ({rows})"""
+
+
+def _log_of_size(count: str) -> str:
+    return f"ln(CASE WHEN {count} > 1 THEN {count} ELSE 1e0 END)"
+
+
+def _with_nearest_edges(engine: Engine, rows: str) -> str:
+    """Adds the index of the nearest edge of a step. Edges are evenly spaced in logarithms."""
+    per_log = engine.literal(len(steps.MULTIPLES) / math.log(10))
+    return f"""
+        SELECT *, {exact.band_of(engine, "log_abs_error")} AS band,
+            CAST(floor(log_true_scope * {per_log} + 5e-1) AS INTEGER) AS true_edge,
+            CAST(floor(log_noisy_scope * {per_log} + 5e-1) AS INTEGER) AS noisy_edge
         FROM ({rows})"""
 
 
@@ -136,13 +150,23 @@ def _with_steps_and_buckets(
     # A true 0 is otherwise in step 0, and adding is quicker than a CASE.
     true_step = f"{_step(engine, 'true')} + {steps.ZERO} * CAST(true_scope = 0 AS INTEGER)"
     published_step = f"CASE WHEN released THEN {_step(engine, 'noisy')} ELSE {steps.DROPPED} END"
-    log_relative = f"ln(abs(relative) + {engine.literal(exact.SMALLEST)})"
+    smallest = engine.literal(exact.SMALLEST)
+    log_relative = f"ln(abs(relative) + {smallest})"
+    # A true 0 has a bucket to itself.
+    size_bucket = f"""CAST(floor(log_true_scope * {SIZE_BUCKETS_PER_LOG}) AS INTEGER)
+        - CAST(true_scope = 0 AS INTEGER)"""
+    magnitude_bucket = "0"  # the size says it all
+    if quantity.sized_by_count:
+        log_magnitude = f"ln(magnitude + {smallest})"
+        magnitude_bucket = f"CAST(floor({log_magnitude} * {MAGNITUDE_BUCKETS_PER_LOG}) AS INTEGER)"
     return f"""
         SELECT *, {exact.unit_of(engine, "band")} AS unit,
             {allowed_error(engine, allowance, quantity)} AS allowed,
             {engine.hash(answers.fields)} AS setting_hash,
             {true_step} AS true_step,
             {published_step} AS published_step,
+            {size_bucket} AS size_bucket,
+            {magnitude_bucket} AS magnitude_bucket,
             {_bucket(ERROR_BUCKETS_PER_LOG)} AS error_bucket,
             {_bucket(MARGIN_BUCKETS_PER_LOG)} AS margin_bucket,
             CAST(ceil({log_relative} * {ERROR_BUCKETS_PER_LOG}) AS INTEGER) AS relative_bucket
@@ -154,13 +178,6 @@ def _bucket(per_log: int) -> str:
     # This term ends a bucket at each small whole error, so that those come out exact.
     small_error = f"CASE WHEN abs_error < {per_log - 1} THEN abs_error ELSE {per_log - 1}e0 END"
     return f"CAST(ceil(log_abs_error * {per_log}) + ceil({small_error}) AS INTEGER)"
-
-
-def _nearest_edge(engine: Engine, count: str) -> str:
-    """SQL for the index of the nearest edge of a step. Edges are evenly spaced in logarithms."""
-    per_log = engine.literal(len(steps.MULTIPLES) / math.log(10))
-    log = f"ln(CASE WHEN {count} > 1 THEN {count} ELSE 1e0 END)"
-    return f"CAST(floor({log} * {per_log} + 5e-1) AS INTEGER)"
 
 
 def _step(engine: Engine, side: str) -> str:

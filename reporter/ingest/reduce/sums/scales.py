@@ -1,7 +1,8 @@
 """The scale of each setting: added up for --scale sum, and held against the true counts.
 
 --by divides a dataset into subgroups, each of which is a setting. Their scale is that of the whole
-dataset, so a "whole" here is all the settings that differ only in their subgroup.
+dataset, so a "whole" here is all the settings that differ only in their subgroup. Levels, such
+as blocks, tracts and counties, do not divide it: each holds all the records.
 """
 
 import math
@@ -39,6 +40,9 @@ def summed_scales(truth: NormalizedScan, counts: FetchedTallies) -> list[int]:
     """Each setting's scale, as the sum of the true counts of its whole."""
     options = truth.job.options
     dividing = [by for by, name in subgroup_columns(options).items() if name not in options.tune]
+    if not truth.job.asked.levels_add_up:
+        levels = _level_columns(counts, dividing)
+        dividing = [column for column in dividing if column not in levels]
     wholes = [values_without(values, dividing) for values in counts.settings]
 
     subgroup_totals: dict[Hashable, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
@@ -59,6 +63,40 @@ def summed_scales(truth: NormalizedScan, counts: FetchedTallies) -> list[int]:
         _checked_scale(truth, values["scale"], trial_totals[whole])
         for values, whole in zip(counts.settings, wholes, strict=True)
     ]
+
+
+def _level_columns(counts: FetchedTallies, columns: Sequence[str]) -> set[str]:
+    """The --by columns whose values have equal true totals, in different numbers of groups."""
+    trials = counts.tables[TRIALS.name]
+    true_groups = trials["answers"] - trials["unknown"]
+    rows = zip(trials["setting"].tolist(), trials["true_total"], true_groups, strict=True)
+    # By dataset and then by subgroup. Any trial at any budget shows the same truth.
+    datasets: dict[Hashable, dict[tuple[object, ...], tuple[float, int]]] = defaultdict(dict)
+    for index, total, groups in rows:
+        setting = counts.settings[index]
+        dataset = values_without(setting, [*columns, *BUDGET_FIELDS])
+        subgroup = tuple(setting[column] for column in columns)
+        datasets[dataset][subgroup] = total, groups
+
+    levels = set()
+    for place, column in enumerate(columns):
+        verdicts = [_are_levels(subgroups, place) for subgroups in datasets.values()]
+        if True in verdicts and False not in verdicts:
+            levels.add(column)
+    return levels
+
+
+def _are_levels(subgroups: dict[tuple[object, ...], tuple[float, int]], place: int) -> bool | None:
+    """Whether the values of the column at `place` are levels; None if there is only one."""
+    totals: dict[object, float] = defaultdict(float)
+    groups: Counter[object] = Counter()
+    for subgroup, (total, count) in subgroups.items():
+        totals[subgroup[place]] += total
+        groups[subgroup[place]] += count
+    if len(totals) < 2:
+        return None
+    are_equal = math.isclose(min(totals.values()), max(totals.values()), rel_tol=1e-12)
+    return are_equal and len(set(groups.values())) > 1
 
 
 def _totals_across_budgets(
