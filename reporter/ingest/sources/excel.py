@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -13,6 +14,7 @@ from reporter.errors import InputError
 from reporter.ingest import limits
 from reporter.ingest.sources.context import ReaderContext, damaged, no_rows
 from reporter.ingest.sources.header import MOST_TITLE_ROWS
+from reporter.ingest.sources.ods_merges import CellRange, merged_ranges
 from reporter.ingest.sources.staging import as_text, stage_grid
 from reporter.ingest.table import Origin, Table
 from reporter.ingest.vocabulary.numerals import is_number
@@ -28,6 +30,7 @@ CELL = re.compile(rb"<((?:\w+:)?)c( [^>]*)(?<!/)>(.*?)</\1c>", re.S)
 ADDRESS = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 DAMAGE_ERRORS = (
     CalamineError,
+    ParseError,
     zipfile.BadZipFile,
     zlib.error,
     OSError,
@@ -46,7 +49,8 @@ def read_excel(path: Path, context: ReaderContext) -> Table:
         content = _repacked(path, origin) if zipfile.is_zipfile(path) else path.read_bytes()
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = _possible_sheets(workbook.sheet_names, context)
-        sheets = {name: _rows_of(workbook, name) for name in names}
+        ods_merges = _ods_merges(path)
+        sheets = {name: _rows_of(workbook, name, ods_merges.get(name, [])) for name in names}
     except BaseException as error:
         # A panic in calamine's Rust arrives as a BaseException that cannot be imported.
         is_damage = isinstance(error, DAMAGE_ERRORS) or type(error).__name__ == "PanicException"
@@ -119,11 +123,21 @@ def _undecided(problem: str, names: list[str], context: ReaderContext) -> InputE
     return InputError(f"{origin} {problem}: {listed(map(quoted, names))}. {remedy}.")
 
 
-def _rows_of(workbook: CalamineWorkbook, name: str) -> SheetRows:
+def _ods_merges(path: Path) -> dict[str, list[CellRange]]:
+    """List the merged cells of each sheet, if the workbook is an OpenDocument one."""
+    if not zipfile.is_zipfile(path):
+        return {}
+    with zipfile.ZipFile(path) as archive:
+        if "content.xml" not in archive.namelist():
+            return {}
+        return merged_ranges(archive.read("content.xml"))
+
+
+def _rows_of(workbook: CalamineWorkbook, name: str, ods_merges: list[CellRange]) -> SheetRows:
     sheet = workbook.get_sheet_by_name(name)
     rows = [list(map(_as_shown, row)) for row in sheet.to_python(skip_empty_area=False)]
     # A label merged over several rows, as pandas writes an index, holds for each of them.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ods_merges:
         for row in rows[top + 1 : bottom + 1]:
             if left == right and left < len(row) and any(as_text(row)):
                 row[left] = rows[top][left]
