@@ -193,6 +193,29 @@ def test_a_marginal_as_sdnist_writes_it():
     assert (errors(report), report.settings[0].scale, roles(report)["AGEP"]) == ([[2]], 27, "key")
 
 
+@pytest.mark.parametrize("title", ["", "Ages\n"])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        ["-1,N", "0,1", "1,2"],
+        ["0,0", "2,9", "7,33"],
+        ["N,N", "1.5,1.5", "2,2"],
+        ["0,young", "1,young", "5,old"],
+        ["a,x", "b,x", "a,y"],
+    ],
+)
+def test_a_key_named_twice_need_not_begin_with_row_numbers(title, keys):
+    rows = "".join(f"{key},{10 * n},{10 * n + 2}\n" for n, key in enumerate(keys, start=1))
+    write("a.csv", f"{title}AGEP,AGEP,count_target,count_deidentified\n{rows}")
+    report = read("a.csv", scale="sum")
+    assert (errors(report), report.settings[0].queries, report.settings[0].scale) == ([[2]], 3, 60)
+
+
+def test_an_answer_named_twice_is_still_refused():
+    write("a.csv", "area,true,noisy,noisy\na,1,2,3\n")
+    assert 'two columns named "noisy"' in refusal("a.csv", scale=9)
+
+
 @pytest.mark.parametrize(
     "others", [[], ["age"], ["age", "income"]], ids=["text", "a number", "numbers"]
 )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reporter.ingest.sources.stacked_header import has_repeated_name, stacked_names
 from reporter.ingest.vocabulary.budgets import BUDGET
 from reporter.ingest.vocabulary.numerals import is_number
-from reporter.ingest.vocabulary.roles import COUNT_NAMES, header_key, is_positions, role_of
+from reporter.ingest.vocabulary.roles import ANSWERS, COUNT_NAMES, header_key, is_positions, role_of
 from reporter.ingest.wording import counted
 from reporter.tallies.reading import Inference
 
@@ -159,11 +159,27 @@ def _header_at(rows: Sequence[Row], index: int) -> Header:
     possible_tops = [index]
     if index > 0 and has_repeated_name(names):
         possible_tops.append(index - 1)
+    single_names = _with_keys_named_once(names)
     for top in possible_tops:
         if stacked := stacked_names(rows[top:]):
             merged_names, lines = stacked
-            return Header(merged_names, top, lines)
-    return Header(names, index, lines=1)
+            if single_names == names or not has_repeated_name(merged_names):
+                return Header(merged_names, top, lines)
+    return Header(single_names, index, lines=1)
+
+
+def _with_keys_named_once(names: list[str]) -> list[str]:
+    """Leave a key's name to the last column that has it. SDNist names a code like its label.
+
+    Only beside both answers is it sure that such columns are keys, and so may be renamed.
+    """
+    if not set(ANSWERS) <= set(map(role_of, names)):
+        return names
+    last_column = {name: column for column, name in enumerate(names)}
+    return [
+        name if role_of(name) or last_column[name] == column else f"{name} in column {column + 1}"
+        for column, name in enumerate(names)
+    ]
 
 
 def _without_codes(row: Row, below: Sequence[Row]) -> Row:
