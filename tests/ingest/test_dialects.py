@@ -174,8 +174,8 @@ def test_mixed_decimal_marks_are_refused():
     assert "--decimal" in refusal(write("a.csv", "scale;mae\n9;0,5\n9;0.25\n"))
 
 
-def test_a_footer_is_placed_whatever_the_delimiter():
-    assert "line 4 has 1 cell" in refusal(write("a.csv", EUROPEAN + "Source: our own\n"))
+def test_a_stray_line_is_placed_whatever_the_delimiter():
+    assert "line 4 has 1 cell" in refusal(write("a.csv", EUROPEAN + "our own\n"))
 
 
 def test_files_may_differ_in_their_marks():
@@ -242,8 +242,8 @@ def test_a_title_with_a_comma_above_semicolon_rows(header):
     assert errors(read(release, truth=truth, scale=99)) == [[(1.5 + 2.5) / 2]]
 
 
-def test_a_footer_with_a_year_is_placed():
-    assert "line 4 has 1 cell" in refusal(write("a.csv", EUROPEAN + "Source: census 2020\n"))
+def test_a_stray_line_with_a_year_is_placed():
+    assert "line 4 has 1 cell" in refusal(write("a.csv", EUROPEAN + "census 2020\n"))
 
 
 @pytest.mark.parametrize("name", ["noisy", "noisy count"])

@@ -1,10 +1,12 @@
 """Reads CSV and its relatives. A clean file goes to the engine as it lies; others are rewritten."""
 
+import io
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from reporter.errors import InputError
@@ -12,6 +14,7 @@ from reporter.ingest import limits
 from reporter.ingest.sources.context import ReaderContext, no_rows
 from reporter.ingest.sources.dialect import DELIMITERS, delimiter_of, stated_delimiter
 from reporter.ingest.sources.header import Header, find_header, used_width
+from reporter.ingest.sources.notes import MOST_NOTE_ROWS, NoteFinder, notes_set_aside
 from reporter.ingest.sources.splitting import CsvError, csv_reader, escape_in, is_blank
 from reporter.ingest.sources.staging import stage
 from reporter.ingest.sources.text import CHUNK, chunks, lines_of
@@ -20,6 +23,7 @@ from reporter.ingest.wording import counted, quoted
 from reporter.tallies.reading import Inference
 
 HEAD_CHARACTERS = 1 << 16
+TAIL_BYTES = 1 << 16
 
 Record = tuple[int, list[str]]  # the number of a row's first line, and its cells
 
@@ -43,8 +47,16 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
     limits.check_width(origin, len(header.names))
     format_name = "TSV" if delimiter == "\t" else "CSV"
 
+    finder = NoteFinder(len(header.names), first_rows[header.rows_above_data :], context, "line")
+    note_lines: list[int] = []
+    if _may_end_in_notes(path, delimiter, finder):
+        note_lines = _note_lines(islice(records(), header.rows_above_data, None), finder)
+
     def data_records() -> Iterator[Record]:
-        return _fitted(islice(records(), header.rows_above_data, None), header, origin)
+        rows: Iterator[Record] = islice(records(), header.rows_above_data, None)
+        if note_lines:
+            rows = takewhile(lambda record: record[0] < note_lines[0], rows)
+        return _fitted(rows, header, origin)
 
     def line_name(row_index: int) -> str:
         line, _ = next(islice(data_records(), row_index, None))
@@ -53,6 +65,7 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
     if (
         context.job.csv_mode == "rewritten"
         or escape
+        or note_lines
         or _has_long_line(path)
         or not _begins_cleanly(head, delimiter, header, first_rows)
     ):
@@ -69,7 +82,7 @@ def read_delimited(path: Path, context: ReaderContext) -> Table:
         )
     return replace(
         table,
-        inferences=_inferences(header, delimiter, stated),
+        inferences=(*_inferences(header, delimiter, stated), *notes_set_aside(len(note_lines))),
         delimiter=delimiter,
         has_header=header.is_present,
         has_quotes=has_quotes,
@@ -112,6 +125,32 @@ def _first_rows(records: Iterable[Record]) -> list[list[str]]:
     for _, cells in islice(records, SAMPLE_ROWS):
         rows.append([cell.strip() for cell in cells])
     return rows
+
+
+def _may_end_in_notes(path: Path, delimiter: str, finder: NoteFinder) -> bool:
+    """Look for notes in the last bytes, which spares most files a slow pass through every row.
+
+    Those bytes may begin inside a quoted value, so only `_note_lines` can tell for sure.
+    """
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - TAIL_BYTES))
+        tail = file.read().decode("utf-8-sig", errors="replace")
+    lines = io.StringIO(tail, newline="").readlines()[-2 * MOST_NOTE_ROWS :]
+    reader = csv_reader(lines, delimiter, strict=False)
+    try:
+        records = [(reader.line_num, cells) for cells in reader if not is_blank(cells)]
+        return bool(_note_lines(records, finder))
+    except (CsvError, InputError):
+        return True  # the full pass names the right line
+
+
+def _note_lines(records: Iterable[Record], finder: NoteFinder) -> list[int]:
+    """List the line on which each note below the table begins."""
+    last_rows = []
+    for line, cells in deque(records, maxlen=MOST_NOTE_ROWS):
+        last_rows.append((line, [cell.strip() for cell in cells]))
+    first_note = len(last_rows) - finder.count_notes(last_rows)
+    return [line for line, _ in last_rows[first_note:]]
 
 
 def _fitted(records: Iterable[Record], header: Header, origin: Origin) -> Iterator[Record]:

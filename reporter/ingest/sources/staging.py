@@ -9,6 +9,7 @@ from dataclasses import replace
 from reporter.ingest import limits
 from reporter.ingest.sources.context import ReaderContext, no_rows
 from reporter.ingest.sources.header import find_header
+from reporter.ingest.sources.notes import MOST_NOTE_ROWS, NoteFinder, notes_set_aside
 from reporter.ingest.table import SAMPLE_ROWS, ColumnKind, CsvFile, Table, lazy_sample, numbered
 
 NumberedRow = tuple[int, Sequence[object]]  # where the user finds a row, and its cells
@@ -68,13 +69,18 @@ def _column_kind(row_types: set[tuple[type, ...]], index: int) -> ColumnKind:
 
 
 def stage_grid(context: ReaderContext, format_name: str, grid: Sequence[Sequence[object]]) -> Table:
-    """Stage a sheet or a list of lists, whose header has yet to be found."""
+    """Stage a sheet or a list of lists, whose header and notes have yet to be found."""
     rows = [(number, row) for number, row in enumerate(grid, start=1) if any(as_text(row))]
     if not rows:
         raise no_rows(context.origin)
-    header = find_header([as_text(row) for _, row in rows[:SAMPLE_ROWS]], context.hints)
-    table = stage(context, format_name, header.names, rows[header.rows_above_data :], "row")
-    return replace(table, has_header=header.is_present, inferences=header.inferences())
+    first_rows = [as_text(row) for _, row in rows[:SAMPLE_ROWS]]
+    header = find_header(first_rows, context.hints)
+    rows = rows[header.rows_above_data :]
+    finder = NoteFinder(len(header.names), first_rows[header.rows_above_data :], context, "row")
+    notes = finder.count_notes([(number, as_text(row)) for number, row in rows[-MOST_NOTE_ROWS:]])
+    table = stage(context, format_name, header.names, rows[: len(rows) - notes], "row")
+    inferences = (*header.inferences(), *notes_set_aside(notes))
+    return replace(table, has_header=header.is_present, inferences=inferences)
 
 
 def empty_like(model: Table, context: ReaderContext) -> Table:
