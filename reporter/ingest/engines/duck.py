@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import duckdb
@@ -79,6 +80,7 @@ class Duck(Engine):
         self._worker = worker
         self._views: dict[tuple[ArrowData, ...], str] = {}
         self._types: dict[Any, list[str]] = {}  # by Arrow schema
+        self._plain_files: set[Path] = set()  # known to hold nothing like 1_4
         self._names = (f"kept{number}" for number in itertools.count())
 
     def scan(self, tables: Sequence[Table]) -> str:
@@ -94,12 +96,21 @@ class Duck(Engine):
         if not isinstance(storage, CsvFile):
             reader = f"read_parquet([{paths}], hive_partitioning = false)"
             return f"{select} FROM {reader} AS stored({', '.join(cells)})"
+        if not storage.staged and any(column.kind != "text" for column in columns):
+            self._check_numbers_are_plain(files)
         self._make_room_for(len(columns))
         query = f"{select} FROM {self._csv_reader(paths, storage, columns)}"
         if storage.staged:
             return query
         is_filled = self.is_filled(cells, starts_with_number=columns[0].kind != "text")
         return f"{query} WHERE {is_filled}"
+
+    def _check_numbers_are_plain(self, files: Sequence[Path]) -> None:
+        """Have files read again as text if DuckDB's parser could take a 1_4 in them for 14."""
+        for path in set(files) - self._plain_files:
+            if _has_odd_number(path):
+                raise MalformedTextError(path)
+            self._plain_files.add(path)
 
     def _csv_reader(self, paths: str, storage: CsvFile, columns: Sequence[Column]) -> str:
         """Write the call that reads CSV files, leaving nothing for DuckDB to guess."""
@@ -197,6 +208,25 @@ class Duck(Engine):
             while not running.done():
                 self._connection.interrupt()
                 wait([running], timeout=0.05)
+
+
+def _has_odd_number(path: Path) -> bool:
+    """Search a file for "+-" and for "_" between digits. A regular expression would be slower."""
+    with path.open("rb") as file:
+        overlap = b""
+        while chunk := file.read(limits.MEGABYTE):
+            chunk = overlap + chunk
+            overlap = chunk[-2:]
+            if b"+" in chunk and b"+-" in chunk:
+                return True
+            if b"_" not in chunk:
+                continue
+            codes = np.frombuffer(chunk, np.uint8)
+            before = np.flatnonzero(codes[1:-1] == ord("_"))
+            neighbours = np.stack([codes[before], codes[before + 2]])
+            if ((neighbours >= ord("0")) & (neighbours <= ord("9"))).all(axis=0).any():
+                return True
+    return False
 
 
 def _explained(error: duckdb.Error) -> Exception:

@@ -15,7 +15,7 @@ NOT_SPACE = r"[^\t-\r\x1c-\x1f\x85\p{Z}]"
 
 
 class MalformedTextError(Exception):
-    """A text file that began cleanly is not clean throughout, and has to be rewritten."""
+    """A text file that began cleanly is not clean throughout, and needs a surer reading."""
 
 
 class Engine(ABC):
@@ -84,7 +84,13 @@ class Engine(ABC):
 
     def plain_number(self, text: str) -> str:
         """Write SQL for the number in a text, if spelt as programs do, or else null."""
-        return f"TRY_CAST({text} AS DOUBLE)"
+        # DuckDB also reads "1_4", "+-1" and "nan(1)" as numbers. A pattern would be slower.
+        is_odd = " OR ".join(f"contains({text}, '{part}')" for part in ("_", "+-", "("))
+        return f"CASE WHEN NOT ({is_odd}) THEN TRY_CAST({text} AS DOUBLE) END"
+
+    def double_as_text(self, value: str) -> str:
+        """Write SQL for a DOUBLE as Python prints it: 0.0005, 1e-05, 2e+21, inf."""
+        return f"CAST({value} AS STRING)"
 
     def matches(self, text: str, pattern: str) -> str:
         """Write the condition that a regular expression matches somewhere in the text."""

@@ -1,6 +1,7 @@
 """The Spark engine, for results that live on a cluster. PySpark is imported only if used."""
 
 import os
+import re
 import shutil
 import sys
 import uuid
@@ -20,7 +21,10 @@ from reporter.ingest.wording import first_line
 
 # Java also reads "1d" and "0x1p3" as numbers.
 PLAIN_NUMBER = r"(?i)^\s*[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|infinity|nan)\s*$"
-SPACES = " \u00a0\u2007\u2009\u202f\u3000"
+# Unicode's space separators, which are what DuckDB trims.
+SPACES = " \u00a0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+# What turns Java's 1.0E-5, 2.0E21 and Infinity, in lower case, into Python's: patterns and texts.
+AS_PYTHON_PRINTS = (("[.]0e", "e"), (r"e-(?=\d$)", "e-0"), (r"e(?=\d)", "e+"), ("inity", ""))
 LOOPBACK = "127.0.0.1"
 NUMPY_TYPES = {"boolean": "bool", "int": "int32", "bigint": "int64", "double": "float64"}
 
@@ -180,13 +184,27 @@ class Spark(Engine):
         return f"btrim({text}, {self.string_literal(SPACES)})"
 
     def plain_number(self, text: str) -> str:
-        return f"CASE WHEN {self.matches(text, PLAIN_NUMBER)} THEN TRY_CAST({text} AS DOUBLE) END"
+        number = f"coalesce(TRY_CAST({text} AS DOUBLE), CAST('nan' AS DOUBLE))"  # it lacks "-nan"
+        return f"CASE WHEN {self.matches(text, PLAIN_NUMBER)} THEN {number} END"
+
+    def double_as_text(self, value: str) -> str:
+        # Java writes an exponent below 0.001 and from 10 million, where Python still writes digits.
+        digits = self.without(f"CAST(CAST({value} AS DECIMAL(38, 21)) AS STRING)", r"(?<![.])0+$")
+        text = f"lower(CAST({value} AS STRING))"
+        for pattern, replacement in AS_PYTHON_PRINTS:
+            text = f"regexp_replace({text}, {self._pattern(pattern)}, '{replacement}')"
+        has_no_exponent = f"abs({value}) >= 1e-4 AND abs({value}) < 1e16"
+        return f"CASE WHEN {has_no_exponent} THEN {digits} ELSE {text} END"
 
     def matches(self, text: str, pattern: str) -> str:
-        return f"regexp_like({text}, {self.string_literal(pattern)})"
+        return f"regexp_like({text}, {self._pattern(pattern)})"
 
     def without(self, text: str, pattern: str) -> str:
-        return f"regexp_replace({text}, {self.string_literal(pattern)}, '')"
+        return f"regexp_replace({text}, {self._pattern(pattern)}, '')"
+
+    def _pattern(self, pattern: str) -> str:
+        """Write a regular expression whose final $ does not, as Java's does, skip a line break."""
+        return self.string_literal(re.sub(r"(?<!\\)[$]$", r"\\z", pattern))
 
     def pick(self, values: Sequence[str], index: str) -> str:
         return f"array({', '.join(values)})[{index}]"

@@ -120,7 +120,7 @@ def _float_as_label(engine: Engine, cell: str, text: str, column: Column) -> str
     value = f"CAST({text} AS DOUBLE)" if column.kind == "float32" else cell
     is_long = f"abs(CAST({cell} AS DOUBLE)) >= 1e15 AND {engine.matches(text, _LONG_DECIMAL)}"
     digits = _without_trailing_zeros(engine, text)
-    return f"CASE WHEN {is_long} THEN {digits} ELSE {_number_as_label(value)} END"
+    return f"CASE WHEN {is_long} THEN {digits} ELSE {_number_as_label(engine, value)} END"
 
 
 def _without_trailing_zeros(engine: Engine, text: str) -> str:
@@ -128,12 +128,12 @@ def _without_trailing_zeros(engine: Engine, text: str) -> str:
     return f"CASE WHEN {text} LIKE '%.%' THEN {trimmed} ELSE {text} END"
 
 
-def _number_as_label(value: str) -> str:
+def _number_as_label(engine: Engine, value: str) -> str:
     """SQL for a number as text, without a point if it is whole."""
     value = f"CAST({value} AS DOUBLE)"
     whole = f"CAST(CAST({value} AS BIGINT) AS STRING)"
-    return f"""CASE WHEN abs({value}) > 1e18 THEN CAST({value} AS STRING)
-        WHEN {value} = floor({value}) THEN {whole} ELSE CAST({value} AS STRING) END"""
+    is_whole = f"CASE WHEN abs({value}) <= 1e18 THEN {value} = floor({value}) END"
+    return f"CASE WHEN {is_whole} THEN {whole} ELSE {engine.double_as_text(value)} END"
 
 
 def _normalized_number(engine: Engine, text: str) -> str:
@@ -141,7 +141,7 @@ def _normalized_number(engine: Engine, text: str) -> str:
     return f"""CASE
         WHEN {text} NOT LIKE '%.%' AND {text} NOT LIKE '0_%' AND {text} NOT LIKE '%e%' THEN {text}
         WHEN {engine.matches(text, _LONG_DECIMAL)} THEN {_without_trailing_zeros(engine, text)}
-        ELSE coalesce({_number_as_label(engine.plain_number(text))}, {text}) END"""
+        ELSE coalesce({_number_as_label(engine, engine.plain_number(text))}, {text}) END"""
 
 
 def tuple_pattern(length: int, wanted: int = 0) -> str:
