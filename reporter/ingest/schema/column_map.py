@@ -23,7 +23,7 @@ class ColumnMap:
     keys: Mapping[str, Column] = field(default_factory=dict)  # by the name that they are joined on
     by: Mapping[str, Column] = field(default_factory=dict)  # subgroups, by the name given to --by
     wide: tuple[Column, ...] = ()  # noisy answers, one column per budget
-    # The answers that a pattern such as *_dp names: by role, and then by what * matches.
+    # The columns that a pattern such as *_dp names: by role, and then by what * matches.
     paired: Mapping[str, Mapping[str, Column]] = field(default_factory=dict)
     # A row with several answers is read once for each, and each reading is a slot.
     # A column here stands for another column, or for a value, in each slot.
@@ -61,7 +61,7 @@ class ColumnMap:
 
     @property
     def side_by_side(self) -> list[Column]:
-        """The columns of answers of which a row has several: one for each budget or variable."""
+        """The columns of which a row has several: one for each budget, variable or algorithm."""
         columns = list(self.wide)
         for by_variable in self.paired.values():
             columns.extend(by_variable.values())

@@ -1,4 +1,7 @@
-"""Pairs of columns, named by patterns such as true_answer=*_sf and noisy_answer=*_dp."""
+"""Columns that are named by patterns, such as true_answer=*_sf or mean_abs_error=mae_*.
+
+In a pattern for answers, * stands for a part of the key. In one for errors, it is the algorithm.
+"""
 
 import re
 from collections.abc import Mapping
@@ -9,18 +12,26 @@ from reporter.ingest.options import InputOptions, stated_roles
 from reporter.ingest.schema.column_map import ColumnMap, answer_role
 from reporter.ingest.schema.columns import stored_columns, with_constant
 from reporter.ingest.table import Column, Table
-from reporter.ingest.vocabulary.roles import ANSWERS
+from reporter.ingest.vocabulary.roles import (
+    ANSWERS,
+    ERROR_FIGURES,
+    could_be_key,
+    is_timing,
+    role_of,
+)
 from reporter.ingest.wording import each_with, quoted, spelt_out, suggesting
 
 # The key that tells the pairs of a row apart. It holds what the * stands for.
 VARIABLE = Column("variable", taken_from="the columns' names")
+# The same for a row's errors, which are those of several algorithms.
+ALGORITHM = replace(VARIABLE, name="algorithm")
 
 
 def stated_patterns(table: Table, options: InputOptions) -> dict[str, str]:
-    """Return the patterns that --column gives for the answers, by role and the longer first."""
+    """Return the patterns that --column gives, by role and the longer first."""
     patterns = {}
     for role, name in sorted(stated_roles(options).items(), key=lambda item: -len(item[1])):
-        if role not in ANSWERS or name.count("*") != 1:
+        if role not in (*ANSWERS, *ERROR_FIGURES) or name.count("*") != 1:
             continue
         # A column that is itself called "count*" is no pattern.
         if not any(column.name == name for column in table.columns):
@@ -40,8 +51,9 @@ def matching(columns: list[Column], pattern: str) -> dict[str, Column]:
 
 
 def with_variable(table: Table, options: InputOptions, *, is_joined: bool) -> Table:
-    """Add the column `VARIABLE` to a table in which a pattern matches."""
-    patterns = _patterns_for(table, options, is_joined=is_joined).values()
+    """Add the column `VARIABLE` to a table in which a pattern for answers matches."""
+    by_role = _patterns_for(table, options, is_joined=is_joined)
+    patterns = [pattern for role, pattern in by_role.items() if role not in ERROR_FIGURES]
     if not any(matching(table.all_columns, pattern) for pattern in patterns):
         return table
     return with_constant(table, VARIABLE, "")
@@ -53,6 +65,8 @@ def with_pairs(
     """Record in the map the columns that each pattern matches, all of which need a partner."""
     for role, pattern in _patterns_for(table, options, is_joined=is_joined).items():
         found = matching(mapping.unassigned, pattern)
+        if pattern == "*" and role in ERROR_FIGURES:
+            found = {name: column for name, column in found.items() if _could_be_algorithm(name)}
         for earlier in mapping.paired.values():
             if pattern == "*":  # it matches the keys as well
                 found = {variable: found[variable] for variable in earlier if variable in found}
@@ -69,11 +83,18 @@ def with_pairs(
     return mapping
 
 
+def _could_be_algorithm(header: str) -> bool:
+    """A budget, a trial, a seed or a timing stands beside the algorithms' columns."""
+    return could_be_key(header) and not role_of(header) and not is_timing(header)
+
+
 def _patterns_for(table: Table, options: InputOptions, *, is_joined: bool) -> dict[str, str]:
     """The stated patterns. In a join, only that of this table's side."""
     stated = stated_patterns(table, options)
     if not is_joined:
         return stated
+    if stated.keys() & ERROR_FIGURES:
+        raise InputError(f"--column names errors in {table.origin}. Leave out --truth.")
     return {role: pattern for role, pattern in stated.items() if role == answer_role(table)}
 
 

@@ -25,12 +25,14 @@ from reporter.ingest.vocabulary.roles import (
     is_timing,
     role_of,
 )
-from reporter.ingest.wording import spelt_out, suggesting
+from reporter.ingest.wording import argument, quoted, spelt_out, suggesting
 
 
 def map_alone(table: Table, options: InputOptions) -> ColumnMap:
     """Map a table that holds both kinds of answer, or errors. Refuse one that holds neither."""
     mapping = assign_roles(table, options, is_joined=False)
+    if mapping.paired.keys() & ERROR_FIGURES:
+        return _map_errors_by_algorithm(table, mapping, options)
     # Beside "noisy_count", a plain "count" is the true one, and the other way round.
     needed = ["true_answer"] if mapping.wide else ANSWERS
     missing = [role for role in needed if role not in mapping.roles]
@@ -105,7 +107,8 @@ def _map_errors(table: Table, mapping: ColumnMap, options: InputOptions) -> Colu
     if first and not first.name and "dataset" not in mapping.roles and not options.dataset:
         mapping = mapping.with_inferred_role("dataset", first, "the rows' labels")
     query = mapping.roles.get("query")
-    mapping = replace(mapping.without_roles("query", *ANSWERS), keys={}, wide=(), paired={})
+    paired = {role: columns for role, columns in mapping.paired.items() if role in ERROR_FIGURES}
+    mapping = replace(mapping.without_roles("query", *ANSWERS), keys={}, wide=(), paired=paired)
     if "trial" not in mapping.roles:
         labels = [c for c in mapping.unassigned if is_text(c) and not is_timing(c.name)]
         if query and query not in labels:
@@ -114,6 +117,24 @@ def _map_errors(table: Table, mapping: ColumnMap, options: InputOptions) -> Colu
     if table.format.startswith(dpbench.FORMAT):
         return replace(mapping, shape="dpbench")
     return replace(mapping, shape="errors")
+
+
+def _map_errors_by_algorithm(table: Table, mapping: ColumnMap, options: InputOptions) -> ColumnMap:
+    """Map a table that has a column of errors for each algorithm."""
+    if not mapping.paired.keys() & MEAN_ERRORS:
+        raise InputError(
+            f"{table.origin}: a pattern for other errors needs one for the mean error too. Give "
+            "it as in --column 'mean_abs_error=mae_*'."
+        )
+    if column := mapping.roles.get("algorithm"):
+        raise InputError(
+            f"{table.origin}: both {quoted(column.label)} and the * in --column give the "
+            f"algorithm. Give --ignore {argument(column.label)}, or keep its values apart with "
+            f"--column {argument('workload=' + column.label)}."
+        )
+    # An error without a pattern, such as the mean over all, is that of no one algorithm.
+    unpaired = [role for role in ERROR_FIGURES if role not in (*mapping.paired, "queries")]
+    return _map_errors(table, mapping.without_roles(*unpaired), options)
 
 
 def _no_shape(table: Table, mapping: ColumnMap, options: InputOptions) -> InputError:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from reporter.errors import InputError
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import MOST_INTEGER_DIGITS
-from reporter.ingest.schema.patterns import VARIABLE
+from reporter.ingest.schema.patterns import ALGORITHM, VARIABLE
 from reporter.ingest.table import Column, ColumnKind, Table
 from reporter.ingest.vocabulary.budgets import budgets_in, trial_in
 from reporter.ingest.wording import quoted
@@ -24,9 +24,10 @@ def stacked(table: Table, mapping: ColumnMap) -> list[ColumnMap]:
     """
     slots = [_budget_slot(table, mapping, column) for column in mapping.wide]
     variables = next(iter(mapping.paired.values()), ())  # every role has the same
+    named = VARIABLE if mapping.has_answers else ALGORITHM
     for variable in variables:
-        answers = {role: columns[variable] for role, columns in mapping.paired.items()}
-        slots.append({VARIABLE.name: variable, **answers})
+        by_role = {role: columns[variable] for role, columns in mapping.paired.items()}
+        slots.append({named.name: variable, **by_role})
     if not slots:
         return [mapping]
     alike: dict[object, list[Slot]] = {}
