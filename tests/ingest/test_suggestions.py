@@ -35,6 +35,8 @@ def build(files, *options):
         ({"r.csv": "k,new a,new b,old a,old b,old c\nx,10.5,23.5,10,20,7\n"}, [2]),
         ({"r.csv": "bin,before,after\n1,50,51.5\n2,70,72.5\n"}, [2]),
         ({"r.csv": "bin,true,output\n1,50,51\n2,70,73\n"}, [2]),
+        ({"r.csv": "epsilon,mae_a,mae_b\n1,2,6\n"}, [2, 6]),
+        ({"r.csv": "epsilon,dp_mae,exact_mae\n1,6,2\n"}, [6, 2]),
         ({"r.csv": "10,21\n9,13\n", "t.csv": "9,10\n10,20\n"}, [2]),
         ({"r.csv": "k,count\na,6\n", "t.csv": "k,s,j,count\na,f,x,1\na,m,x,1\na,m,y,2\n"}, [2]),
         ({"r.csv": "seed,k,j,mae\n1,1,5,1\n2,1,5,3\n1,2,5,5\n2,2,5,7\n"}, [2, 6]),
@@ -63,6 +65,23 @@ def test_a_suggested_command_works(files, expected):
 def test_each_option_in_a_message_works(files, expected):
     offers = re.findall(r"--(?!truth)[a-z]+ (?!the )(?:'[^']*'|[\w=]+)", str(build(files)))
     assert [build(files, *shlex.split(offer)) for offer in offers] == expected
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "seed,a_L1,b_L1,a_Linf,b_Linf\n0,10,20,11,21\n1,50,70,52,73\n",
+        "seed,dp_rmse,true_rmse\n0,10,11\n1,50,52\n",
+        "seed,a_low,b_low,a_high,b_high\n0,0.1,0.2,0.11,0.21\n1,0.5,0.7,0.52,0.73\n",
+        "epsilon,laplace,gauss\n1,1.1,1.3\n0.1,10.2,12.4\n",
+        "area,men,women\na,100,109\nb,110,98\n",
+        "seed,mae_mean,mae_std\n0,10,1\n1,50,2\n",
+    ],
+)
+def test_no_reading_is_proposed_without_support(table):
+    error = build({"r.csv": table})
+    assert not error.suggested
+    assert set(re.findall(r"_(?:answer|error)=([^ ,.]+)", str(error))) == {"NAME"}
 
 
 def test_the_whole_command_is_printed():

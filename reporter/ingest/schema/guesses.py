@@ -9,7 +9,14 @@ from itertools import combinations
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import is_numeric, stored_columns
 from reporter.ingest.table import Column, Table
-from reporter.ingest.vocabulary.roles import ANSWERS, is_statistic, role_of, words_of
+from reporter.ingest.vocabulary.roles import (
+    ANSWERS,
+    MEAN_ERRORS,
+    is_error,
+    is_statistic,
+    role_of,
+    words_of,
+)
 from reporter.ingest.wording import each_with
 
 MOST_COMPARED = 12  # columns or patterns, since each is compared with every other
@@ -32,7 +39,7 @@ def guess_answers(table: Table, mapping: ColumnMap) -> tuple[list[str], bool]:
     There are no arguments if no columns look like a pair.
     """
     named = {role: mapping.roles[role] for role in ANSWERS if role in mapping.roles}
-    columns = [column for column in stored_columns(mapping.unassigned) if column.name]
+    columns = [c for c in stored_columns(mapping.unassigned) if c.name and not is_error(c.name)]
     sides, unpaired = _paired_families(table, [*named.values(), *columns])
     if not sides:
         counts = [column for column in columns if not is_statistic(column.name)]
@@ -40,9 +47,22 @@ def guess_answers(table: Table, mapping: ColumnMap) -> tuple[list[str], bool]:
     if not sides:
         return [], False
     true, noisy = sorted(sides, key=lambda side: _truthfulness(table, side, named), reverse=True)
+    has_names = named or any(_answer_role_in(side.name) for side in sides)
+    if not has_names and not _look_like_answers(table, true, noisy):
+        return [], False
     is_clear = _truthfulness(table, true, named) != _truthfulness(table, noisy, named)
     stated = [f"true_answer={true.name}", f"noisy_answer={noisy.name}"]
     return each_with("--column", stated) + each_with("--ignore", unpaired), is_clear
+
+
+def guess_errors(mapping: ColumnMap) -> list[str]:
+    """Return arguments for columns such as mae_laplace and mae_gauss, if there are any."""
+    for pattern, family in _families(stored_columns(mapping.unassigned)).items():
+        role = role_of(pattern)
+        # In mae_mean and mae_std, the * is no algorithm.
+        if role in MEAN_ERRORS and not any(map(is_statistic, family)):
+            return ["--column", f"{role}={pattern}"]
+    return []
 
 
 def _paired_families(table: Table, columns: list[Column]) -> tuple[list[_Side], list[str]]:
@@ -107,13 +127,31 @@ def _close_pair(table: Table, named: list[Column], columns: list[Column]) -> lis
 
 def _are_close(table: Table, first: Column, second: Column, tolerance: float) -> bool:
     """Whether two columns differ, but by less than `tolerance` times their size."""
+    pairs = _number_pairs(table, first, second)
+    gap = sum(abs(a - b) for a, b in pairs)
+    size = sum(abs(a + b) / 2 for a, b in pairs)
+    return 0 < gap < tolerance * size
+
+
+def _look_like_answers(table: Table, true: _Side, noisy: _Side) -> bool:
+    """Whether one side holds counts, and the other follows them closely for their spread."""
+    pairs = []
+    for columns in zip(true.columns[:MOST_COMPARED], noisy.columns, strict=False):
+        pairs += _number_pairs(table, *columns)
+    if not pairs or not _holds_counts(table, true):
+        return False
+    mean = sum(count for count, _ in pairs) / len(pairs)
+    spread = sum(abs(count - mean) for count, _ in pairs)
+    return sum(abs(count - answer) for count, answer in pairs) < spread / 2
+
+
+def _number_pairs(table: Table, first: Column, second: Column) -> list[tuple[float, float]]:
+    """The values of two columns, in those of the first rows where both are numbers."""
     pairs = []
     for row in table.sample:
         with suppress(ValueError):
             pairs.append((float(row[first.index or 0]), float(row[second.index or 0])))
-    gap = sum(abs(a - b) for a, b in pairs)
-    size = sum(abs(a + b) / 2 for a, b in pairs)
-    return 0 < gap < tolerance * size
+    return pairs
 
 
 def _answer_role_in(name: str) -> str | None:
@@ -130,7 +168,11 @@ def _truthfulness(table: Table, side: _Side, named: dict[str, Column]) -> tuple[
     roles = [role for role, column in named.items() if column in side.columns]
     role = roles[0] if roles else _answer_role_in(side.name)
     by_name = {"true_answer": 1, None: 0, "noisy_answer": -1}[role]
+    return by_name, _holds_counts(table, side)
+
+
+def _holds_counts(table: Table, side: _Side) -> bool:
     cells = []
     for column in side.columns[:MOST_COMPARED]:
         cells += table.sample_of(column)
-    return by_name, all(cell.removesuffix(".0").isdigit() for cell in cells)
+    return all(cell.removesuffix(".0").isdigit() for cell in cells)

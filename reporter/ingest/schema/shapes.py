@@ -6,7 +6,7 @@ from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, count_measure
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import is_nameless, labels_of
-from reporter.ingest.schema.guesses import guess_answers
+from reporter.ingest.schema.guesses import guess_answers, guess_errors
 from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.schema.roles import assign_roles, two_candidates
 from reporter.ingest.sources import dpbench
@@ -22,6 +22,7 @@ from reporter.ingest.vocabulary.roles import (
     SEED_NAMES,
     could_be_key,
     header_key,
+    is_error,
     is_timing,
     role_of,
 )
@@ -155,10 +156,23 @@ def _no_shape(table: Table, mapping: ColumnMap, options: InputOptions) -> InputE
             "For a release alone, give --truth FILE.",
             arguments if is_clear and not options.column else (),
         )
+    if arguments := guess_errors(mapping):
+        return suggesting(
+            f"{origin} seems to have a column of errors for each algorithm. {its_columns} "
+            f"If so, give {spelt_out(arguments)}.",
+            arguments,
+        )
     if "true_answer" in mapping.roles:
         return InputError(
             f"{origin} has no noisy_answer column. {its_columns} "
             "Name it with --column noisy_answer=NAME."
+        )
+    if any(is_error(column.name) for column in mapping.unassigned):
+        return InputError(
+            f"{origin} seems to hold errors, but does not say which is the mean absolute error. "
+            f"{its_columns} Name it with --column mean_abs_error=NAME, or mean_scaled_error=NAME "
+            "if it is divided by the number of records. With a column for each algorithm, put * "
+            "for the algorithm in NAME. For a release, give the true counts with --truth FILE."
         )
     return InputError(
         f"{origin} has no true_answer or mean_abs_error column. {its_columns} For a release, "

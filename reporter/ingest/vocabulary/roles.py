@@ -74,7 +74,8 @@ _TIMING_WORD = re.compile(
 )
 # Beside one of these, a time was given to the run and not measured, as in "time_window".
 _GIVEN_TIMES = frozenset({"period", "step", "steps", "window", "zone", "unit", "limit", "horizon"})
-_ERROR_WORD = re.compile(r"err(or)?s?|mae|r?mse|mape|bias|loss|l1|l2|linf|accuracy|score|std|p\d\d")
+_ERROR_WORD = re.compile(r"err(or)?s?|mae|r?mse|mape|bias|l1|l2|linf|accuracy")
+_OUTCOME_WORD = re.compile(r"loss|score|std|p\d\d")  # these may name a query too
 _REPLICATE_WORD = re.compile(r"seed|sample|fold|split|draw|trial|run|rep")
 _STATISTIC_WORD = re.compile(
     r"sums?|mean|avg|average|median|quantile|percentile|variance|var|std|stdd?ev|min|max"
@@ -115,10 +116,17 @@ def is_timing(header: str) -> bool:
     return any(map(_TIMING_WORD.fullmatch, words)) and _GIVEN_TIMES.isdisjoint(words)
 
 
+def is_error(header: str) -> bool:
+    """Tell whether a header names an error of any kind, which is never an answer."""
+    return any(map(_ERROR_WORD.fullmatch, words_of(header)))
+
+
 def is_outcome(header: str) -> bool:
     """Tell whether a header names what a run measured, as opposed to what it was given."""
-    is_error = any(map(_ERROR_WORD.fullmatch, words_of(header)))
-    return is_error or is_timing(header) or bool(MEASURE_NAME.fullmatch(header_key(header)))
+    if is_error(header) or is_timing(header):
+        return True
+    has_word = any(map(_OUTCOME_WORD.fullmatch, words_of(header)))
+    return has_word or bool(MEASURE_NAME.fullmatch(header_key(header)))
 
 
 def names_replicates(header: str) -> bool:
