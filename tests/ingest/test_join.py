@@ -222,3 +222,16 @@ def test_arrays_of_other_dimensions():
     assert errors(read(np.stack([grid + 1, grid + 3]), truth=grid, scale=6)) == [[1, 3]]
     assert "3 × 2" in refusal(NOISY.T, truth=TRUE, scale=15)
     assert "item [1, 2]" in refusal(np.where(NOISY < 0, np.nan, NOISY), truth=TRUE, scale=15)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [(",0,1\n", ("0,9,", "1,0,")), ("0,1\n", ("9,", "0,")), ("", ("9,", "0,"))],
+)
+def test_metrics_tuples_beside_a_key_that_is_a_number(header, rows):
+    tuples = ('"MetricsTuple(count=22.0, mean=3.5)"', '"MetricsTuple(count=6.0, mean=1.5)"')
+    write("r.csv", f"{header}{rows[0]}{tuples[0]}\n{rows[1]}{tuples[1]}\n")
+    write("t.csv", "hour,count,mean\n0,10,1\n9,20,3\n")
+    assert errors(read("r.csv", truth="t.csv", scale=30)) == [[3]]
+    measure = {"count": "count", "mean": "mean"}
+    assert errors(read("r.csv", truth="t.csv", scale=30, measure=measure)) == [[3], [0.5]]

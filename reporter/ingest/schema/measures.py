@@ -58,13 +58,13 @@ def _with_count_from_tuples(table: Table, mapping: ColumnMap) -> ColumnMap:
     if not tuples or answer_role(table) in mapping.roles:
         return mapping
     for metric in ("count", "privacy_id_count"):
-        if metric in _metrics_in(table, tuples[0]):
+        if metric in metrics_in(table, tuples[0]):
             return mapping.with_role(answer_role(table), replace(tuples[0], metric=metric))
     return mapping
 
 
 def _column_serves_twice(table: Table, column: Column, first: str, second: str) -> InputError:
-    metrics = listed(_metrics_in(table, column))
+    metrics = listed(metrics_in(table, column))
     remedy = f"Name the truth's columns as in the tuples: {metrics}." if metrics else "Keep one."
     return InputError(
         f"{table.origin}: the measures {quoted(first)} and {quoted(second)} are both "
@@ -84,7 +84,7 @@ def no_such_measure(tables: Sequence[Table], name: str) -> InputError:
     known = []
     for table in tables:
         for column in table.columns:
-            known += _metrics_in(table, column) or [column.label]
+            known += metrics_in(table, column) or [column.label]
     searched = str(tables[0].origin)
     if len(tables) > 1:
         searched += " or of the other inputs"
@@ -101,7 +101,7 @@ def _on_one_side(table: Table, columns: Sequence[Column], name: str, kind: str) 
     named = _named(stored, name)
     searched = [named] if named else stored
     for column in searched:
-        metrics = _metrics_in(table, column)
+        metrics = metrics_in(table, column)
         if name in metrics:
             return replace(column, metric=name)
         if kind in metrics:
@@ -118,7 +118,7 @@ def _named(columns: Sequence[Column], name: str) -> Column | None:
     return find_loosely(columns, name)
 
 
-def _metrics_in(table: Table, column: Column) -> list[str]:
+def metrics_in(table: Table, column: Column) -> list[str]:
     """The names of the fields, if a column holds PipelineDP's printed MetricsTuples."""
     cell = first_text(table, column)
     if not cell.startswith("MetricsTuple("):

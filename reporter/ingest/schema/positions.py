@@ -12,6 +12,7 @@ from reporter.ingest.options import InputOptions, other_measures, stated_roles
 from reporter.ingest.schema.column_map import answer_role
 from reporter.ingest.schema.columns import find, is_nameless, is_numeric, value_columns
 from reporter.ingest.schema.headers import columns_fit, may_have_zero_header
+from reporter.ingest.schema.measures import metrics_in
 from reporter.ingest.schema.pairing import is_keyed_by_index
 from reporter.ingest.schema.sides import map_side
 from reporter.ingest.table import (
@@ -72,9 +73,12 @@ def is_matched_by_position(release: Table, truth: Table, options: InputOptions) 
 
 
 def _has_unnamed_keys(table: Table, count_names: list[str]) -> bool:
-    """Once one of several columns without names is stated to be the count, the others are keys."""
-    if not is_nameless(table) or len(value_columns(table)) <= 1:
+    """Once one of several columns without names is known to be the count, the others are keys."""
+    columns = value_columns(table)
+    if not is_nameless(table) or len(columns) <= 1:
         return False
+    if sum(bool(metrics_in(table, column)) for column in columns) == 1:
+        return True
     return any(find(table.columns, name) for name in count_names)
 
 
