@@ -84,6 +84,23 @@ def test_no_reading_is_proposed_without_support(table):
     assert set(re.findall(r"_(?:answer|error)=([^ ,.]+)", str(error))) == {"NAME"}
 
 
+@pytest.mark.parametrize(
+    ("release", "truth"),
+    [
+        ("area,young,old\na,11,23\nb,31,43\n", "area,young,old\na,10,20\nb,30,40\n"),
+        ("year,young,old\n1,11,23\n2,31,43\n", "year,old,young\n1,20,10\n2,40,30\n"),
+        ("k,j,0-17,18+\na,x,11,23\na,y,31,43\n", "k,j,0-17,18+\na,x,10,20\na,y,30,40\n"),
+        ("eps,run,k,f,m\n1,1,a,11,23\n1,2,a,13,21\n", "k,f,m\na,10,20\n"),
+        (",f,m\na,11,23\nb,31,43\n", ",f,m\na,10,20\nb,30,40\n"),
+        ("k,2024,2025\na,11,23\nb,31,43\n", "k,2024,2025\na,10,20\nb,30,40\n"),
+    ],
+)
+def test_the_message_for_a_cross_table_reads_it(release, truth):
+    files = {"r.csv": release, "t.csv": truth}
+    _, remedy = str(build(files)).split("for the others: ")
+    assert build(files, *shlex.split(remedy.removesuffix("."))) == [2]
+
+
 def test_the_whole_command_is_printed():
     refused = call("inspect", write("my pairs.csv", PAIRS), "--scale", "99")
     command = refused.stderr.splitlines()[-1].removeprefix("Try: reporter ")

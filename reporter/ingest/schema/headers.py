@@ -11,6 +11,7 @@ from reporter.ingest.schema.columns import (
     value_columns,
     with_column_names,
 )
+from reporter.ingest.schema.patterns import cross_table_remedy
 from reporter.ingest.table import Table
 from reporter.ingest.vocabulary.numerals import is_number
 from reporter.ingest.vocabulary.roles import header_key
@@ -27,11 +28,16 @@ def refuse_doubtful_header(table: Table, other: Table) -> None:
         is_doubtful = _header_could_be_row(table)
     else:
         is_doubtful = _row_could_be_header(table, other)
-    if is_doubtful:
-        raise InputError(
-            f"{table.origin}: its first line could be a header or a row. Begin the file with "
-            'a header in which the counts are called "count".'
-        )
+    if not is_doubtful:
+        return
+    message = (
+        f"{table.origin}: its first line could be a header or a row. Begin the file with "
+        'a header in which the counts are called "count".'
+    )
+    labels = [cell for cell in table.sample[0] if not is_number(cell)]
+    if labels and all(labels) and len(table.sample[0]) - len(labels) > 1:  # "area,2024,2025"
+        message += f" {cross_table_remedy(labels)}"
+    raise InputError(message)
 
 
 def _header_could_be_row(table: Table) -> bool:

@@ -4,7 +4,7 @@ In a pattern for answers, * stands for a part of the key. In one for errors, it 
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from reporter.errors import InputError
@@ -37,6 +37,16 @@ def stated_patterns(table: Table, options: InputOptions) -> dict[str, str]:
         if not any(column.name == name for column in table.columns):
             patterns[role] = name
     return patterns
+
+
+def cross_table_remedy(keys: Iterable[str], stated: Iterable[str] = ()) -> str:
+    """Write the sentence on how to read a cross-table. `stated` is more values for --column."""
+    arguments = each_with("--key", keys)
+    arguments += each_with("--column", [*(f"{role}=*" for role in ANSWERS), *stated])
+    return (
+        "If it is a cross-table, name each column that labels its rows, and let * stand for the "
+        f"others: {spelt_out(arguments)}."
+    )
 
 
 def matching(columns: list[Column], pattern: str) -> dict[str, Column]:

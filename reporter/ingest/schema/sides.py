@@ -5,11 +5,17 @@ from dataclasses import replace
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, count_measure
 from reporter.ingest.schema.column_map import ColumnMap, answer_role, opposite_role
-from reporter.ingest.schema.columns import find, is_nameless, is_numeric, labels_of
+from reporter.ingest.schema.columns import find, is_nameless, is_numeric, labels_of, stored_columns
+from reporter.ingest.schema.patterns import cross_table_remedy
 from reporter.ingest.schema.roles import assign_roles, two_candidates
 from reporter.ingest.schema.shapes import for_answers
 from reporter.ingest.table import Column, Table
-from reporter.ingest.vocabulary.roles import COUNT_NAMES, MEAN_ERRORS, header_key, is_statistic
+from reporter.ingest.vocabulary.roles import (
+    COUNT_NAMES,
+    MEAN_ERRORS,
+    header_key,
+    is_statistic,
+)
 from reporter.ingest.wording import argument, quoted
 
 _LAST_LEFT = "the one column of numbers left"
@@ -33,7 +39,7 @@ def map_side(table: Table, options: InputOptions, other_columns: list[Column]) -
     is_optional = mapping.measures and not count_measure(options)
     is_named = misnamed or any(header_key(c.name) in COUNT_NAMES for c in mapping.unassigned)
     if not has_count and (is_named or not is_optional):
-        count, reason = _find_count(table, mapping.unassigned, other_columns, misnamed)
+        count, reason = _find_count(table, mapping, other_columns, misnamed)
         mapping = mapping.with_inferred_role(role, count, reason)
     return for_answers(table, mapping)
 
@@ -51,9 +57,10 @@ def _refuse_evaluated_release(table: Table, mapping: ColumnMap) -> None:
 
 
 def _find_count(
-    table: Table, unassigned: list[Column], other_columns: list[Column], misnamed: Column | None
+    table: Table, mapping: ColumnMap, other_columns: list[Column], misnamed: Column | None
 ) -> tuple[Column, str]:
     """Return the column of counts, and the reason for choosing it."""
+    unassigned = mapping.unassigned
     numeric = [c for c in unassigned if c.index is not None and is_numeric(table, c)]
     if is_nameless(table) and numeric:
         return numeric[-1], "the last column of numbers"
@@ -65,7 +72,22 @@ def _find_count(
     # A column that the other side has too is more likely a key.
     unshared = [column for column in numeric if not find(other_columns, column.name)] or numeric
     likely = [column for column in unshared if not is_statistic(column.name)] or unshared
+    if len(likely) > 1 and all(find(other_columns, column.name) for column in likely):
+        _refuse_cross_table(table, mapping, likely)
     return _only_candidate(table, likely), _LAST_LEFT
+
+
+def _refuse_cross_table(table: Table, mapping: ColumnMap, numeric: list[Column]) -> None:
+    """Say how to read a table whose columns of numbers all stand on the other side too."""
+    if any(is_statistic(column.name) for column in numeric):
+        return
+    stored = stored_columns(mapping.unassigned)
+    # A cross-table's first column labels its rows, though the labels may be numbers.
+    keys = [column for column in stored if not is_numeric(table, column)] or stored[:1]
+    # A bare * would take the columns that have a role by their name, too.
+    stated = [f"{role}={column.label}" for role, column in mapping.roles.items()]
+    remedy = cross_table_remedy((column.label for column in keys), stated)
+    raise InputError(f"{two_candidates(table, answer_role(table), numeric)} {remedy}")
 
 
 def _only_candidate(table: Table, candidates: list[Column]) -> Column:
