@@ -1,5 +1,6 @@
 """What every row must satisfy, as SQL, and what to say of a row that does not."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -61,6 +62,8 @@ _RANGES = {
     "queries": _ValidRange(_IS_WHOLE, "a number of queries must be whole and above 0"),
 }
 _REQUIRED = ("scale", "true_answer", "true_count", "true_sum")  # an empty group has no mean
+# What spreadsheets, R, pandas and SQL write for the sum or the mean of nothing, in lower case.
+_NO_VALUE = "^(|-?nan|#?n/?a|<na>|null|none|#div/0!|[-–—.]+)$"
 
 
 def row_checks(
@@ -84,6 +87,8 @@ def row_checks(
             fails = f"NOT coalesce({_RANGES[base_role].test.format(f'read_{role}')}, FALSE)"
             if base_role not in _REQUIRED or role in stated:
                 fails = f"CASE WHEN {fails} THEN NOT ({is_missing}) END"
+            if excuse := _is_of_empty_group(engine, mapping, base_role, cell):
+                fails = f"CASE WHEN {fails} THEN NOT ({excuse}) END"
             explain = partial(_explain_invalid, base_role, column, mapping.decimal)
             checks.append(RowCheck(fails, cell, explain))
         if role in stated:
@@ -113,6 +118,18 @@ def _is_missing(
     if role.startswith(("true_mean", "noisy_mean")):
         missing = f"({missing}) OR lower(CAST({cell} AS STRING)) IN ('nan', '-nan')"
     return missing
+
+
+def _is_of_empty_group(engine: Engine, mapping: ColumnMap, role: str, cell: str) -> str | None:
+    """SQL for whether a true sum or mean is left out for lack of records; None if it cannot be."""
+    if role in ("true_answer", "true_count") or not role.startswith("true_"):
+        return None
+    text = engine.tidy(f"lower(coalesce(CAST({cell} AS STRING), ''))")
+    has_no_value = engine.matches(text, _NO_VALUE)
+    if "true_answer" in mapping.roles:
+        return f"{has_no_value} AND read_true_answer = 0"
+    # Without a count, a missing sum may be unknown, and must not pass for 0.
+    return None if role == "true_sum" else has_no_value
 
 
 def _whole_row_checks(
@@ -171,6 +188,12 @@ def _named(column: Column) -> str:
 
 def _explain_invalid(role: str, column: Column, decimal: str, text: str) -> str:
     found = f"{_named(column)} holds {quoted(text)}"
+    if role == "true_sum" and re.match(_NO_VALUE, text.lower()):
+        found = found if text else f"{_named(column)} is empty"
+        return (
+            f"{found}, but a sum may be left out only beside a true count of 0. "
+            "Fill it in, with 0 for an empty group."
+        )
     if not text:
         return f"{_named(column)} is empty, but every row needs its {role}. Fill it in."
     if mark_shown_by(text) not in (None, decimal) and column.kind == "text":

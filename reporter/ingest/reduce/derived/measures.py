@@ -10,6 +10,11 @@ from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.wording import quoted
 
 
+def zero_if_missing(total: str) -> str:
+    """SQL for a true sum, which is 0 where that of an empty group was left blank or NaN."""
+    return f"CASE WHEN NOT isnan({total}) THEN {total} ELSE 0e0 END"
+
+
 def measures_of(job: Job, rows: AnswerRelation, *, has_count: bool) -> Iterator[AnswerRelation]:
     """The answers of each measure but the count. Refuses one without any true value."""
     names = ", ".join([*rows.fields, "trial", *rows.keys, "records", "expected", "source", "fault"])
@@ -22,11 +27,14 @@ def measures_of(job: Job, rows: AnswerRelation, *, has_count: bool) -> Iterator[
             kind=kind,
             sized_by_count=has_count and kind != "count",
         )
-        has_truth = f"true_{ending} IS NOT NULL"
+        true_value = f"true_{ending}"
+        if kind == "sum":
+            true_value = zero_if_missing(true_value)
+        has_truth = f"{true_value} IS NOT NULL"
         if has_count and kind == "mean":
             has_truth += " AND true_answer > 0"  # an empty group has no mean that could be missed
         sql = f"""
-            SELECT {names}, true_{ending} AS true_answer, noisy_{ending} AS noisy_answer,
+            SELECT {names}, {true_value} AS true_answer, noisy_{ending} AS noisy_answer,
                 true_answer AS true_size, noisy_answer AS noisy_size
             FROM ({rows.sql}) WHERE {has_truth}"""
         if not job.engine.rows(f"SELECT 1 FROM ({sql}) LIMIT 1"):

@@ -1,6 +1,7 @@
 """Adds up a truth that has finer groups than its release, or else refuses it."""
 
 from reporter.errors import InputError
+from reporter.ingest.reduce.derived.measures import zero_if_missing
 from reporter.ingest.reduce.join.joined_rows import JoinColumns, is_true_mean
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.sums.exact import exact_total
@@ -24,7 +25,9 @@ def added_up_truth(truth: NormalizedScan) -> tuple[str, tuple[Inference, ...]]:
             f"{truth.tables[0].origin} is finer than the release, and its means cannot be added "
             "up. Give the true means of the release's own groups."
         )
-    totals = ", ".join(f"{exact_total(engine, name)} AS {name}" for name in truth.values)
+    totals = ", ".join(
+        f"{exact_total(engine, zero_if_missing(name))} AS {name}" for name in truth.values
+    )
     names = listed(column.label for column in ignored_keys)
     inference = Inference("true counts", f"added up over {names}", "--ignore")
     return f"SELECT {groups}, {totals} {grouped}", (inference,)
