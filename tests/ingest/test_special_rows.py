@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.ingest.helpers import read, refusal, write
+from tests.ingest.helpers import errors, hints, inferred, read, refusal, write
 from tests.makers import MASTER
 
 MEASURES = {"scale": "sum", "measure": {"count": "count", "cost": "sum", "stay": "mean"}}
@@ -57,3 +57,67 @@ def test_a_frame_may_have_nan_for_an_empty_group():
 def test_only_an_empty_group_may_lack_its_values(row, says):
     write("t.csv", f"k,count,cost,stay\na,10,1,1\n{row}\n")
     assert says in refusal(write("r.csv", RELEASE), truth="t.csv", **MEASURES)
+
+
+CELLS = "f,young,10 f,old,20 m,young,30 m,old,40"
+BY_SEX = "f,{0},30 m,{0},70"
+BY_AGE = "{0},young,40 {0},old,60"
+GRAND = "{0},{0},100"
+CUBE = f"{GRAND} {BY_AGE} {CELLS} {BY_SEX}"
+
+
+def with_noise(rows, label="Total"):
+    """The name of a file with these true counts, each published 1 too high, in two trials."""
+    lines = ["trial,sex,age,true,noisy"]
+    for trial in (1, 2):
+        for row in rows.split():
+            lines.append(f"{trial},{row.format(label)},{int(row.split(',')[-1]) + 1}")
+    return write("a.csv", "\n".join(lines))
+
+
+def scales(report):
+    """The different scales of the settings."""
+    return {setting.scale for setting in report.settings}
+
+
+@pytest.mark.parametrize(
+    ("rows", "label"),
+    [
+        (CUBE, "Total"),
+        (CUBE, "ALL"),
+        (f"{CELLS} {BY_SEX} {GRAND}", ""),
+        (f"{CELLS} {BY_SEX}", "All ages"),
+        (f"{CELLS} {GRAND}", "Grand total"),
+        (f"{BY_SEX} {BY_AGE}", "_T"),
+        (f"{CELLS} {BY_SEX}".replace("m,", "All,"), "Total"),
+        (f"{CELLS} {BY_SEX}".replace("old", "All_other"), "Total"),
+    ],
+)
+def test_margins_are_reported_on_and_their_records_counted_once(rows, label):
+    report = read(with_noise(rows, label), scale="sum")
+    assert (scales(report), report.settings[0].queries) == ({100}, len(rows.split()))
+    assert "age" in inferred(report)["margins"]
+
+
+@pytest.mark.parametrize("by", [(), "sex", ("sex", "age")])
+def test_margins_in_a_separate_truth_and_among_subgroups(by, spark):
+    both = pd.read_csv(with_noise(CUBE))
+    both.drop(columns="true").to_csv("r.csv", index=False)
+    both[["sex", "age", "true"]].drop_duplicates().to_csv("t.csv", index=False)
+    assert scales(read("r.csv", truth="t.csv", scale="sum", by=by, spark=spark)) == {100}
+    assert scales(read("a.csv", scale="sum", by=by, spark=spark)) == {100}
+
+
+def test_a_released_total_below_a_single_key_is_a_margin():
+    write("r.csv", "k,count\na,2\nb,3\nTotal,7\n")
+    write("t.csv", "k,count\na,1\nb,2\nTotal,3\n")
+    report = read("r.csv", truth="t.csv", scale="sum")
+    assert (scales(report), errors(report)) == ({3}, [[2]])
+
+
+@pytest.mark.parametrize(
+    ("rows", "records"), [(f"{CELLS} All,young,5 All,old,6", 111), ("All,old,50 Some,old,50", 100)]
+)
+def test_a_label_alone_makes_no_margin(rows, records):
+    assert scales(read(with_noise(rows), scale="sum")) == {records}
+    assert any('"All" in "sex" do not' in hint for hint in hints("a.csv", scale="sum"))

@@ -24,6 +24,7 @@ from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.reduce.settings import SettingValues, setting_keys, uneven_trials
 from reporter.ingest.reduce.sums.aggregate import sum_answers
 from reporter.ingest.reduce.sums.fetch import FetchedTallies, fetch_tallies
+from reporter.ingest.reduce.sums.margins import Margins
 from reporter.ingest.reduce.sums.scales import check_within_scale, summed_scales
 from reporter.ingest.reduce.sums.worst_queries import worst_queries
 from reporter.ingest.schema.column_map import ScanGroup
@@ -50,7 +51,7 @@ def reduce_answers(
     job.on_step("Summing the errors")
     counts = fetch_tallies(job.engine, first.counts, first.request, first.sums, existing)
     _check_counts(first, counts)
-    scales = _scales(first, counts)
+    scales, margins = _scales(first, counts)
     rows = first.counts
     if first.keeps_rows:
         rows = _rows_with_scales(job, counts, scales.values())
@@ -63,7 +64,13 @@ def reduce_answers(
         fetched = _sum_and_fetch(job, answers)
         _check_further_count(first, fetched, scales)
         partials.append(_partial(first, fetched, scales))
-    return replace(reduction, partials=partials, map_rows=map_rows)
+    return replace(
+        reduction,
+        partials=partials,
+        map_rows=map_rows,
+        hints=reduction.hints + margins.hints,
+        inferences=reduction.inferences + margins.inferences,
+    )
 
 
 def _check_rows(first: FirstPass) -> tuple[Reduction, str]:
@@ -95,14 +102,15 @@ def _check_counts(first: FirstPass, counts: FetchedTallies) -> None:
         screen_for_repeats(first.scan, counts.trials_table)
 
 
-def _scales(first: FirstPass, counts: FetchedTallies) -> Scales:
-    """Each setting's scale, as it was stated or as its true counts add up."""
+def _scales(first: FirstPass, counts: FetchedTallies) -> tuple[Scales, Margins]:
+    """Each setting's scale, as it was stated or as its true counts add up without their margins."""
+    margins = Margins()
     if first.scan.job.options.scale == "sum":
-        scales = summed_scales(first.truth, counts)
+        scales, margins = summed_scales(first.truth, counts)
     else:
         scales = [values["scale"] for values in counts.settings]
     settings = [tuple(values.values()) for values in counts.settings]
-    return dict(zip(settings, scales, strict=True))
+    return dict(zip(settings, scales, strict=True)), margins
 
 
 def _with_scale(setting: SettingValues, scales: Scales) -> SettingValues:

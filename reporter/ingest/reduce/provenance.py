@@ -115,7 +115,7 @@ def _layouts(
 
 def _layout_without_sources(reduced: ReducedTable, table: Table, mapping: ColumnMap) -> Layout:
     inferences = table.inferences + mapping.inferences
-    if mapping.shape == "truth":
+    if mapping.shape == "truth" or "true_answer" in mapping.roles:
         for reduction in reduced.reductions:
             inferences += reduction.inferences
     return Layout(

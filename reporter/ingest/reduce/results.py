@@ -35,7 +35,7 @@ class Reduction:
     row_counts: Mapping[Table, int]
     hints: tuple[str, ...] = ()  # for the terminal
     near_miss_keys: int = 0  # unmatched keys that would match but for case or spacing
-    inferences: tuple[Inference, ...] = ()  # about the join
+    inferences: tuple[Inference, ...] = ()  # about the join and the true counts
     map_rows: Mapping[Table, int] = field(default_factory=dict)  # of each map that a total used
 
 

@@ -41,7 +41,7 @@ def map_columns(
     for table, mapping in mapped:
         totals.refuse_totals(table, mapping)
     # The truth of a released total does add up the other rows.
-    if mapped_truths and not _is_total_released(tables, options):
+    if mapped_truths and not any(map(totals.total_label, tables)):
         for table, mapping in mapped_truths:
             totals.refuse_totals(table, mapping)
     return _scan_groups(mapped), _scan_groups(mapped_truths)
@@ -94,11 +94,6 @@ def _with_number_formats(mapped: list[MappedTable], job: Job) -> list[MappedTabl
         with_format = decimals.with_number_format(table, mapping, job)
         formatted.append(with_plain_numbers(table, with_format, job))
     return formatted
-
-
-def _is_total_released(tables: list[Table], options: InputOptions) -> bool:
-    """Never with --scale sum, which would count the records of a total twice."""
-    return any(totals.total_label(table) for table in tables) and options.scale != "sum"
 
 
 def _scan_groups(mapped: list[MappedTable]) -> list[ScanGroup]:

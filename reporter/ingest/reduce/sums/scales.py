@@ -14,6 +14,7 @@ from reporter.ingest.reduce.rows.locate import place_of
 from reporter.ingest.reduce.rows.scan import NormalizedScan, subgroup_columns
 from reporter.ingest.reduce.settings import BUDGET_FIELDS, SettingValues, values_without
 from reporter.ingest.reduce.sums.fetch import FetchedTallies
+from reporter.ingest.reduce.sums.margins import Margins, find_margins
 from reporter.tallies.declared import TRIALS
 
 
@@ -36,13 +37,15 @@ def check_within_scale(
     )
 
 
-def summed_scales(truth: NormalizedScan, counts: FetchedTallies) -> list[int]:
-    """Each setting's scale, as the sum of the true counts of its whole."""
+def summed_scales(truth: NormalizedScan, counts: FetchedTallies) -> tuple[list[int], Margins]:
+    """Each setting's scale, as the sum of the true counts of its whole, and the margins in them."""
     options = truth.job.options
     dividing = [by for by, name in subgroup_columns(options).items() if name not in options.tune]
+    margins = Margins()
     if not truth.job.asked.levels_add_up:
         levels = _level_columns(counts, dividing)
         dividing = [column for column in dividing if column not in levels]
+        margins = find_margins(truth, [column for column in dividing if column in truth.by])
     wholes = [values_without(values, dividing) for values in counts.settings]
 
     subgroup_totals: dict[Hashable, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
@@ -59,10 +62,11 @@ def summed_scales(truth: NormalizedScan, counts: FetchedTallies) -> list[int]:
     if truth.joined_to:
         trial_totals |= _totals_across_budgets(truth, counts.settings, dividing, setting_totals)
 
-    return [
-        _checked_scale(truth, values["scale"], trial_totals[whole])
-        for values, whole in zip(counts.settings, wholes, strict=True)
-    ]
+    scales = []
+    for values, whole in zip(counts.settings, wholes, strict=True):
+        totals = [total / margins.times_counted(values) for total in trial_totals[whole]]
+        scales.append(_checked_scale(truth, values["scale"], totals))
+    return scales, margins
 
 
 def _level_columns(counts: FetchedTallies, columns: Sequence[str]) -> set[str]:

@@ -1,0 +1,8 @@
+"""Labels that name no ordinary group, as patterns that Python, DuckDB and Spark all understand."""
+
+# Of a row that may add up others. SQL's ROLLUP leaves the label blank, and SDMX writes _T.
+MARGIN = (
+    r"(?i)^([*]|_t|\(?all\)?|all[ _].*|both( .*)?|overall|sum:?|(.*[ _])?(sub)?totals?([ _,:].*)?"
+    r"|totaa?le?|totalt|(ins)?gesamt|ensemble|tod[oa]s|tous)?$"
+)
+REMAINDER = r"(?i)other"  # "All other" is a group like any other
