@@ -94,6 +94,30 @@ def test_a_wrong_map_is_refused(given, message):
     assert message in refusal(TRACTS, TRUE_TRACTS, **by_district(given))
 
 
+@pytest.mark.parametrize(
+    "slip", ["upper vale 7", "Upper  Vale 7", "Upper-Vale 7", "UpperVale 07", "Upper Valé 7."]
+)
+def test_a_district_that_is_spelt_in_two_ways_is_refused(slip):
+    given = f"tract,district\n1,Upper Vale 7\n2,{slip}\n3,B\n"
+    message = refusal(TRACTS, TRUE_TRACTS, **by_district(given))
+    assert '"Upper Vale 7" beside tract "1"' in message
+    assert f'"{slip}" beside tract "2"' in message
+
+
+@pytest.mark.parametrize("mark", ["#N/A", "#REF!", "#NAME?", "nan", "NULL"])
+def test_a_failed_look_up_is_no_district(mark):
+    message = refusal(TRACTS, TRUE_TRACTS, **by_district(MAP.replace("2,A", f"2,{mark}")))
+    assert f'"{mark}" beside tract "2", which marks a missing value' in message
+
+
+@pytest.mark.parametrize(
+    "names", [("NA", "Nan", "Unassigned"), ("1-12", "11-2", "112"), ("A", "A-", "A+")]
+)
+def test_districts_that_differ_stay_apart_and_spare_rows_do_not_matter(names):
+    given = "tract,district\n1,{}\n2,{}\n3,{}\n4,#N/A\n".format(*names)
+    assert report_of(TRACTS, TRUE_TRACTS, **by_district(given)).settings[1].queries == 3
+
+
 def test_a_map_that_adds_nothing_is_refused():
     assert 'Add one of "district"' in refusal(TRACTS, TRUE_TRACTS, **by_district(MAP, ["age"]))
 

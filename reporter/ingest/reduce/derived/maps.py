@@ -4,6 +4,8 @@ In the SQL, a key that the map shares with the table is `shared_KEY` on both sid
 it adds is `mapped0`, `mapped1`, ...
 """
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count
@@ -20,6 +22,7 @@ from reporter.ingest.sources.context import ReaderContext
 from reporter.ingest.sources.formats import open_table
 from reporter.ingest.sources.header import HeaderHints
 from reporter.ingest.table import Column, Origin, Table
+from reporter.ingest.vocabulary.labels import FAILED_LOOKUP
 from reporter.ingest.vocabulary.roles import header_key
 from reporter.ingest.wording import listed, nearest, quoted
 from reporter.tallies.request import Total
@@ -50,6 +53,8 @@ def with_map(
     map_rows = _store_map(engine, map_table, columns)
     matched = _match_groups(engine, source, map_rows, columns)
     _check_map(engine, origin, map_rows, matched, columns)
+    if not job.asked.levels_add_up:
+        _check_spellings(engine, origin, matched, columns)
 
     is_match = " AND ".join(f"{cells.as_text(key)} = shared_{key}" for key in columns.shared)
     sql = f"""SELECT r.*, {", ".join(columns.added)} FROM ({source.sql}) r
@@ -171,3 +176,36 @@ def _check_map(
     key = first_key(f"{matched} WHERE {is_blank}")
     if key:
         raise InputError(f"{origin} has an empty cell beside {key}. Fill it in.")
+
+
+def _check_spellings(engine: Engine, origin: Origin, matched: str, columns: _MapColumns) -> None:
+    """Refuses labels that would split a group: one that is spelt in two ways, or such as #N/A."""
+    shared_key, shared_column = next(iter(columns.shared.items()))
+    for key, column in columns.added.items():
+        rows = engine.rows(
+            f"SELECT {key}, min(shared_{shared_key}) FROM {matched} GROUP BY {key} ORDER BY {key}"
+        )
+        places: dict[str, str] = {}  # of the labels so far, by their plain spelling
+        for label, example in rows:
+            place = f"{quoted(label)} beside {shared_column.label} {quoted(example)}"
+            if re.match(FAILED_LOOKUP, label):
+                raise InputError(
+                    f"{origin}: column {quoted(column.label)} has {place}, which marks a missing "
+                    'value. Fill it in, or write a name such as "Unassigned".'
+                )
+            earlier = places.setdefault(_plain_spelling(label), place)
+            if earlier is not place:
+                raise InputError(
+                    f"{origin}: column {quoted(column.label)} has {earlier} and {place}. Spell "
+                    "them alike or, if they are two groups, give them clearly different names."
+                )
+
+
+def _plain_spelling(label: str) -> str:
+    """The label without case, accents, leading zeros, or the spaces and marks between its words."""
+    text = unicodedata.normalize("NFKD", label.casefold())
+    text = re.sub("(?<=[a-z])[\u0300-\u036f]+|\u200b", "", text)
+    text = re.sub(r"(?<![\d.,])0+(?=\d)", "", text)
+    # Only after a letter, so that "1-12" stays apart from "11-2", and "A-" from "A".
+    text = re.sub(r"(?<=[^\W\d_])[-\s_.,'’–]+(?=\w)", "", text)
+    return " ".join(text.split()).rstrip(".")
