@@ -121,3 +121,28 @@ def test_a_released_total_below_a_single_key_is_a_margin():
 def test_a_label_alone_makes_no_margin(rows, records):
     assert scales(read(with_noise(rows), scale="sum")) == {records}
     assert any('"All" in "sex" do not' in hint for hint in hints("a.csv", scale="sum"))
+
+
+@pytest.mark.parametrize(("pool", "by"), [("*,*", ()), ("*,", ()), ("a,*", ()), ("*,*", "town")])
+def test_a_row_that_pools_suppressed_groups_is_set_aside(pool, by, spark):
+    write("t.csv", "town,age,count\na,1,20\na,2,3\na,3,4\n")
+    options = {"truth": "t.csv", "scale": "sum", "by": by, "spark": spark}
+    write("r.csv", f"town,age,count\n{pool},8\na,1,22\n")
+    report = read("r.csv", **options)
+    assert (errors(report), report.settings[0].mean_abs_error_released) == ([[3]], 2)
+    assert inferred(report)["pooled groups"] == "1 row with the key *, set aside"
+    assert "Set aside 1 row" in hints("r.csv", **options)[0]
+
+
+def test_a_star_that_the_truth_has_is_compared():
+    write("t.csv", "rating,count\n*,5\n**,20\n")
+    write("r.csv", "rating,count\n*,8\n**,21\n")
+    assert errors(read("r.csv", truth="t.csv", scale="sum")) == [[2]]
+    write("a.csv", "rating,true,noisy\n*,5,8\n**,20,21\n")
+    assert errors(read("a.csv", scale="sum")) == [[2]]
+
+
+@pytest.mark.parametrize("true", ["0", ""])
+def test_a_pooled_row_beside_true_counts_is_refused(true):
+    write("a.csv", f"town,true,noisy\n*,{true},8\na,20,22\n")
+    assert "line 2: a row with the key * pools" in refusal("a.csv", scale="sum")

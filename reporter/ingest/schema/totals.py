@@ -1,4 +1,4 @@
-"""Catches the row of totals that spreadsheets put below a table."""
+"""Catches the row of totals that spreadsheets put below a table, and Diffix's pooled row."""
 
 import math
 import re
@@ -6,6 +6,7 @@ import re
 from reporter.errors import InputError
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.table import SAMPLE_ROWS, Column, CsvFile, Table
+from reporter.ingest.vocabulary.labels import POOLED
 from reporter.ingest.wording import quoted
 
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
@@ -30,6 +31,23 @@ def refuse_totals(table: Table, mapping: ColumnMap) -> None:
         raise InputError(
             f"{table.place(len(table.sample) - 1)}: {quoted(label)} adds up the rows above it. "
             "Remove the row, or rename it if it is a query of its own."
+        )
+
+
+def refuse_pooled_row(table: Table, mapping: ColumnMap) -> None:
+    """Refuse a * row that was given a true count of 0, and so would pass for an invented group.
+
+    Diffix writes that row first, so the first rows are enough.
+    """
+    true = mapping.roles.get("true_answer")
+    keys = [column.index for column in mapping.keys.values() if column.index is not None]
+    if true is None or true.index is None:
+        return
+    pooled = [i for i, row in enumerate(table.sample) if any(row[key] == POOLED for key in keys)]
+    if pooled and all(table.sample[index][true.index] in ("", "0", "0.0") for index in pooled):
+        raise InputError(
+            f"{table.place(pooled[0])}: a row with the key {POOLED} pools the suppressed groups, "
+            "and has no true count here. Remove such rows, or rename the key if it is a group."
         )
 
 

@@ -8,3 +8,4 @@ MARGIN = (
 REMAINDER = r"(?i)other"  # "All other" is a group like any other
 # What a failed look-up leaves in a spreadsheet or a frame. "NA" and "Nan" are the names of places.
 FAILED_LOOKUP = r"^(#[A-Z/0]+[!?]|#?N/A|n/a|#NV|<NA>|nan|NaN|NULL|null)$"
+POOLED = "*"  # Diffix's key for the row that adds up all the groups which it suppressed

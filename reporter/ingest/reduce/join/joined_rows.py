@@ -11,6 +11,7 @@ from reporter.ingest.engines.engine import same
 from reporter.ingest.reduce.rows.cells import as_text
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.table import Table
+from reporter.ingest.vocabulary.labels import POOLED
 from reporter.tallies.reading import Inference
 
 
@@ -47,6 +48,7 @@ class Join:
     hints: tuple[str, ...]  # for the terminal
     inferences: tuple[Inference, ...]
     has_few_values: bool  # as where most counts are small and whole
+    skips_pooled_rows: bool  # the release has rows with a * key, and the truth has none
 
     @property
     def fields(self) -> list[str]:
@@ -93,9 +95,19 @@ class Join:
     def _released_sql(self) -> str:
         """The released rows, with the number of their run in place of its fields."""
         names = [*self.columns.keys, *self.release.values, "source"]
+        rows = self.release.sql()
+        if self.skips_pooled_rows:
+            rows = f"SELECT * FROM ({rows}) WHERE NOT {is_pooled(self.release, self.columns)}"
         return f"""
-            SELECT u.run, {", ".join(_qualified("r", names))} FROM ({self.release.sql()}) r
+            SELECT u.run, {", ".join(_qualified("r", names))} FROM ({rows}) r
             JOIN {self.runs_table} u ON {same("r", "u", self.columns.run_fields)}"""
+
+
+def is_pooled(side: NormalizedScan, columns: JoinColumns) -> str:
+    """SQL for whether a row has the key of a row that pools suppressed groups."""
+    pooled = side.job.engine.string_literal(POOLED)
+    tests = [f"{key} = {pooled}" for key in columns.keys if not side.is_integer(key)]
+    return f"({' OR '.join(tests) or 'FALSE'})"
 
 
 def is_true_mean(name: str) -> bool:

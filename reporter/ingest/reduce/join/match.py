@@ -13,6 +13,9 @@ from reporter.ingest.reduce.join.runs import (
     unused_truth_hints,
 )
 from reporter.ingest.reduce.rows.scan import NormalizedScan
+from reporter.ingest.vocabulary.labels import POOLED
+from reporter.ingest.wording import counted
+from reporter.tallies.reading import Inference
 
 ROWS_PER_VALUE = 200  # from there, merging equal answers is quicker than measuring each
 
@@ -20,8 +23,8 @@ ROWS_PER_VALUE = 200  # from there, merging equal answers is quicker than measur
 def join_to_truth(release: NormalizedScan, truth: NormalizedScan) -> Join:
     """The join of the two. Refuses faulty or repeated rows, and a truth that does not fit."""
     columns = _join_columns(release, truth)
-    release_survey = survey(release)
-    truth_survey = survey(truth)
+    release_survey = survey(release, columns)
+    truth_survey = survey(truth, columns)
     row_counts = count_rows(release, release_survey.table) | count_rows(truth, truth_survey.table)
 
     refuse_runs_without_truth(release_survey, truth_survey, columns)
@@ -32,6 +35,19 @@ def join_to_truth(release: NormalizedScan, truth: NormalizedScan) -> Join:
 
     true_counts, inferences = added_up_truth(truth)
     refuse_finer_subgroups(truth, true_counts, columns)
+
+    # Where the truth has a * too, it is a label like any other.
+    has_pool = release_survey.pooled_rows > 0 and truth_survey.pooled_rows == 0
+    skips_pooled_rows = has_pool and not release.job.asked.levels_add_up
+    if skips_pooled_rows:
+        rows = f"{counted(release_survey.pooled_rows, 'row')} with the key {POOLED}"
+        inferences += (
+            Inference("pooled groups", f"{rows}, set aside", "a key of the release only"),
+        )
+        hints += (
+            f"Set aside {rows}, which the truth lacks. Such a row pools the suppressed groups, "
+            "and those count as dropped.",
+        )
     return Join(
         release=release,
         truth=truth,
@@ -42,6 +58,7 @@ def join_to_truth(release: NormalizedScan, truth: NormalizedScan) -> Join:
         hints=hints,
         inferences=inferences,
         has_few_values=_has_few_values(truth_survey) and _has_few_values(release_survey),
+        skips_pooled_rows=skips_pooled_rows,
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reporter.errors import InputError
 from reporter.ingest.engines.engine import same, union
-from reporter.ingest.reduce.join.joined_rows import JoinColumns
+from reporter.ingest.reduce.join.joined_rows import JoinColumns, is_pooled
 from reporter.ingest.reduce.rows.locate import place_of
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.settings import check_setting_count
@@ -24,19 +24,22 @@ class Survey:
     table: str  # in the engine: the number of `answers` by fields, `trial`, `source` and `fault`
     answers: int  # in all
     distinct_values: int  # roughly, counted apart in each row of `table`
+    pooled_rows: int  # those with a * among their keys
 
 
-def survey(scan: NormalizedScan) -> Survey:
+def survey(scan: NormalizedScan, columns: JoinColumns) -> Survey:
     """Reads one side of a join once, to see what it holds."""
     engine = scan.job.engine
     groups = ", ".join([*scan.fields, "trial", "source", "fault"])
     table = engine.materialize(
-        f"""SELECT {groups}, count(*) AS answers,
+        f"""SELECT {groups}, count(*) AS answers, count_if({is_pooled(scan, columns)}) AS pooled,
             approx_count_distinct({scan.values[0]}) AS distinct_values
         FROM ({scan.sql()}) GROUP BY {groups}"""
     )
-    [(answers, distinct)] = engine.rows(f"SELECT sum(answers), sum(distinct_values) FROM {table}")
-    return Survey(scan, table, answers or 0, distinct or 0)
+    [(answers, distinct, pooled)] = engine.rows(
+        f"SELECT sum(answers), sum(distinct_values), sum(pooled) FROM {table}"
+    )
+    return Survey(scan, table, answers or 0, distinct or 0, pooled or 0)
 
 
 def refuse_runs_without_truth(release: Survey, truth: Survey, columns: JoinColumns) -> None:
