@@ -1,6 +1,7 @@
 """Picking settings by their fields, as `--focus` and a criterion's `where` do."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
@@ -9,6 +10,8 @@ from reporter.analysis.figures.setting import Setting
 from reporter.errors import InputError
 from reporter.flag_numbers import parse_flag_number
 from reporter.ingest.vocabulary.roles import SETTING_FIELDS
+
+_NEAR_MISS = 0.8  # how alike two spellings are, from 0 to 1, when one is a slip for the other
 
 
 def field_named(name: str, settings: Sequence[Setting], place: str, *also: str) -> str:
@@ -35,6 +38,26 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     if nearest:
         return f"Did you mean {nearest[0]!r}?"
     return f"Use one of: {', '.join(choices)}."
+
+
+def near_miss(wanted: str, known: Iterable[str]) -> str | None:
+    """The known label that `wanted` is most likely a misspelling of, if there is one.
+
+    Labels with other numbers in them are other things, however alike: "Ward 12" and "Ward 13".
+    """
+    numbers = _numbers_in(wanted)
+    labels = {_plain(label): label for label in known if _numbers_in(label) == numbers}
+    nearest = get_close_matches(_plain(wanted), list(labels), n=1, cutoff=_NEAR_MISS)
+    return labels[nearest[0]] if nearest else None
+
+
+def _numbers_in(label: str) -> list[str]:
+    return [digits.lstrip("0") for digits in re.findall(r"\d+", label)]
+
+
+def _plain(label: str) -> str:
+    """A label without capitals, leading zeros and the spaces around it."""
+    return re.sub(r"(?<!\d)0+(?=\d)", "", label.strip().casefold())
 
 
 def has_value(setting: Setting, field: str, wanted: str | float) -> bool:

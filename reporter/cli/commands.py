@@ -11,6 +11,7 @@ from reporter.cli.flags import (
     input_flag,
     input_flags,
     inputs_argument,
+    previous_flag,
     quiet_flag,
     repeated_flag,
 )
@@ -68,7 +69,7 @@ def app() -> None:
 @click.option(
     "--target", type=float, metavar="X", help="The scaled error that the advice aims for."
 )
-@click.option("--previous", metavar="REPORT", help="The last release's report.json or PDF.")
+@previous_flag
 @click.option("--templates", metavar="DIR", help="Templates that replace the built-in ones.")
 @click.option("--show-queries", is_flag=True, help="List the worst queries, with true counts.")
 @quiet_flag
@@ -108,22 +109,36 @@ def inspect(inputs: tuple[str, ...], **options: Any) -> None:
 @app.command()
 @inputs_argument
 @config_flag
+@previous_flag
 @quiet_flag
 @input_flags
-def check(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
+def check(inputs: tuple[str, ...], previous: str | None, quiet: bool, **options: Any) -> int:
     """Judge the criteria, without writing documents.
 
     Exits with 0 if they pass, 1 if one fails, and 3 if the evidence is inconclusive.
     """
+    from reporter.api.composing import compose_report
+    from reporter.record.storage import load_report
+    from reporter.render.edition import make_edition
+
+    previous_report = load_report(Path(previous)) if previous else None  # before the long read
     analysis = _analyze(inputs, quiet=quiet, **options)
-    review = analysis.report.review
+    config = analysis.config
+    report = compose_report(
+        analysis.evaluation,
+        config.options(),
+        analysis.date(config),
+        stored=analysis.stored,
+        previous=previous_report,
+    )
+    review = report.review
     if review is None:
         raise InputError(
             "There are no criteria to check. Give --config a file with [[criteria]] in it, "
             "or with a max under [budget]; `reporter init` writes one."
         )
     if not quiet:
-        say(analysis.fill("terminal/check.text"))
+        say(make_edition(report, "audit", config).templates.fill("terminal/check.text"))
     return EXIT_OF_VERDICT[review.verdict]
 
 

@@ -11,6 +11,9 @@ Command = TypeVar("Command", bound=Callable[..., Any])  # a function that click 
 
 inputs_argument = click.argument("inputs", metavar="[INPUT]...", nargs=-1)
 config_flag = click.option("--config", metavar="FILE", help="A report.toml.")
+previous_flag = click.option(
+    "--previous", metavar="REPORT", help="The last release's report.json or PDF."
+)
 quiet_flag = click.option("--quiet", "-q", is_flag=True, help="Print only errors and notices.")
 
 _REPEATED = ("column", "key", "by", "ignore", "suppressed", "measure", "tune")

@@ -71,7 +71,7 @@ def _checks_of(report: Report) -> ChecksBySetting:
     """The checks on every setting, of which a report keeps only those on the focus's release."""
     options = report.options
     faults = noise_faults(report.settings, options.release.unprotected)
-    rulings = criteria_rulings(report.settings, options.criteria, faults)
+    rulings = criteria_rulings(report.settings, options.criteria, faults, report.previous)
     if report.budget:
         rulings += limit_rulings(report.budget, report.focus, report.release)
     _, checks = review_of(rulings)

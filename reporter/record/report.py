@@ -126,7 +126,7 @@ def compose(
     algorithms, coverage = study_algorithms(settings, options.baselines)
     unprotected = options.release.unprotected
     faults = noise_faults(settings, unprotected)
-    rulings = criteria_rulings(settings, options.criteria, faults)
+    rulings = criteria_rulings(settings, options.criteria, faults, previous)
     _, checks = review_of(rulings)
     unmet = {index: _count_unmet(setting_checks) for index, setting_checks in checks.items()}
     focus, reason = choose_focus(settings, algorithms, options.focus, unmet, faults)

@@ -1,23 +1,31 @@
 """What got better and what got worse since the previous release."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Literal, get_args
+from statistics import median
+from typing import Any, Literal, get_args
 
-from reporter.analysis.figures.identity import PART_FIELDS, SettingId
-from reporter.analysis.figures.setting import Setting, grouped
+from reporter.analysis.figures.identity import SettingId
+from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.exchangeability import ALIKE
 from reporter.analysis.findings.lean import is_one_release
 from reporter.analysis.statistics.t_tests import combined_error, two_sided_p, welch_p
-from reporter.ingest.vocabulary.roles import LABEL_FIELDS
 from reporter.levels import round_float_noise
+from reporter.review.pairing import budget_key, find_partners
 
 # In the order in which changes are listed.
 Direction = Literal["worse", "better", "untested", "within_chance"]
 
 ALPHA = 0.05
-FURTHEST_SCALE = 3  # about halfway between the scales of a tenfold sweep
+# The figures of which several earlier dates are summed up by their median.
+_MEDIAN_FIGURES = (
+    "mean_abs_error",
+    "mean_abs_error_released",
+    "mean_scaled_error",
+    "rmse",
+    "dropped_share",
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Change:
 
     setting: int  # its index in today's report
     direction: Direction  # "untested" where it differs, but a side has too few trials to test
-    ratio: float | None  # error now ÷ before, scaled for counts; None if there was none before
+    ratio: float | None  # error now ÷ before; None if there was none before
     previous_dataset: str | None
     previous_scale: int
     previous_mean_abs_error: float
@@ -34,6 +42,11 @@ class Change:
     previous_dropped_share: float | None
     flattered: bool = False  # more records hide that the counts are further off
     previous_budget: SettingId | None = None  # the earlier setting, if its budget was another
+    previous_mean_abs_error_released: float | None = None
+    previous_dates: int | None = None  # how many, if the previous figures are medians over dates
+    # Whether counts were compared by absolute error, because the number of records differs.
+    # Earlier releases compared them by scaled error even then.
+    by_abs_error: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,10 +62,14 @@ class Comparison:
 
 def compare(now: Sequence[Setting], before: Sequence[Setting], title: str, date: str) -> Comparison:
     """Pairs today's settings with those of the previous report, and tests each change."""
-    pairs = _pair(now, before)
-    changes = [_change(new, now[new], before[old], len(pairs)) for new, old in pairs.items()]
+    pairs = find_partners(now, before)
+    changes = []
+    paired: set[int] = set()
+    for new, olds in pairs.items():
+        partners = [before[old] for old in olds]
+        changes.append(_change(new, now[new], partners, len(pairs)))
+        paired.update(olds)
     changes.sort(key=_listing_order)
-    paired = set(pairs.values())
     return Comparison(
         title=title,
         date=date,
@@ -87,104 +104,63 @@ def with_flattery(comparison: Comparison, now: Sequence[Setting]) -> Comparison:
     return replace(comparison, changes=tuple(map(marked, comparison.changes)))
 
 
-def _pair(now: Sequence[Setting], before: Sequence[Setting]) -> dict[int, int]:
-    """Each of today's settings that has a partner, with that partner. Both are indices."""
-    lone = [field for field in ("dataset", *PART_FIELDS) if _is_lone(field, now, before)]
-    new_parts = _by_part(now, lone)
-    old_parts = _by_part(before, lone)
-    pairs: dict[int, int] = {}
-    for part, news in new_parts.items():
-        olds = old_parts.get(part, [])
-        if len(news) == len(olds) == 1:
-            # A part's only budget and scale are its own, and not a point of a sweep.
-            pairs[news[0]] = olds[0]
-            continue
-        old_budgets = grouped(olds, lambda index: budget_key(before[index]))
-        for budget, same_budget in grouped(news, lambda index: budget_key(now[index])).items():
-            new_scales = {index: now[index].scale for index in same_budget}
-            old_scales = {index: before[index].scale for index in old_budgets.get(budget, [])}
-            pairs |= _pair_by_scale(new_scales, old_scales)
-    return pairs
-
-
-def _pair_by_scale(new_scales: dict[int, int], old_scales: dict[int, int]) -> dict[int, int]:
-    """The nearest scales are paired first. Both arguments have a scale for each setting."""
-    is_sweep = len(new_scales) > 1 or len(old_scales) > 1
-    furthest = math.log(FURTHEST_SCALE) if is_sweep else math.inf
-    gaps = []
-    for new, new_scale in new_scales.items():
-        for old, old_scale in old_scales.items():
-            gaps.append((abs(math.log(new_scale / old_scale)), new, old))
-    pairs: dict[int, int] = {}
-    taken = set()
-    for gap, new, old in sorted(gaps):
-        if gap <= furthest and new not in pairs and old not in taken:
-            pairs[new] = old
-            taken.add(old)
-    return pairs
-
-
-def _is_lone(field: str, now: Sequence[Setting], before: Sequence[Setting]) -> bool:
-    """Whether each side has one value of the field, whose name may then have changed.
-
-    A lone dataset is often named after its year, and a lone table or count may have no name.
-    """
-    sides = []
-    for settings in (now, before):
-        named = [setting for setting in settings if not setting.derived]
-        if field == "measure":
-            named = [setting for setting in named if setting.kind == "count"]
-        sides.append({getattr(setting, field) for setting in named})
-    may_change = field == "dataset" or {None} in sides
-    return may_change and all(len(names) <= 1 for names in sides)
-
-
-def _by_part(settings: Sequence[Setting], lone: Sequence[str]) -> dict[Hashable, list[int]]:
-    """The settings that have an error, by all that names them but scale, budget and `lone`."""
-
-    def key(index: int) -> Hashable:
-        setting = settings[index]
-        ignored = set(lone)
-        if setting.derived:
-            ignored.discard("table")
-        elif setting.kind != "count":
-            ignored.discard("measure")
-        names = [field for field in (*LABEL_FIELDS, *PART_FIELDS) if field not in ignored]
-        return *(getattr(setting, field) for field in names), setting.kind, *setting.by.items()
-
-    measured = [i for i, setting in enumerate(settings) if setting.mean_abs_error is not None]
-    return grouped(measured, key)
-
-
-def budget_key(setting: Setting) -> Hashable:
-    """A key that is equal for settings with the same privacy guarantee."""
-    return setting.epsilon, setting.rho, setting.delta, setting.no_privacy
-
-
-def _change(index: int, new: Setting, old: Setting, among: int) -> Change:
+def _change(index: int, new: Setting, partners: Sequence[Setting], among: int) -> Change:
     """`among` is the number of pairs, which share the chance of a false alarm."""
-    if is_one_release(new) and is_one_release(old):
-        p: float | None = _p_between_releases(new, old)
-    else:
-        p = welch_p(new, old)
-    same = round_float_noise(new.error) == round_float_noise(old.error)
-    direction: Direction = "within_chance"
-    if p is None and not same:
-        direction = "untested"
-    elif p is not None and p < ALPHA / among:
-        direction = "worse" if new.error > old.error else "better"
-    ratio = new.error / old.error if old.error else None
+    old = _median_of(partners)
+    is_of_other_dates = partners[0].by != new.by
+    direction, ratio = _test(new, _at_scale(old, new.scale), among)
     return Change(
         setting=index,
         direction=direction,
-        ratio=1.0 if same else ratio,
+        ratio=ratio,
         previous_dataset=old.dataset,
         previous_scale=old.scale,
         previous_mean_abs_error=old.abs_error,
         previous_mean_scaled_error=old.mean_scaled_error,
         previous_dropped_share=old.dropped_share,
         previous_budget=None if budget_key(old) == budget_key(new) else _id_of(old),
+        previous_mean_abs_error_released=old.mean_abs_error_released,
+        previous_dates=len(partners) if is_of_other_dates else None,
+        by_abs_error=new.kind == "count" and new.scale != old.scale,
     )
+
+
+def _median_of(dates: Sequence[Setting]) -> Setting:
+    """The date of middling error, with the medians of all dates for the figures compared."""
+    middle = sorted(dates, key=lambda date: date.abs_error)[(len(dates) - 1) // 2]
+    medians: dict[str, Any] = {}
+    for name in _MEDIAN_FIGURES:
+        values = [getattr(date, name) for date in dates if getattr(date, name) is not None]
+        if values:
+            medians[name] = median(values)
+    return replace(middle, **medians)
+
+
+def _at_scale(old: Setting, scale: int) -> Setting:
+    """The same absolute errors over another number of records, so that only they are compared."""
+    if old.kind != "count":
+        return old  # only counts have a scaled error
+    standard_error = old.standard_error
+    if standard_error is not None:
+        standard_error *= old.scale / scale
+    scaled_error = old.abs_error / scale
+    return replace(old, scale=scale, mean_scaled_error=scaled_error, standard_error=standard_error)
+
+
+def _test(new: Setting, old: Setting, among: int) -> tuple[Direction, float | None]:
+    """Which way the error went, and its ratio to the earlier one."""
+    if is_one_release(new) and is_one_release(old):
+        p: float | None = _p_between_releases(new, old)
+    else:
+        p = welch_p(new, old)
+    if round_float_noise(new.error) == round_float_noise(old.error):
+        return "within_chance", 1.0
+    ratio = new.error / old.error if old.error else None
+    if p is None:
+        return "untested", ratio
+    if p >= ALPHA / among:
+        return "within_chance", ratio
+    return "worse" if new.error > old.error else "better", ratio
 
 
 def _p_between_releases(new: Setting, old: Setting) -> float:

@@ -1,10 +1,11 @@
 """Finds the settings and size classes that a criterion's `where` covers."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.analysis.figures.setting_tallies import SizeClass
-from reporter.analysis.filters import check_named, equals, field_named, has_value
+from reporter.analysis.filters import check_named, equals, field_named, has_value, near_miss
 from reporter.errors import InputError
 from reporter.flag_numbers import parse_flag_number
 from reporter.review.criteria import (
@@ -18,6 +19,14 @@ from reporter.review.criteria import (
 )
 
 Conditions = dict[str, Condition]  # by the field's name as settings spell it
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    """A value in a criterion's `where` that none of the settings that it covers has."""
+
+    field: str
+    value: str | int | float
 
 
 def conditions_of(settings: Sequence[Setting], rule: Criterion, name: str) -> Conditions:
@@ -55,6 +64,46 @@ def covered_classes(conditions: Conditions, setting: Setting) -> list[SizeClass]
     return [
         size_class for size_class in setting.size_classes or () if _meets(size_class.low, sizes)
     ]
+
+
+def unmatched_values(
+    settings: Sequence[Setting], rule: Criterion, conditions: Conditions
+) -> tuple[Unmatched, ...]:
+    """The values in `where` that add nothing to what the criterion covers."""
+    covered = [setting for setting in settings if covers(rule, conditions, setting)]
+    # Where it covers nothing, only the values that no setting has at all are to blame.
+    candidates = covered or settings
+    unmatched = []
+    for field, condition in conditions.items():
+        for value in listed_values(condition):
+            if not any(_has(setting, field, value) for setting in candidates):
+                unmatched.append(Unmatched(field, value))
+    return tuple(unmatched)
+
+
+def refuse_misspelt_values(settings: Sequence[Setting], rule: Criterion, name: str) -> None:
+    """Raises for a value in `where` that no setting has, but that is nearly one of theirs."""
+    for field, condition in conditions_of(settings, rule, name).items():
+        if field == SIZE_CLASS:
+            continue
+        listed = listed_values(condition)
+        values = dict.fromkeys(setting.value_of(field) for setting in settings)
+        # Beside "Nigeria" in the same list, "Niger" is no slip for it.
+        unlisted = [value for value in values if isinstance(value, str) and value not in listed]
+        for wanted in listed:
+            if any(has_value(setting, field, wanted) for setting in settings):
+                continue
+            if meant := near_miss(str(wanted), unlisted):
+                raise InputError(
+                    f"criterion {name!r}, where.{field}: there is no {field} {wanted!r}. "
+                    f"Did you mean {meant!r}? If not, leave it out."
+                )
+
+
+def _has(setting: Setting, field: str, value: str | float) -> bool:
+    if field == SIZE_CLASS:
+        return bool(covered_classes({SIZE_CLASS: value}, setting))
+    return has_value(setting, field, value)
 
 
 def _selects(setting: Setting, field: str, condition: Condition) -> bool:

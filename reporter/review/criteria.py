@@ -25,7 +25,9 @@ from reporter.tallies.request import Allowance, GroupFilter, MissKind, Selection
 
 _NUMBERS = [name for name, figure in FIGURES.items() if figure.unit in get_args(NumberUnit)]
 _OF_GROUPS = [name for name, figure in FIGURES.items() if figure.scope != "setting"]
-METRICS = (*_NUMBERS, "answers", *SWEPT_FIELDS, "delta")
+# A part's mean_abs_error_released ÷ that of its partner in the previous release.
+RATIO_TO_PREVIOUS = "ratio_to_previous"
+METRICS = (*_NUMBERS, "answers", *SWEPT_FIELDS, "delta", RATIO_TO_PREVIOUS)
 CLASS_METRICS = (*MEANS, "relative_error", "bias", "dropped_share", "answers")  # of a size class
 GROUP_METRICS = (*_OF_GROUPS, "answers")  # of any selection of groups
 TOTAL_BUDGET = "total_budget"
@@ -97,6 +99,8 @@ class Criterion(Bounds):
     # For within_tolerance_share, in place of the report's tolerance. Either one suffices.
     tolerance: Tolerance | None = None
     absolute_tolerance: Tolerance | None = None
+    # Passes over parts in which `where` selects no group, and over values that match nothing.
+    skip_empty: StrictBool = False
 
     @property
     def of_groups(self) -> dict[str, Condition]:

@@ -12,6 +12,7 @@ from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.statistics.sums import ratio
 from reporter.analysis.statistics.t_tests import Interval, interval_of, t_95
 from reporter.levels import round_float_noise
+from reporter.review.change import Change
 from reporter.review.criteria import WITHIN, Criterion
 from reporter.tallies.tables import WorstQuery
 
@@ -26,6 +27,7 @@ Grounds = Literal[
     "not_dependable",  # there is no size from which all larger counts are dependable
     "no_groups",  # the criterion selects none
     "not_counted",  # a stored report was made without this criterion
+    "no_partner",  # there is no previous release, or nothing in it to compare with
 ]
 
 MOST_TRIALS = 1_000_000  # that are ever suggested
@@ -73,6 +75,24 @@ def judge(index: int, setting: Setting, size_class: SizeClass | None, rule: Crit
     return replace(
         judgement, answers=result.answers, misses=result.misses, missed_queries=result.queries
     )
+
+
+def judge_change(index: int, setting: Setting, change: Change | None, rule: Criterion) -> Judgement:
+    """The verdict on a setting's `ratio_to_previous`. `change` is None if it has no partner."""
+    if change is None:
+        return Judgement(index, None, "inconclusive", "no_partner", None)
+    now, before = setting.mean_abs_error_released, change.previous_mean_abs_error_released
+    if now is None or before is None:
+        return Judgement(index, None, "inconclusive", "no_figure", None)
+    if before:
+        value = now / before
+    else:
+        value = math.inf if now else 1.0
+    if setting.trials < rule.trials_required:
+        needed = rule.trials_required
+        return Judgement(index, None, "inconclusive", "few_trials", value, trials_needed=needed)
+    is_within = rule.low <= round_float_noise(value) <= rule.high
+    return Judgement(index, None, "pass" if is_within else "fail", "observed", value)
 
 
 def figure_of(setting: Setting, size_class: SizeClass | None, metric: str) -> float | None:

@@ -12,9 +12,9 @@ from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.filters import suggestion
 from reporter.errors import InputError
 from reporter.levels import round_float_noise
-from reporter.review.change import budget_key
 from reporter.review.criteria import TOTAL_BUDGET, Criterion
 from reporter.review.judgement import Judgement, Verdict
+from reporter.review.pairing import budget_key
 from reporter.review.verdict import Ruling
 
 NoTotal = Literal[

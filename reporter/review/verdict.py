@@ -1,15 +1,23 @@
 """The review: each criterion is judged on each setting that it covers, and the worst decides."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.noise_faults import NoiseFault
-from reporter.review.coverage import conditions_of, covered_classes, covers
-from reporter.review.criteria import COUNT_KEYS, SIZE_CLASS, Criterion
-from reporter.review.judgement import Judgement, Verdict, figure_of, judge
+from reporter.review.change import Change, Comparison
+from reporter.review.coverage import (
+    Conditions,
+    Unmatched,
+    conditions_of,
+    covered_classes,
+    covers,
+    unmatched_values,
+)
+from reporter.review.criteria import COUNT_KEYS, RATIO_TO_PREVIOUS, SIZE_CLASS, Criterion
+from reporter.review.judgement import Judgement, Verdict, figure_of, judge, judge_change, result_for
 
 SEVERITY: dict[Verdict, int] = {"pass": 0, "inconclusive": 1, "fail": 2}
 
@@ -24,6 +32,10 @@ class Outcome:
     selected: int  # how many settings it covers
     worst: Judgement | None  # None when it covers none
     faults: tuple[Judgement, ...]  # all that did not pass, worst first
+    skipped: tuple[int, ...] = ()  # the settings that `skip_empty` let it pass over
+    unmatched: tuple[
+        Unmatched, ...
+    ] = ()  # without `skip_empty`, any of these keeps it from passing
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,8 @@ class Ruling:
     judgements: tuple[Judgement, ...]
     # Where its only judgement is of a whole release: the parts, which all get that verdict.
     shared_by: tuple[int, ...] = ()
+    skipped: tuple[int, ...] = ()  # this and the next are as in `Outcome`
+    unmatched: tuple[Unmatched, ...] = ()
 
 
 ChecksBySetting = dict[int, list[Check]]  # by index, from the worst setting to the best
@@ -70,17 +84,25 @@ def review(
 
 
 def criteria_rulings(
-    settings: Sequence[Setting], criteria: Sequence[Criterion], faults: Mapping[int, NoiseFault]
+    settings: Sequence[Setting],
+    criteria: Sequence[Criterion],
+    faults: Mapping[int, NoiseFault],
+    previous: Comparison | None = None,
 ) -> list[Ruling]:
     """Judges each criterion. `faults` has the settings whose noise is broken, which cannot pass."""
+    changes = {change.setting: change for change in previous.changes} if previous else {}
     rulings = []
     for number, rule in enumerate(criteria, 1):
         name = criterion_name(rule, number)
-        judgements = [
-            _unless_noise_is_broken(judgement, faults)
-            for judgement in _judgements(settings, rule, name)
-        ]
-        rulings.append(Ruling(name, rule, tuple(judgements)))
+        conditions = conditions_of(settings, rule, name)
+        covered = [i for i, setting in enumerate(settings) if covers(rule, conditions, setting)]
+        skipped = _skipped(settings, covered, rule, conditions)
+        judgements = []
+        for index in sorted({*covered} - {*skipped}):
+            found = _judgements(index, settings[index], rule, conditions, changes.get(index))
+            judgements += [_unless_noise_is_broken(judgement, faults) for judgement in found]
+        unmatched = unmatched_values(settings, rule, conditions)
+        rulings.append(Ruling(name, rule, tuple(judgements), skipped=skipped, unmatched=unmatched))
     return rulings
 
 
@@ -125,24 +147,41 @@ def verdict_on(checks: Sequence[Check]) -> Verdict | None:
     return verdict
 
 
-def _judgements(settings: Sequence[Setting], rule: Criterion, name: str) -> Iterator[Judgement]:
-    conditions = conditions_of(settings, rule, name)
-    for index, setting in enumerate(settings):
-        if not covers(rule, conditions, setting):
-            continue
-        if SIZE_CLASS not in conditions:
-            yield judge(index, setting, None, rule)
-            continue
-        # The class of 0 has no relative error by definition, which is not missing evidence.
-        size_classes = [
-            size_class
-            for size_class in covered_classes(conditions, setting)
-            if figure_of(setting, size_class, rule.metric) is not None
-        ]
-        for size_class in size_classes:
-            yield judge(index, setting, size_class, rule)
-        if not size_classes:
-            yield Judgement(index, None, "inconclusive", "no_figure", None)
+def _skipped(
+    settings: Sequence[Setting], covered: Sequence[int], rule: Criterion, conditions: Conditions
+) -> tuple[int, ...]:
+    """The settings to pass over. If it selects no group anywhere, all stay, as inconclusive."""
+    if not rule.skip_empty:
+        return ()
+    empty = [index for index in covered if _selects_no_group(settings[index], rule, conditions)]
+    return tuple(empty) if len(empty) < len(covered) else ()
+
+
+def _selects_no_group(setting: Setting, rule: Criterion, conditions: Conditions) -> bool:
+    """Whether that is known. Groups that were never counted are missing evidence, not absent."""
+    if SIZE_CLASS in conditions:
+        return bool(setting.size_classes) and not covered_classes(conditions, setting)
+    result = result_for(setting, None, rule)
+    return bool(rule.of_groups) and result is not None and result.answers == 0
+
+
+def _judgements(
+    index: int, setting: Setting, rule: Criterion, conditions: Conditions, change: Change | None
+) -> list[Judgement]:
+    """The judgement of one setting, or one for each of its size classes that `where` names."""
+    if rule.metric == RATIO_TO_PREVIOUS:
+        return [judge_change(index, setting, change, rule)]
+    if SIZE_CLASS not in conditions:
+        return [judge(index, setting, None, rule)]
+    # The class of 0 has no relative error by definition, which is not missing evidence.
+    size_classes = [
+        size_class
+        for size_class in covered_classes(conditions, setting)
+        if figure_of(setting, size_class, rule.metric) is not None
+    ]
+    if not size_classes:
+        return [Judgement(index, None, "inconclusive", "no_figure", None)]
+    return [judge(index, setting, size_class, rule) for size_class in size_classes]
 
 
 def _unless_noise_is_broken(judgement: Judgement, faults: Mapping[int, NoiseFault]) -> Judgement:
@@ -154,16 +193,19 @@ def _unless_noise_is_broken(judgement: Judgement, faults: Mapping[int, NoiseFaul
 
 
 def _outcome(ruling: Ruling, worst_first: Sequence[Judgement]) -> Outcome:
-    name, rule = ruling.name, ruling.rule
-    if not worst_first:
-        return Outcome(name, "inconclusive", rule, selected=0, worst=None, faults=())
+    worst = worst_first[0] if worst_first else None
+    verdict = worst.verdict if worst else "inconclusive"
+    if verdict == "pass" and ruling.unmatched and not ruling.rule.skip_empty:
+        verdict = "inconclusive"
     return Outcome(
-        name=name,
-        verdict=worst_first[0].verdict,
-        rule=rule,
+        name=ruling.name,
+        verdict=verdict,
+        rule=ruling.rule,
         selected=len(ruling.shared_by or {judgement.setting for judgement in worst_first}),
-        worst=worst_first[0],
+        worst=worst,
         faults=tuple(judgement for judgement in worst_first if judgement.verdict != "pass"),
+        skipped=ruling.skipped,
+        unmatched=ruling.unmatched,
     )
 
 
