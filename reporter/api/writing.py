@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,15 @@ from reporter.api.analyzing import (
     prepare,
     quietly,
 )
+from reporter.api.composing import compose_report
 from reporter.api.write_plan import FormatNames, WritePlan, plan_writing
 from reporter.config.load import load_config
 from reporter.errors import InputError, UnfinishedError
-from reporter.record.report import Report, compose
 from reporter.render.documents import render
 from reporter.render.edition import make_edition
 from reporter.render.files import existing_outputs, write_files
 from reporter.render.output_formats import FORMATS, PDF, Files, file_globs
 from reporter.render.pdf.process import NoPangoError, PdfProcess, pdf_process
-from reporter.review.change import compare
 from reporter.review.judgement import Verdict
 
 
@@ -96,7 +95,15 @@ def _pdf_worker(plan: WritePlan) -> AbstractContextManager[PdfProcess | None]:
 
 
 def _write(analysis: Analysis, plan: WritePlan, pdf: PdfProcess | None, on_step: OnStep) -> Written:
-    report = _compose_report(analysis, plan)
+    report = compose_report(
+        analysis.evaluation,
+        plan.config.options(),
+        analysis.date(plan.config),
+        stored=analysis.stored,
+        previous=plan.previous,
+        show_queries=analysis.show_queries and plan.audience != "plain",
+        look=plan.look,
+    )
     edition = make_edition(report, plan.audience, plan.config)
     documents = render(edition, plan.formats, pdf, on_step, plan.language)
     files, failure = documents.files, documents.pdf_failure
@@ -116,27 +123,6 @@ def _write(analysis: Analysis, plan: WritePlan, pdf: PdfProcess | None, on_step:
     if failure:
         raise PdfNotWrittenError(str(failure), written)
     return written
-
-
-def _compose_report(analysis: Analysis, plan: WritePlan) -> Report:
-    """The report to write. Made from a stored report, it keeps that one's logo and comparison."""
-    look, change, versions = plan.look, None, None
-    if analysis.stored:
-        look = replace(look, logo=look.logo or analysis.stored.look.logo)
-        change = analysis.stored.previous
-        versions = analysis.stored.versions
-    if plan.previous:
-        title, date = plan.previous.options.title, plan.previous.date.isoformat()
-        change = compare(analysis.evaluation.settings, plan.previous.settings, title, date)
-    return compose(
-        analysis.evaluation,
-        plan.config.options(),
-        analysis.date(plan.config),
-        show_queries=analysis.show_queries and plan.audience != "plain",
-        previous=change,
-        look=look,
-        versions=versions,
-    )
 
 
 def _contents_by_path(files_by_format: Mapping[str, Files]) -> Files:

@@ -40,7 +40,9 @@ class ChangeView:
     counts: dict[Direction, int]  # how many settings moved each way
     rows: Cut[ChangeRow]
     renamed: ChangeRow | None  # the first row whose dataset had another name
-    resized: bool  # the number of records has changed for some counts
+    resized: bool  # some counts were paired by the nearest number of records
+    by_median_date: bool  # some date is compared with the median of the previous dates
+    by_abs_error: bool  # some counts are compared by absolute error, and not by scaled error
     rebudgeted: ChangeRow | None  # the first row whose budget was another
     only_counts: bool  # no row is of sums, means or shares
     # The first row where more records hide that the counts are further off.
@@ -62,7 +64,9 @@ def change_view(report: Report, audience: Audience) -> ChangeView | None:
         counts={direction: directions[direction] for direction in _ORDER if directions[direction]},
         rows=cut(rows, ROWS_IN_AN_AUDIT if audience == "audit" else ROWS_IN_A_REVIEW),
         renamed=next(renamed, None),
-        resized=any(row.resized and row.now.kind == "count" for row in rows),
+        resized=any(map(_is_paired_by_scale, rows)),
+        by_median_date=any(row.change.previous_dates for row in rows),
+        by_abs_error=any(row.change.by_abs_error for row in rows),
         rebudgeted=next((row for row in rows if row.change.previous_budget), None),
         only_counts=all(row.now.kind == "count" for row in rows),
         flattered=next((row for row in rows if row.change.flattered), None),
@@ -75,6 +79,10 @@ def _row(change: Change, now: Setting) -> ChangeRow:
     shares = {change.previous_dropped_share, now.dropped_share}
     drops_differ = None not in shares and len(shares) > 1
     return ChangeRow(change, now, change.previous_scale != now.scale, drops_differ)
+
+
+def _is_paired_by_scale(row: ChangeRow) -> bool:
+    return row.resized and row.now.kind == "count" and not row.change.previous_dates
 
 
 def _heading(directions: Counter[Direction]) -> Heading:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.analysis.figures.metric import Misses
-from reporter.analysis.figures.setting import FIGURES, Setting
+from reporter.analysis.figures.setting import FIGURES, Setting, grouped
 from reporter.config.options import Audience
 from reporter.language.numbers import digits_to_tell
 from reporter.narrative.rows import Cut, cut
@@ -29,6 +29,7 @@ Reason = Literal[
     "not_dependable",
     "no_groups",
     "not_counted",
+    "no_partner",
     "observed",
     "more_trials",
     "too_close",
@@ -44,6 +45,7 @@ FEWEST_WORTH_A_TABLE = 3
 FAULTS_IN_A_TERMINAL = 10
 EXACT_TRIALS = 99  # a larger number of trials needed is rounded
 MOST_SIZES = 4
+MOST_SKIPPED = 6
 THRESHOLDS = ("dependable_from", "trusted_from")  # the metrics that are a size of count
 
 
@@ -81,6 +83,8 @@ class OutcomeView:
     terminal_faults: Cut[Judgement] | None  # for the terminal, if there are several
     trials_passing: tuple[int, int] | None  # in the worst case, how many trials pass, of how many
     misses: MissesView | None
+    skipped: Cut[Setting]  # those that `skip_empty` let it pass over
+    unmatched: tuple[Condition, ...]  # the values in its `where` that match nothing
 
 
 @dataclass(frozen=True)
@@ -133,7 +137,18 @@ def outcome_view(report: Report, audience: Audience, outcome: Outcome) -> Outcom
         terminal_faults=terminal_faults,
         trials_passing=trials_passing,
         misses=_misses(outcome, trials),
+        skipped=cut((report.settings[index] for index in outcome.skipped), MOST_SKIPPED),
+        unmatched=_unmatched(outcome),
     )
+
+
+def _unmatched(outcome: Outcome) -> tuple[Condition, ...]:
+    if outcome.worst is None:
+        return ()  # its reason already says that no setting fits
+    conditions = []
+    for field, entries in grouped(outcome.unmatched, lambda entry: entry.field).items():
+        conditions.append(Condition(field, "values", tuple(entry.value for entry in entries)))
+    return tuple(conditions)
 
 
 def _selection(outcome: Outcome) -> SelectionCase | None:
@@ -253,7 +268,7 @@ def _reason(report: Report, outcome: Outcome) -> Reason:
 def _place(outcome: Outcome, at_fault: int) -> Literal["worst", "only"] | None:
     """How the quoted case is introduced. None where all stand alike, so that none is the worst."""
     worst = outcome.worst
-    if worst is None or (worst.grounds == "no_figure" and at_fault > 1):
+    if worst is None or (worst.grounds in ("no_figure", "no_partner") and at_fault > 1):
         return None
     if worst.value == 0 and worst.verdict == "pass":
         return None

@@ -84,10 +84,12 @@ def judge_change(index: int, setting: Setting, change: Change | None, rule: Crit
     now, before = setting.mean_abs_error_released, change.previous_mean_abs_error_released
     if now is None or before is None:
         return Judgement(index, None, "inconclusive", "no_figure", None)
-    if before:
-        value = now / before
+    if now == before:
+        value = 1.0  # also where both are exact
+    elif before == 0:
+        value = math.inf
     else:
-        value = math.inf if now else 1.0
+        value = now / before
     if setting.trials < rule.trials_required:
         needed = rule.trials_required
         return Judgement(index, None, "inconclusive", "few_trials", value, trials_needed=needed)

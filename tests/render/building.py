@@ -96,7 +96,9 @@ def build_editions(folder, inputs=None, *, previous=None, when_writing=None, **o
     analysis = reporter.analyze(inputs, **options)
     write_options = dict(when_writing or {})
     if previous is not None:
-        earlier = reporter.build(previous, folder / "previous", formats="json")
+        earlier = reporter.build(
+            previous, folder / "previous", formats="json", by=options.get("by")
+        )
         write_options["previous"] = earlier.paths["json"]
 
     texts = {}

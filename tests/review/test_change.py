@@ -45,9 +45,21 @@ def test_settings_pair_by_the_nearest_scale_and_the_rest_are_listed(change):
 
 def test_a_lone_release_pairs_across_a_new_name_and_size_but_one_trial_cannot_tell(change):
     previous, text = change(
-        one_setting([10], dataset="2025"), one_setting([10], scale=5000, dataset="2026")
+        one_setting([10], dataset="2025"), one_setting([12], scale=5000, dataset="2026")
     )
     assert [(c["direction"], c["ratio"]) for c in previous["changes"]] == [
-        ("untested", pytest.approx(0.2))
+        ("untested", pytest.approx(1.2))
     ]
     assert "too few trials" in text
+
+
+def test_more_records_do_not_make_larger_errors_better(change):
+    previous, _ = change(one_setting(WOBBLE), one_setting([2 * e for e in WOBBLE], scale=10_000))
+    [only] = previous["changes"]
+    assert (only["direction"], only["by_abs_error"]) == ("worse", True)
+    assert only["ratio"] == pytest.approx(2)
+
+
+def test_fewer_records_do_not_make_the_same_errors_worse(change):
+    previous, _ = change(one_setting(WOBBLE, 30_000), one_setting([e + 0.02 for e in WOBBLE]))
+    assert previous["changes"][0]["direction"] == "within_chance"

@@ -35,10 +35,10 @@ def the_one_setting_is_worse(build):
 
 
 def flattered_by_more_records(build):
-    now = one_setting([20, 20], 10_000, dataset="2026")
-    built = build(now, previous=one_setting([10, 10], dataset="2025"))
+    now = one_setting([20], 10_000, dataset="2026")
+    built = build(now, previous=one_setting([10], dataset="2025"))
     change = built.audit.change
-    assert (change.heading, change.several, change.resized) == ("better", False, True)
+    assert (change.heading, change.several, change.resized) == ("untested", False, True)
     assert change.renamed.change.previous_dataset == "2025"
     row = change.flattered
     assert row.change.previous_scale == 1000
@@ -46,10 +46,21 @@ def flattered_by_more_records(build):
 
 
 def flattered_in_several_settings(build):
-    change = build(sweep(_doubled, [10_000]), previous=_before()).audit.change
-    assert (change.heading, change.counts) == ("better", {"better": 3})
+    change = build(sweep(_doubled, [10_000], wobble=[1]), previous=_before()).audit.change
+    assert (change.heading, change.counts) == ("untested", {"untested": 3})
     row = change.flattered
-    assert (row.change.previous_mean_abs_error, row.now.mean_abs_error) == near((100, 200))
+    assert row.now.mean_abs_error / row.change.previous_mean_abs_error == near(2)
+
+
+def better_in_several_settings(build):
+    change = build(_before(), previous=sweep(_doubled, [1000])).audit.change
+    assert (change.heading, change.counts) == ("better", {"better": 3})
+
+
+def better_though_of_fewer_records(build):
+    built = build(one_setting([5, 5]), previous=one_setting([10, 10], 10_000))
+    assert (built.audit.change.heading, built.audit.change.by_abs_error) == ("better", True)
+    assert "Scaled error got" not in built.text
 
 
 def one_trial_each(build):
