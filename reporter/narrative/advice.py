@@ -47,6 +47,7 @@ class RouteView:
 class AdviceView:
     """What it would take to bring the focus's error to the target."""
 
+    is_shown: bool
     heading: Heading
     is_measured: bool  # "would take" rather than "might take"
     budget_needed: float | None  # as epsilon or rho, whichever the focus has
@@ -72,6 +73,7 @@ def advice_view(report: Report, advice: Advice) -> AdviceView:
     )
     is_at_fault = report.focus_verdict in ("fail", "inconclusive")
     return AdviceView(
+        is_shown=_is_shown(report, advice),
         heading=_heading(report, advice),
         is_measured=advice.basis == "interpolated",
         budget_needed=budget_needed,
@@ -101,6 +103,15 @@ def route_view(report: Report, route: Route) -> RouteView:
         grounds = route.basis
     from_a_sweep = route.basis in ("interpolated", "extrapolated", "unreachable")
     return RouteView(grounds, from_a_sweep and not route.varied)
+
+
+def _is_shown(report: Report, advice: Advice) -> bool:
+    """It is for a sweep or a target. Beside a review that does not pass, "met" would mislead."""
+    if advice.basis == "met" and report.review and report.review.verdict != "pass":
+        return False
+    family = report.settings[report.focus].family
+    is_sweep = sum(setting.family == family for setting in report.settings) > 1
+    return is_sweep or bool(report.options.target)
 
 
 def _heading(report: Report, advice: Advice) -> Heading:

@@ -37,12 +37,14 @@ from reporter.narrative.guide import GuideView, guide_view, size_class_of
 from reporter.narrative.headline import HeadlineView, headline_view
 from reporter.narrative.inspection import InspectionView, inspection_view
 from reporter.narrative.labels import Labels
+from reporter.narrative.ledger import LedgerView, ledger_view
 from reporter.narrative.names import NAME_PARTS, NamePart, extent, name_parts, varying_fields
 from reporter.narrative.overview import (
     NeighboursView,
     map_view,
     neighbours_view,
 )
+from reporter.narrative.plan import CurveView, PlanView, curve_view, plan_view
 from reporter.narrative.plateaus import PlateausView, plateaus_view
 from reporter.narrative.provenance import (
     ProvenanceView,
@@ -262,6 +264,21 @@ class Views:
     def outcome(self, outcome: Outcome) -> OutcomeView:
         """One criterion's outcome, with its reasons."""
         return outcome_view(self.report, self.audience, outcome)
+
+    @cached_property
+    def plan(self) -> PlanView | None:
+        """What would make the release pass. It comes from the true data, so it is never public."""
+        return None if self.is_public else plan_view(self.visible)
+
+    @cached_property
+    def curve(self) -> CurveView | None:
+        """How many of the focus's counts would be close at other budgets."""
+        return None if self.is_public else curve_view(self.report)
+
+    @cached_property
+    def ledger(self) -> LedgerView | None:
+        """What each part spends of the privacy budget, and the total."""
+        return ledger_view(self.unredacted)
 
     @property
     def gate_warnings(self) -> tuple[Caveat, ...]:

@@ -29,6 +29,7 @@ from reporter.config.options import Options
 from reporter.review.change import Comparison, with_flattery
 from reporter.review.judgement import Verdict
 from reporter.review.ledger import Ledger, ledger_of, limit_rulings
+from reporter.review.plan.split import Plan, plan_of
 from reporter.review.verdict import Check, Review, criteria_rulings, review_of, verdict_on
 from reporter.tallies.reading import Reading, Source
 from reporter.tallies.tables import TopOverlap
@@ -97,6 +98,7 @@ class Report:
     rankings: tuple[TopOverlap, ...] = ()
     part_checks: tuple[PartChecks, ...] = ()  # of each part of the release that is judged
     budget: Ledger | None = None  # what the focus's release spends
+    plan: Plan | None = None  # None where no criterion limits the release's error
 
     @property
     def release(self) -> tuple[int, ...]:
@@ -186,6 +188,7 @@ def compose(
         rankings=evaluation.rankings,
         part_checks=checks_on(release, checks),
         budget=ledger,
+        plan=plan_of(settings, options.criteria, release, ledger, faults),
     )
 
 

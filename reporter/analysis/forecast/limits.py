@@ -41,7 +41,8 @@ class ErrorLimit:
 class Promise:
     """A smaller promise that holds today: the same limit, for larger groups only."""
 
-    size: float  # from which it is met: a published count for trusted_from, else a true one
+    size: float  # from which it is met
+    is_published: bool  # that is a published count, and not a true one
     groups_share: float  # of the groups that exist, those of that size and up
     total_share: float  # of the sum of all true answers, what they hold
 

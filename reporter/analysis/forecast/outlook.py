@@ -51,7 +51,7 @@ def with_outlook(
 ) -> Setting:
     """The setting with the pattern of its errors, a forecast for each limit, and its curve.
 
-    `source` is the pattern of the counts behind a total or a share. `selections` are those that
+    `source` is the pattern of its table's counts, if it has any. `selections` are those that
     the tallies were taken with.
     """
     if not tallies.true_steps:

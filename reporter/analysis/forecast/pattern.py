@@ -57,6 +57,7 @@ class ErrorPattern:
     larger_error: float | None = None  # the same, from it up
     larger_bias: OptionalSigned = None  # the mean signed error, from it up
     repeated_share: float | None = None  # of the squared error
+    is_inherited: bool = False  # the departure was seen in the counts that it is worked out from
 
     @property
     def is_plain(self) -> bool:
@@ -65,12 +66,15 @@ class ErrorPattern:
 
 
 def pattern_of(tallies: SettingTallies, source: ErrorPattern | None) -> ErrorPattern:
-    """The pattern of a setting's errors. `source` is that of the counts behind a total or share."""
+    """The pattern of a setting's errors. `source` is that of its table's counts, if it has any."""
     is_clamped = not tallies.published_steps.total("negative")
     clear, clear_from = _clear_steps(tallies, is_clamped=is_clamped)
     drops_groups = tallies.total_above_zero("dropped") > 0
     base = ErrorPattern(None, clear_from, is_clamped, drops_groups, _dependence(tallies))
-    if source is not None:
+    if source and (tallies.key.leaves_out_dropped or tallies.key.derived) and not source.is_plain:
+        # A mean divides by its count, as a total or a share is made of counts.
+        return replace(base, departure=source.departure, is_inherited=True)
+    if source and tallies.key.derived:
         return _derived_pattern(base, source)
 
     answers = clear.total("answers") - clear.total("dropped")
@@ -80,14 +84,17 @@ def pattern_of(tallies: SettingTallies, source: ErrorPattern | None) -> ErrorPat
         return replace(base, departure="no_error")
     if clear.total("multiples_of_five") == answers:
         return replace(base, departure="rounded")
-    return _by_size(tallies, clear, base) or _by_trial(tallies, base) or base
+    repeats = _by_trial(tallies, base)
+    # An error that comes back in every trial is one piece of evidence, not one for each trial.
+    dependence = base.dependence * (len(tallies.trials) if repeats else 1)
+    return _by_size(tallies, clear, base, dependence) or repeats or base
 
 
 def _derived_pattern(base: ErrorPattern, source: ErrorPattern) -> ErrorPattern:
     """Totals and shares of plain noise shrink with it, though their errors differ by size."""
     if source.drops_groups:
         return replace(base, departure="dropped_groups")
-    return replace(base, departure=source.departure, is_clamped=source.is_clamped, clear_from=0)
+    return replace(base, is_clamped=source.is_clamped, clear_from=0)
 
 
 def _clear_steps(tallies: SettingTallies, *, is_clamped: bool) -> tuple[TallyRows, float]:
@@ -126,7 +133,9 @@ def _dependence(tallies: SettingTallies) -> float:
     return ratio if is_beyond_chance else 1
 
 
-def _by_size(tallies: SettingTallies, clear: TallyRows, base: ErrorPattern) -> ErrorPattern | None:
+def _by_size(
+    tallies: SettingTallies, clear: TallyRows, base: ErrorPattern, dependence: float
+) -> ErrorPattern | None:
     """Cuts the clear answers at each step, and looks at those from the cut up."""
     published = clear.array("answers") - clear.array("dropped")
     larger, larger_error, larger_signed = (
@@ -148,8 +157,8 @@ def _by_size(tallies: SettingTallies, clear: TallyRows, base: ErrorPattern) -> E
     is_apart = ratio > SIZE_RATIO
     if not tallies.key.leaves_out_dropped:  # the means of larger groups have less error by nature
         is_apart |= ratio < 1 / SIZE_RATIO
-    size_sigmas = np.where(is_apart, np.sqrt(2 * evidence / base.dependence), 0)
-    bias_sigmas = bias_share / RMS_PER_MEAN * np.sqrt(larger / base.dependence)
+    size_sigmas = np.where(is_apart, np.sqrt(2 * evidence / dependence), 0)
+    bias_sigmas = bias_share / RMS_PER_MEAN * np.sqrt(larger / dependence)
     bias_sigmas[bias_share <= BIAS_SHARE] = 0
 
     found: dict[Departure, Floats] = {"varies_with_size": size_sigmas, "biased": bias_sigmas}

@@ -74,4 +74,4 @@ def promise_from(size: float, tallies: SettingTallies, *, is_published: bool) ->
         return None
     kept_total = rows.where(is_kept).total("true_total")
     existing = tallies.total_above_zero("answers")
-    return Promise(size, float(groups / existing), min(kept_total / total, 1))
+    return Promise(size, is_published, float(groups / existing), min(kept_total / total, 1))

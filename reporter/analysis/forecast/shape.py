@@ -8,7 +8,8 @@ from reporter.tallies.tables import Floats
 
 # The noise is kept as its quantiles. At a rarity of r, a share of e^-r of it is larger.
 RARITIES = np.concatenate([np.linspace(0, 6, 49), np.linspace(6.5, 30, 48)])
-TAIL_ANSWERS = 30  # the largest errors, which are too few to be read one by one
+# The tail is fitted to the largest errors: twice the root of their number, and at least so many.
+TAIL_ANSWERS = 30
 LARGEST_TAIL = 0.5  # as a share of all answers
 
 _SHARES_ABOVE = np.exp(-RARITIES)
@@ -26,7 +27,8 @@ class NoiseShape:
         ends = np.concatenate([[0], errors])
         shares_above = 1 - np.concatenate([[0], answers.cumsum()]) / self.answers
 
-        tail_share = min(TAIL_ANSWERS / self.answers, LARGEST_TAIL)
+        tail_answers = max(2 * math.sqrt(self.answers), TAIL_ANSWERS)
+        tail_share = min(tail_answers / self.answers, LARGEST_TAIL)
         # The last bucket has nothing above it, and so no rarity. It always lies in the tail.
         tail_share = max(tail_share, shares_above[-2])
         self.tail_rarity = -math.log(tail_share)

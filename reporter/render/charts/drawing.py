@@ -9,6 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 
 from reporter.render.charts import specs
+from reporter.render.charts.budget import draw_budget
 from reporter.render.charts.curves import draw_curves
 from reporter.render.charts.flat_svg import flatten_svg
 from reporter.render.charts.guide import draw_guide
@@ -20,6 +21,7 @@ from reporter.render.charts.theme import themed
 from reporter.render.fonts import HOUSE_FAMILY, Fonts
 
 _DRAW: dict[type, Callable[[Any, float], Axes]] = {
+    specs.BudgetChart: draw_budget,
     specs.CurvesChart: draw_curves,
     specs.GuideChart: draw_guide,
     specs.SweepChart: draw_sweep,

@@ -9,6 +9,7 @@ from reporter.analysis.findings.series import position
 from reporter.analysis.findings.sweeps import Sweep
 from reporter.language import numbers
 from reporter.narrative.guide import GuideView
+from reporter.narrative.plan import CurveView
 from reporter.narrative.release import SeriesView
 from reporter.narrative.sweeps import MOST_HIGHLIGHTED
 from reporter.narrative.tuning import TuningView
@@ -47,6 +48,19 @@ class ChartRegistry:
             coverage=self._report.options.coverage,
             coverage_label=self._say("guide", "coverage"),
             x_title=self._say("charts", "published_count"),
+            y_title=self._say("charts", "within"),
+        )
+        return self._add(chart)
+
+    def budget(self, curve: CurveView) -> str:
+        """A chart of the share of counts within the tolerance against the budget."""
+        chart = specs.BudgetChart(
+            budgets=curve.budgets,
+            shares=curve.shares,
+            today=(curve.setting.budget or 0, curve.today),
+            today_label=self._say("plan", "today"),
+            needed=(curve.needed, self._say("plan", "needed")) if curve.needed else None,
+            x_title=self._say("plan", "curve_axis", curve.setting),
             y_title=self._say("charts", "within"),
         )
         return self._add(chart)

@@ -113,4 +113,18 @@ class CurvesChart:
     height: int
 
 
-Chart = CurvesChart | GuideChart | SweepChart | RankingChart | SizesChart | NoiseChart
+@dataclass(frozen=True)
+class BudgetChart:
+    """A line chart of the share of counts within the tolerance, against the budget."""
+
+    budgets: Sequence[float]  # rising
+    shares: Sequence[float]
+    today: tuple[float, float]  # the budget that was run, and the share that was measured
+    today_label: str
+    needed: tuple[float, str] | None  # the budget and the label of an upright line
+    x_title: str
+    y_title: str
+    height: int = 140
+
+
+Chart = BudgetChart | CurvesChart | GuideChart | SweepChart | RankingChart | SizesChart | NoiseChart

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reporter.analysis.figures.setting import FIGURES, Setting
+from reporter.analysis.forecast.chances import AVERAGES
 from reporter.analysis.forecast.limits import ErrorLimit, Forecast
 from reporter.analysis.forecast.outlook import FURTHEST
 from reporter.review.criteria import WITHIN, Criterion
@@ -157,6 +158,8 @@ def _point(
         deviation = value * setting.error_spread / setting.error * math.sqrt(setting.trials)
     elif FIGURES[rule.metric].unit == "share":
         deviation = math.sqrt(value * (1 - value) * setting.trials / answers)
+    elif rule.metric in AVERAGES:  # the errors of single answers vary by about their own size
+        deviation = abs(value) * math.sqrt(setting.trials / answers)
     luck = USUAL_LUCK
     if deviation is not None:
         worse = value - deviation if rule.metric == WITHIN else abs(value) + deviation

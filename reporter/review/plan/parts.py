@@ -140,7 +140,8 @@ def need_of(part: Setting, curves: Sequence[Curve], *, is_broken: bool) -> Need:
 
     just_below = np.array([math.log(needed) - 0.1])
     curve = min(curves, key=lambda curve: curve.chances(just_below)[0])
-    if run[0] == part.budget and needed == two_digits(run[0], up=True) and not curve.today.is_plain:
+    is_today = needed == two_digits(part.budget, up=True)
+    if is_today and not curve.chances(np.array([math.log(part.budget) - _STEP]))[0]:
         # It passes, and nothing shows how it would fare on less.
         return Need(None, "unknown", curve, _cause(curve), _scaled(run[0], LOWER_BUDGETS, part))
     is_measured = len(run) > 1 and run[0] <= needed <= two_digits(run[-1], up=True)
@@ -163,6 +164,8 @@ def _cause(curve: Curve) -> Cause:
         return "not_judged"
     if pattern.departure == "few_answers" and pattern.drops_groups:
         return "dropped_groups"
+    if last.is_plain and last.forecast.most_noise == 1:
+        return "dropped_groups" if pattern.drops_groups else "poor_fit"
     if last.is_plain:
         return "out_of_range"
     return pattern.departure or last.forecast.obstacle or "few_answers"

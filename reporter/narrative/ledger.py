@@ -1,0 +1,100 @@
+"""The section "The privacy budget": a line for what each part spends, and the total."""
+
+import math
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.series import order_of, position
+from reporter.narrative.rows import Cut, cut
+from reporter.record.report import Report
+from reporter.review.ledger import Ledger, NoTotal
+
+Heading = Literal[NoTotal, "total", "over_limit", "single", "not_added"]
+
+MOST_LINES = 120
+LONG_RUN = 8  # dates with equal budgets, which share a line
+RULES_LITTLE_OUT = 0.99
+
+
+@dataclass(frozen=True)
+class LedgerLine:
+    """One part of the release, or a long run of dates that each spend the same."""
+
+    first: Setting
+    last: Setting
+    parts: int
+
+
+@dataclass(frozen=True)
+class LedgerView:
+    """The ledger as it is printed."""
+
+    ledger: Ledger
+    heading: Heading
+    lines: Cut[LedgerLine]
+    has_delta: bool
+    has_threshold: bool
+    other_budgets: bool  # the input also has these parts at other budgets
+    odds: int | None  # right guesses in 100, rounded up; None where the total gives no such bound
+    rules_little_out: bool
+
+
+def ledger_view(report: Report) -> LedgerView | None:
+    """Decides how the ledger is headed and laid out. None for a report that was stored without."""
+    ledger = report.budget
+    if ledger is None:
+        return None
+    parts = [report.settings[row.setting] for row in ledger.rows]
+    spent = {(part.part, part.budget) for part in parts}
+    in_release = {part.part for part in parts}
+    other_budgets = any(
+        setting.part in in_release and (setting.part, setting.budget) not in spent
+        for setting in report.settings
+    )
+    rules_little_out = (ledger.odds or 0) >= RULES_LITTLE_OUT
+    odds = None
+    if ledger.odds and not rules_little_out:
+        odds = math.ceil(100 * ledger.odds)  # a bound that is rounded down is no bound
+    return LedgerView(
+        ledger=ledger,
+        heading=_heading(ledger),
+        lines=cut(_lines(parts), MOST_LINES),
+        has_delta=any(row.delta is not None for row in ledger.rows),
+        has_threshold=any(part.threshold for part in parts),
+        other_budgets=other_budgets,
+        odds=odds,
+        rules_little_out=rules_little_out,
+    )
+
+
+def _heading(ledger: Ledger) -> Heading:
+    if ledger.no_total:
+        return ledger.no_total
+    if ledger.total is not None:
+        return "over_limit" if ledger.limit and ledger.total > ledger.limit else "total"
+    return "single" if len(ledger.rows) == 1 else "not_added"
+
+
+def _lines(parts: list[Setting]) -> list[LedgerLine]:
+    lines = []
+    for _, of_table in groupby(parts, lambda part: part.table):
+        table = list(of_table)
+        dates = [_date_of(part) for part in table]
+        if order_of(dates) != "dates":
+            lines += [LedgerLine(part, part, 1) for part in table]
+            continue
+        table.sort(key=lambda part: position(_date_of(part), "dates") or 0)
+        for _, alike in groupby(table, lambda part: (part.budget_kind, part.budget, part.delta)):
+            run = list(alike)
+            if len(run) >= LONG_RUN:
+                lines.append(LedgerLine(run[0], run[-1], len(run)))
+            else:
+                lines += [LedgerLine(part, part, 1) for part in run]
+    return lines
+
+
+def _date_of(part: Setting) -> str:
+    """Its `--by` value, which may be a date only if it is the only one."""
+    return " | ".join(part.subgroup.values())
