@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from reporter.analysis.evaluation import Evaluation, evaluate
 from reporter.analysis.figures.metric import MetricRequest
 from reporter.analysis.forecast.limits import ErrorLimit
+from reporter.api.composing import compose_report
 from reporter.api.requests import (
     as_list,
     error_limits,
@@ -23,7 +24,7 @@ from reporter.api.requests import (
 from reporter.config.load import load_config
 from reporter.config.options import Config, InputSection, Options
 from reporter.errors import InputError
-from reporter.record.report import Report, compose
+from reporter.record.report import Report
 from reporter.record.storage import is_report, load_report
 from reporter.record.table import flat_rows
 from reporter.render.edition import make_edition
@@ -61,7 +62,9 @@ class Analysis:
     def report(self) -> Report:
         """The findings, with the fields of report.json."""
         options, date = self.config.options(), self.date(self.config)
-        report = compose(self.evaluation, options, date, show_queries=self.show_queries)
+        report = compose_report(
+            self.evaluation, options, date, stored=self.stored, show_queries=self.show_queries
+        )
         return make_edition(report, "audit", self.config).report
 
     def date(self, config: Config) -> datetime.date:

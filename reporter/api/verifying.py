@@ -43,11 +43,14 @@ def verify_report(
     request = AnalysisRequest(inputs, truths or None, config, show_queries=recorded.confidential)
     evaluation, was_corrected = _evaluate_again(request, recorded, on_step)
 
-    options = recorded.options
+    options, previous = recorded.options, recorded.previous
     if not _has_settings_of(recorded, evaluation):
         # Other settings are a difference to report, though the focus may no longer find its own.
-        options = options.model_copy(update={"focus": {}, "criteria": ()})
-    fresh = compose(evaluation, options, recorded.date, show_queries=recorded.confidential)
+        options = options.model_copy(update={"focus": {}, "criteria": (), "budget": None})
+        previous = None
+    fresh = compose(
+        evaluation, options, recorded.date, show_queries=recorded.confidential, previous=previous
+    )
     result = verify(stored.fields, recorded, make_edition(fresh, "audit", config).report)
     if was_corrected:
         result = replace(result, corrected=("settings", *result.corrected))

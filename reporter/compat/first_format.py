@@ -52,7 +52,13 @@ def as_first_computed(fresh: Report, recorded: Report) -> Report:
     def composed(focus: dict[str, Any]) -> Report:
         evaluation = Evaluation(settings, fresh.inputs, fresh.reading)
         focused = options.model_copy(update={"focus": focus})
-        return compose(evaluation, focused, fresh.date, show_queries=fresh.confidential)
+        return compose(
+            evaluation,
+            focused,
+            fresh.date,
+            show_queries=fresh.confidential,
+            previous=fresh.previous,
+        )
 
     report = composed(options.focus)
     if recorded.format > 1:

@@ -20,4 +20,10 @@ def as_second_computed(fresh: Report) -> Report:
     """`fresh` with only the figures of release 0.2, and with the findings that follow from them."""
     settings = tuple(replace(setting, **THIRD_FIGURES) for setting in fresh.settings)
     evaluation = replace(fresh.evaluation, settings=settings)
-    return compose(evaluation, fresh.options, fresh.date, show_queries=fresh.confidential)
+    return compose(
+        evaluation,
+        fresh.options,
+        fresh.date,
+        show_queries=fresh.confidential,
+        previous=fresh.previous,
+    )

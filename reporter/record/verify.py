@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from reporter.analysis.figures.setting import Setting
 from reporter.compat import first_format, second_format
+from reporter.compat.unmatched_values import as_judged_then
 from reporter.record.report import Report
 from reporter.record.storage import to_json
 from reporter.tallies.reading import Source
@@ -126,11 +127,14 @@ def _as_json(report: Report) -> Json:
 
 def _comparable(stored: Json, today: Json, recorded: Report, fresh: Report) -> tuple[Json, Json]:
     """What the report claims and what it should, by the rules of the release that computed it."""
-    claimed, expected = stored, today
+    earlier = fresh
     if first_format.has_first_figures(recorded):
-        expected = _as_json(first_format.as_first_computed(fresh, recorded))
+        earlier = first_format.as_first_computed(fresh, recorded)
     elif second_format.lacks_third_figures(recorded):
-        expected = _as_json(second_format.as_second_computed(fresh))
+        earlier = second_format.as_second_computed(fresh)
+    earlier = as_judged_then(earlier, recorded)
+    claimed = stored
+    expected = today if earlier is fresh else _as_json(earlier)
     if recorded.format == 1:
         claimed = first_format.without_corrected(claimed, recorded)
         expected = first_format.without_corrected(expected, recorded)
