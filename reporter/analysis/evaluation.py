@@ -11,6 +11,8 @@ from reporter.analysis.findings.comparison import with_ratios
 from reporter.analysis.forecast.limits import ErrorLimit
 from reporter.analysis.forecast.outlook import with_outlook
 from reporter.analysis.forecast.pattern import ErrorPattern
+from reporter.analysis.noise.check import check_noise
+from reporter.analysis.noise.declaration import NoiseClaims, declarations_of
 from reporter.tallies.reading import Reading, Source
 from reporter.tallies.request import GroupFilter, Selection
 from reporter.tallies.tables import Tallies, TopOverlap
@@ -44,16 +46,20 @@ def evaluate(
     requests: Sequence[MetricRequest],
     limits: Sequence[ErrorLimit],
     threshold: float | None,
+    noise: NoiseClaims,
 ) -> Evaluation:
     """Works out each setting's figures, the metrics in `requests`, and forecasts for `limits`.
 
     The tallies must have been taken with the selections of `requests`. With a `threshold`, its
-    `threshold_request` must be one of them.
+    `threshold_request` must be one of them. Settings are held to the `noise` claimed for them.
     """
     settings = []
     selections = selections_of(requests)
     patterns: dict[Hashable, ErrorPattern | None] = {}  # of counts, which precede their totals
-    for setting_tallies in split_by_setting(tallies, tolerance, coverage):
+    declarations = declarations_of(tallies.settings, noise)
+    declared = len(declarations) - declarations.count(None)
+    all_tallies = split_by_setting(tallies, tolerance, coverage)
+    for setting_tallies, declaration in zip(all_tallies, declarations, strict=True):
         setting = setting_of(setting_tallies)
         if requests:
             setting = replace(setting, counted=tuple(count_metrics(requests, setting_tallies)))
@@ -61,6 +67,11 @@ def evaluate(
             setting = _with_threshold(setting, threshold)
         source = patterns.get(setting.origin) if setting.derived else None
         setting = with_outlook(setting, setting_tallies, source, limits, selections)
+        if declaration:
+            check = check_noise(
+                setting_tallies, declaration, setting.threshold, setting.dependence, declared
+            )
+            setting = replace(setting, noise_check=check)
         if setting.kind == "count":
             patterns.setdefault(setting.origin, setting.error_pattern)
         settings.append(setting)

@@ -18,6 +18,7 @@ from reporter.api.requests import (
     every_input,
     figure_options,
     metric_requests,
+    noise_claims,
     tables_of,
     tally_request,
 )
@@ -174,7 +175,7 @@ class AnalysisRequest:
         tallies = read_tallies(tables_of(self.inputs, self.truth, config), request, on_step)
         on_step("Computing the figures")
         evaluation = evaluate(
-            tallies, config.tolerance, config.coverage, metrics, limits, config.release.threshold
+            tallies, config.tolerance, config.coverage, metrics, limits, config.release.threshold, noise_claims(config.options())
         )
         return evaluation, tallies.hints
 

@@ -7,6 +7,7 @@ from reporter.analysis.evaluation import threshold_request
 from reporter.analysis.figures.count_metrics import selections_of
 from reporter.analysis.figures.metric import MetricRequest
 from reporter.analysis.forecast.limits import ErrorLimit
+from reporter.analysis.noise.declaration import NoiseClaims
 from reporter.config.options import Config, Options
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, TableInput
@@ -71,6 +72,15 @@ def error_limits(options: Options) -> list[ErrorLimit]:
     """The limits that the plan needs forecasts for, each once."""
     limits = [limit_of(criterion) for criterion in options.criteria]
     return list(dict.fromkeys(limit for limit in limits if limit))
+
+
+def noise_claims(options: Options) -> NoiseClaims:
+    """What the options declare about the noise of the input, its tables and its measures."""
+    return NoiseClaims(
+        of_input=options.input,
+        by_table={table.name: table for table in options.tables},
+        by_measure={measure.column: measure for measure in options.measures},
+    )
 
 
 def tally_request(

@@ -2,18 +2,43 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from reporter.errors import InputError
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS, ROLES, header_key, role_of
 from reporter.ingest.wording import quoted
 
 MeasureKind = Literal["count", "sum", "mean"]
+NoiseFamily = Literal["laplace", "discrete-laplace", "gaussian", "discrete-gaussian"]
+NoiseSize = Annotated[float, Field(gt=0, le=1e18, allow_inf_nan=False)]
+NOISE_SIZES = ("sensitivity", "noise_scale")  # two ways to say one thing
 
 
-class InputOptions(BaseModel):
+class NoiseOptions(BaseModel):
+    """What the user declares about the noise of a table, or of one of its measures."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    declared_noise: NoiseFamily | None = None
+    sensitivity: NoiseSize | None = None  # L1 for Laplace noise and L2 for Gaussian; 1 if None
+    noise_scale: NoiseSize | None = None  # b or σ, in place of the sensitivity
+    post_processed: bool = False  # made consistent after the noise, which can narrow the errors
+
+    @property
+    def states_size(self) -> bool:
+        """Whether it says how large the noise is, in either way."""
+        return self.sensitivity is not None or self.noise_scale is not None
+
+    @model_validator(mode="after")
+    def _one_size(self) -> Self:
+        if self.sensitivity and self.noise_scale:
+            raise ValueError("sensitivity and noise_scale both say how large the noise is; keep one")
+        return self
+
+
+class InputOptions(NoiseOptions):
     """What the user states about a table of results, in place of what would be inferred."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="strings")

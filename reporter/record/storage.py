@@ -29,7 +29,7 @@ def _adapter() -> TypeAdapter[Report]:
 def to_json(report: Report) -> bytes:
     """The bytes of report.json."""
     indent = 1 if len(report.settings) <= _MOST_INDENTED else None
-    return _adapter().dump_json(report, indent=indent) + b"\n"
+    return _adapter().dump_json(report, indent=indent, by_alias=True) + b"\n"
 
 
 def json_schema() -> dict[str, Any]:

@@ -67,6 +67,7 @@ BY_RELATIVE = ("rated", "relative_bucket")
 BY_SELECTION = ("selection", "trial", "expected", "released", *BY_SIZE)
 
 SIZE_BUCKETS_PER_LOG = 16  # each is 6.5% wide
+MARGIN_BUCKETS_PER_LOG = 16  # likewise
 FOLDS = 8  # Trials are dealt in turn into so many folds. A grain may keep "fold" for "trial".
 
 _PUBLISHED = f"published_step <> {DROPPED}"

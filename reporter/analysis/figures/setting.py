@@ -11,7 +11,10 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Annotated, Any, TypeVar
 
+from pydantic import Field
+
 from reporter.analysis.figures import formulas
+from reporter.analysis.figures.exactness import Exactness, exactness_by_size
 from reporter.analysis.figures.figure import Figure, Formula, NumberUnit, Scope
 from reporter.analysis.figures.formulas import GrandTotal, Outliers
 from reporter.analysis.figures.guide import GuideRow, PublishedStep, TrustedBasis
@@ -21,6 +24,7 @@ from reporter.analysis.figures.setting_tallies import SettingTallies, SizeClass
 from reporter.analysis.figures.thresholds import MissingGroups
 from reporter.analysis.forecast.limits import CurvePoint, Forecast
 from reporter.analysis.forecast.pattern import ErrorPattern
+from reporter.analysis.noise.check import NoiseCheck
 from reporter.analysis.statistics.t_tests import Interval
 from reporter.levels import Level, round_float_noise
 from reporter.tallies.tables import WorstQuery
@@ -156,6 +160,11 @@ class Setting(SettingId):
     error_pattern: Annotated[ErrorPattern | None, Figure("detail", None)] = None
     forecasts: Annotated[tuple[Forecast, ...] | None, Figure("detail", None)] = None
     budget_curve: Annotated[tuple[CurvePoint, ...] | None, Figure("detail", None)] = None
+    exactness: Annotated[
+        tuple[Exactness, ...] | None, Figure("detail", exactness_by_size, counts_only=True)
+    ] = None
+    # None unless noise was declared. It is `noise` in report.json; here that name is a property.
+    noise_check: Annotated[NoiseCheck | None, Figure("detail", None), Field(alias="noise")] = None
 
     @property
     def abs_error(self) -> float:
@@ -176,6 +185,13 @@ class Setting(SettingId):
     def answers(self) -> int:
         """The number of answers in all trials together; 0 for a table of errors."""
         return sum(size_class.answers for size_class in self.size_classes or ())
+
+    @property
+    def dependence(self) -> float:
+        """How many of its answers are worth one independent answer."""
+        if self.identical_trials:
+            return self.trials
+        return self.error_pattern.dependence if self.error_pattern else 1
 
     @property
     def spread(self) -> float | None:

@@ -15,7 +15,7 @@ from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.comparison import BaselineLoss
 from reporter.analysis.findings.exchangeability import ENOUGH_TRIALS
 from reporter.analysis.findings.lean import is_biased, is_one_release, lean_of
-from reporter.analysis.findings.noise_faults import lacks_noise, repeats_trials
+from reporter.analysis.findings.noise_faults import checked_noise, has_too_little_noise, lacks_noise, mostly_exact, repeats_trials
 from reporter.analysis.findings.plateau import Tail
 from reporter.analysis.findings.series import dated_series
 from reporter.tallies.reading import Reading
@@ -108,6 +108,27 @@ def _no_noise(evidence: Evidence) -> Severities:
         lambda setting: lacks_noise(setting, evidence.unprotected),
         lambda setting: -(setting.budget or 0),
     )
+
+
+def _too_little_noise(evidence: Evidence) -> Severities:
+    def shortfall(setting: Setting) -> float:
+        """From 0 to 1 for a share of exact answers, and above that for declared noise."""
+        check = setting.noise_check
+        if check and check.verdict == "too_little":
+            return 2 if check.is_too_exact else 2 - (check.ratio or 0)
+        exact = mostly_exact(setting)
+        return exact.share if exact else 0
+
+    return _where(
+        evidence, lambda setting: has_too_little_noise(setting, evidence.unprotected), shortfall
+    )
+
+
+def _too_much_noise(evidence: Evidence) -> Severities:
+    checks = checked_noise(evidence.settings, evidence.unprotected)
+    return {
+        index: check.ratio or 0 for index, check in checks.items() if check.verdict == "too_much"
+    }
 
 
 def _repeated_trials(evidence: Evidence) -> Severities:
@@ -250,6 +271,13 @@ KINDS = {
     "no_noise": WarningKind(
         _no_noise, _in_release, shown_by_inspect=True, shown_by_check=True, outlasts_target=True
     ),
+    "too_little_noise": WarningKind(
+        _too_little_noise,
+        _in_release,
+        shown_by_inspect=True,
+        shown_by_check=True,
+        outlasts_target=True,
+    ),
     "repeated_trials": WarningKind(
         _repeated_trials,
         _in_release,
@@ -291,6 +319,10 @@ KINDS = {
         rank_share=lambda setting: setting.invented_share,
         outlasts_target=True,
         focus_share=lambda setting: setting.invented_share,
+    ),
+    # This costs accuracy, which the figures already show, and no privacy.
+    "too_much_noise": WarningKind(
+        _too_much_noise, _never, shown_by_inspect=True, shown_by_check=True
     ),
     # These compare settings, and say nothing against the one that is released.
     "plateau": WarningKind(_plateau, _never, names_its_setting=True),

@@ -17,13 +17,12 @@ from reporter.ingest.reduce.sums.selections import (
     is_chosen,
     is_missed,
 )
-from reporter.tallies.declared import SIZE_BUCKETS_PER_LOG
+from reporter.tallies.declared import MARGIN_BUCKETS_PER_LOG, SIZE_BUCKETS_PER_LOG
 from reporter.tallies.request import Allowance, Selection
 from reporter.tallies.tables import Quantity
 
 # The width of a bucket is the most by which a percentile is rounded up.
 ERROR_BUCKETS_PER_LOG = 101  # 0.995%
-MARGIN_BUCKETS_PER_LOG = 16  # 6.5%
 MAGNITUDE_BUCKETS_PER_LOG = 4  # 28%
 USUAL_STEPS = 48  # those of counts below 100 million
 

@@ -1,0 +1,72 @@
+"""How sure a mean absolute error is, and whether a share of exact answers is beyond chance."""
+
+import math
+from statistics import NormalDist
+
+from reporter.analysis.noise.distribution import NoiseDistribution
+
+ALPHA = 0.001  # the chance that any interval of a report misses, on either side
+TOO_UNLIKELY = 1e-6
+MOST_EXACT = 0.5  # the share of exact answers up to which nothing is suspected
+EXACT_MARGIN = 1.5  # times the chance of an exact answer
+
+GAUSSIAN_SPREAD = math.pi / 2 - 1  # the variance of its absolute value ÷ the square of its mean
+_HALVINGS = 50
+_WIDEST = 1e6  # factor between a mean and an end of its interval
+
+
+def sigmas_among(settings: int) -> float:
+    """The standard errors that an interval spans on each side, if so many share `ALPHA`."""
+    return -NormalDist().inv_cdf(ALPHA / 2 / settings)
+
+
+def mean_interval(
+    noise: NoiseDistribution, mean: float, answers: float, sigmas: float
+) -> tuple[float, float]:
+    """The mean errors of that family of noise from which the measured `mean` could have come.
+
+    This is a likelihood-ratio interval. Its variance comes from the family and not from the
+    sample, so that a few answers which happen to be alike prove nothing.
+    """
+    # At a mean μ, an absolute error has a variance of about linear × μ + square × μ². The first
+    # term is that of rounded errors, which are rare events where the noise is small.
+    square = GAUSSIAN_SPREAD if noise.is_gaussian else 1
+    linear = 0.0
+    if noise.unit:
+        linear = noise.unit**2 / (math.hypot(noise.unit, mean) + mean)
+    allowed = sigmas**2 / (2 * answers)
+    if mean == 0:
+        return 0, linear / square * math.expm1(square * allowed)
+
+    def deviance(candidate: float) -> float:
+        """Half the deviance of one answer: the integral of (μ − mean) ÷ variance."""
+        growth = math.log((linear + square * candidate) / (linear + square * mean))
+        if linear < 1e-6 * mean:
+            return (growth + mean / candidate - 1) / square
+        return growth / square + mean / linear * (growth - math.log(candidate / mean))
+
+    def end_towards(outside: float) -> float:
+        inside = mean
+        for _ in range(_HALVINGS):
+            middle = math.sqrt(inside * outside)
+            if deviance(middle) < allowed:
+                inside = middle
+            else:
+                outside = middle
+        return outside
+
+    return end_towards(mean / _WIDEST), end_towards((mean + linear) * _WIDEST)
+
+
+def is_too_exact(exact_share: float, answers: float, chance: float) -> bool:
+    """Whether most answers are exact, and clearly more of them than noise would leave so.
+
+    `chance` is that of one answer being exact. The test is Chernoff's bound on a binomial tail.
+    """
+    allowed = max(EXACT_MARGIN * chance, 1e-300)
+    if exact_share <= max(MOST_EXACT, allowed):
+        return False
+    divergence = exact_share * math.log(exact_share / allowed)
+    if exact_share < 1:
+        divergence += (1 - exact_share) * math.log((1 - exact_share) / (1 - allowed))
+    return answers * divergence > -math.log(TOO_UNLIKELY)
