@@ -175,7 +175,13 @@ class AnalysisRequest:
         tallies = read_tallies(tables_of(self.inputs, self.truth, config), request, on_step)
         on_step("Computing the figures")
         evaluation = evaluate(
-            tallies, config.tolerance, config.coverage, metrics, limits, config.release.threshold, noise_claims(config.options())
+            tallies,
+            config.tolerance,
+            config.coverage,
+            metrics,
+            limits,
+            config.release.threshold,
+            noise_claims(config.options()),
         )
         return evaluation, tallies.hints
 

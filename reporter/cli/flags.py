@@ -18,12 +18,23 @@ quiet_flag = click.option("--quiet", "-q", is_flag=True, help="Print only errors
 
 _REPEATED = ("column", "key", "by", "ignore", "suppressed", "measure", "tune")
 # The flag of each input option: what stands for its value in the help, and its description.
+# One that takes no value has nothing to stand for it.
 _INPUT_FLAGS = {
     "truth": ("FILE", "The true counts, where INPUT holds only noisy ones."),
     "scale": ("N|sum", "Records in the dataset; 'sum' adds up disjoint true counts."),
     "epsilon": ("X", "The privacy budget ε, where no column gives it."),
     "rho": ("X", "The privacy budget ρ of zero-concentrated DP."),
     "delta": ("X", "The δ of the guarantee."),
+    "declared-noise": (
+        "KIND",
+        "The noise to check: laplace or gaussian, or discrete-laplace or discrete-gaussian.",
+    ),
+    "sensitivity": (
+        "X",
+        "How much one person can change the answers; 1 by default, L2 for Gaussians.",
+    ),
+    "noise-scale": ("X", "The b or σ of the declared noise, in place of --sensitivity."),
+    "post-processed": ("", "The answers were made consistent, so the noise gets no verdict."),
     "algorithm": ("NAME", "The algorithm's name, where no column gives it."),
     "dataset": ("NAME", "The dataset's name, where no column gives it."),
     "column": ("ROLE=NAME", "The column that has a role, as in noisy_answer=dp or '*_dp'."),
@@ -44,6 +55,8 @@ _INPUT_FLAGS = {
 def input_flag(name: str) -> Callable[[Command], Command]:
     """A decorator that gives a command the flag of one input option."""
     metavar, description = _INPUT_FLAGS[name]
+    if not metavar:
+        return click.option(f"--{name}", is_flag=True, default=None, help=description)
     if name not in _REPEATED:
         return click.option(f"--{name}", metavar=metavar, help=description)
     return repeated_flag(name, metavar, description)

@@ -12,6 +12,7 @@ from reporter.config.messages import message_for
 from reporter.config.options import Config
 from reporter.errors import InputError
 from reporter.flag_numbers import parse_flag_number
+from reporter.ingest.options import NOISE_SIZES
 
 PATH_KEYS = ("logo", "font", "font_bold", "templates")
 # The sections that are lists of entries, with the keys of an entry that hold paths.
@@ -20,6 +21,8 @@ _ENTRY_PATH_KEYS = {"tables": ("input", "truth"), "totals": ("map",)}
 _NAME_LIST_KEYS = ("key", "by", "ignore", "suppressed", "tune", "keys", "disjoint")
 # An override is merged into these key by key. It replaces any other value whole.
 _MERGED_KEYS = ("input", "column", "focus", "measure")
+# Either key of such a pair overrides both.
+_ALTERNATIVE_KEYS = (("epsilon", "rho"), NOISE_SIZES)
 
 
 def load_config(
@@ -88,10 +91,9 @@ def _entries(values: Mapping[str, Any], section: str) -> list[Any]:
 
 def _overlay(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(under)
-    if any(over.get(budget) is not None for budget in ("epsilon", "rho")):
-        # A budget of either kind overrides a budget of either kind.
-        merged.pop("epsilon", None)
-        merged.pop("rho", None)
+    for alternatives in _ALTERNATIVE_KEYS:
+        if any(over.get(key) is not None for key in alternatives):
+            merged = {key: value for key, value in merged.items() if key not in alternatives}
     for key, value in over.items():
         if key in _MERGED_KEYS and isinstance(value, Mapping):
             merged[key] = _overlay(merged.get(key) or {}, value)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, field_validator
 
-from reporter.ingest.options import InputOptions, MeasureKind
+from reporter.ingest.options import NOISE_SIZES, InputOptions, MeasureKind, NoiseOptions
 from reporter.levels import DEFAULT_COVERAGE, DEFAULT_TOLERANCE
 from reporter.review.criteria import BUILT_IN_METRICS, Criterion, Value
 from reporter.review.ledger import Budget
@@ -42,8 +42,8 @@ class Release(_Section):
     threshold: Annotated[StrictFloat, Field(gt=0, le=1e18)] | None = None
 
 
-class Measure(_Section):
-    """A `[[measures]]` entry: a column of counts, sums or means to report on."""
+class Measure(NoiseOptions):
+    """A `[[measures]]` entry: a column of counts, sums or means to report on, and its noise."""
 
     column: Text
     kind: MeasureKind
@@ -150,6 +150,8 @@ class Config(Options):
         stated = table.model_dump(include=names, exclude_unset=True)
         if "epsilon" in stated or "rho" in stated:
             names -= {"epsilon", "rho"}  # a budget of either kind overrides both
+        if table.states_size:
+            names -= set(NOISE_SIZES)  # and so does a size of noise
         defaults = self.input.model_dump(include=names)
         return TableSection(name=table.name, input=None, **(defaults | stated))
 

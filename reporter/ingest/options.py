@@ -34,7 +34,9 @@ class NoiseOptions(BaseModel):
     @model_validator(mode="after")
     def _one_size(self) -> Self:
         if self.sensitivity and self.noise_scale:
-            raise ValueError("sensitivity and noise_scale both say how large the noise is; keep one")
+            raise ValueError(
+                "sensitivity and noise_scale both say how large the noise is; keep one"
+            )
         return self
 
 

@@ -25,6 +25,7 @@ Reason = Literal[
     "no_figure",
     "few_trials",
     "no_noise",
+    "too_little_noise",
     "repeated_trials",
     "not_dependable",
     "no_groups",

@@ -11,6 +11,7 @@ from reporter.analysis.findings import (
     plateau,
     series,
 )
+from reporter.analysis.noise import evidence
 from reporter.narrative import algorithms, brief
 from reporter.review import change
 
@@ -22,7 +23,9 @@ class Cutoffs:
     step_multiples = steps.MULTIPLES
     clear_of_threshold = evaluation.CLEAR_OF_THRESHOLD
     outlying_share = formulas.OUTLYING_SHARE
-    too_unlikely = noise_faults.TOO_UNLIKELY
+    too_unlikely = evidence.TOO_UNLIKELY
+    sizeable_count = noise_faults.SIZEABLE
+    noise_confidence = 1 - evidence.ALPHA
     unusual_times = series.UNUSUAL
     enough_trials = exchangeability.ENOUGH_TRIALS
     exchange_alpha = exchangeability.ALPHA

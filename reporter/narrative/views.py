@@ -39,6 +39,7 @@ from reporter.narrative.inspection import InspectionView, inspection_view
 from reporter.narrative.labels import Labels
 from reporter.narrative.ledger import LedgerView, ledger_view
 from reporter.narrative.names import NAME_PARTS, NamePart, extent, name_parts, varying_fields
+from reporter.narrative.noise import NoiseRow, NoiseView, noise_row, noise_view
 from reporter.narrative.overview import (
     NeighboursView,
     map_view,
@@ -260,6 +261,16 @@ class Views:
     def criteria(self) -> CriteriaView | None:
         """The outcome of every criterion."""
         return criteria_view(self.report, self.audience)
+
+    @cached_property
+    def noise(self) -> NoiseView | None:
+        """The measured errors beside the noise that was declared."""
+        return noise_view(self.visible, self.audience)
+
+    def noise_row(self, index: int) -> NoiseRow | None:
+        """The check of one setting's noise, if that was declared."""
+        setting = self.visible.settings[index]
+        return noise_row(setting, setting.noise_check) if setting.noise_check else None
 
     def outcome(self, outcome: Outcome) -> OutcomeView:
         """One criterion's outcome, with its reasons."""

@@ -9,10 +9,16 @@ from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.comparison import BaselineLoss
 from reporter.analysis.findings.lean import is_one_release, lean_of
-from reporter.analysis.findings.noise_faults import ExactAnswers, exact_answers
+from reporter.analysis.findings.noise_faults import (
+    ExactAnswers,
+    MostlyExact,
+    exact_answers,
+    mostly_exact,
+)
 from reporter.analysis.findings.series import dated_series
 from reporter.analysis.findings.warnings import Caveat
 from reporter.narrative.errors import BiasView, bias_view
+from reporter.narrative.noise import NoiseRow, noise_row
 from reporter.record.report import Report
 
 Reach = Literal["only_focus", "only_other", "with_focus", "without_focus", "all"]
@@ -33,6 +39,8 @@ class WarningView:
     loss: BaselineLoss | None  # that algorithm's worst loss to a baseline there
     bias: BiasView | None
     exact: ExactAnswers | None  # its answers that show no noise
+    mostly_exact: MostlyExact | None  # its answers, if too many of them show none
+    noise: NoiseRow | None  # its check against the declared noise
     mixed_by: tuple[str, ...]  # what divides its trials
     usual: float | None  # if it is an unusual date, the median relative error of the dates
     large_from: float  # the true size from which the declared threshold explains no missing group
@@ -57,6 +65,8 @@ def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> 
         loss=_worst_loss(algorithm, warning),
         bias=bias_view(setting, lean) if lean else None,
         exact=exact_answers(setting),
+        mostly_exact=mostly_exact(setting),
+        noise=noise_row(setting, setting.noise_check) if setting.noise_check else None,
         mixed_by=_mixed_by(report, quoted),
         usual=_usual_error(report, quoted),
         large_from=CLEAR_OF_THRESHOLD * (setting.threshold or 0),

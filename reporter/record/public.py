@@ -12,10 +12,12 @@ from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.analysis.figures.setting_tallies import SizeClass
 from reporter.analysis.findings.comparison import with_ratios
 from reporter.analysis.findings.noise_faults import noise_faults
+from reporter.analysis.findings.warnings import Caveat
 from reporter.config.options import Options
 from reporter.levels import level_of
 from reporter.record.report import Report, checks_on, compose
 from reporter.review.ledger import limit_rulings
+from reporter.review.noise import noise_rulings
 from reporter.review.verdict import ChecksBySetting, criteria_rulings, review_of, verdict_on
 
 FEWEST_GROUPS = 10  # behind a figure that the public may see
@@ -61,10 +63,19 @@ def public_report(report: Report) -> Report:
         public,
         options=options,
         review=report.review,
+        warnings=_with_warnings_on_noise(public, report),
         focus_verdict=verdict_on(checks.get(public.focus, ())),
         focus_checks=tuple(checks.get(public.focus, ())),
         part_checks=checks_on(public.release, checks),
     )
+
+
+def _with_warnings_on_noise(public: Report, report: Report) -> tuple[Caveat, ...]:
+    """The public warnings, after those of missing noise, which rest on figures that are hidden."""
+    codes = ("no_noise", "too_little_noise")
+    on_noise = [warning for warning in report.warnings if warning.code in codes]
+    others = [warning for warning in public.warnings if warning.code not in codes]
+    return (*on_noise, *others)
 
 
 def _checks_of(report: Report) -> ChecksBySetting:
@@ -72,6 +83,7 @@ def _checks_of(report: Report) -> ChecksBySetting:
     options = report.options
     faults = noise_faults(report.settings, options.release.unprotected)
     rulings = criteria_rulings(report.settings, options.criteria, faults, report.previous)
+    rulings += noise_rulings(report.settings, options.release.unprotected)
     if report.budget:
         rulings += limit_rulings(report.budget, report.focus, report.release)
     _, checks = review_of(rulings)

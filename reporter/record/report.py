@@ -29,6 +29,7 @@ from reporter.config.options import Options
 from reporter.review.change import Comparison, with_flattery
 from reporter.review.judgement import Verdict
 from reporter.review.ledger import Ledger, ledger_of, limit_rulings
+from reporter.review.noise import noise_rulings
 from reporter.review.plan.split import Plan, plan_of
 from reporter.review.verdict import Check, Review, criteria_rulings, review_of, verdict_on
 from reporter.tallies.reading import Reading, Source
@@ -129,7 +130,8 @@ def compose(
     unprotected = options.release.unprotected
     faults = noise_faults(settings, unprotected)
     rulings = criteria_rulings(settings, options.criteria, faults, previous)
-    _, checks = review_of(rulings)
+    # Too little noise draws the focus to it. Enough noise is no reason to be the focus.
+    _, checks = review_of([*rulings, *noise_rulings(settings, unprotected, only_failures=True)])
     unmet = {index: _count_unmet(setting_checks) for index, setting_checks in checks.items()}
     focus, reason = choose_focus(settings, algorithms, options.focus, unmet, faults)
     tuning = tuning_beside(settings, focus, unmet, faults)
@@ -138,6 +140,7 @@ def compose(
 
     # The total is that of the focus's release, so its limit has no say in choosing the focus.
     ledger = ledger_of(settings, release, options.budget)
+    rulings += noise_rulings(settings, unprotected)
     outcome, checks = review_of([*rulings, *limit_rulings(ledger, focus, release)])
 
     # Only published counts have a scaled error, and these findings are about that.

@@ -31,8 +31,9 @@ METRICS = (*_NUMBERS, "answers", *SWEPT_FIELDS, "delta", RATIO_TO_PREVIOUS)
 CLASS_METRICS = (*MEANS, "relative_error", "bias", "dropped_share", "answers")  # of a size class
 GROUP_METRICS = (*_OF_GROUPS, "answers")  # of any selection of groups
 TOTAL_BUDGET = "total_budget"
+NOISE_RATIO = "noise_ratio"
 # The metrics of the checks that the review makes by itself, each with how a user asks for it.
-BUILT_IN_METRICS = {TOTAL_BUDGET: "give max under [budget]"}
+BUILT_IN_METRICS = {TOTAL_BUDGET: "give max under [budget]", NOISE_RATIO: "give --declared-noise"}
 WITHIN = "within_tolerance_share"
 # The keys of `where` that select groups, and not settings.
 SIZE_CLASS = "size_class"

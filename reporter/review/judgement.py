@@ -22,7 +22,8 @@ Grounds = Literal[
     "observed",  # the value itself was
     "no_figure",  # the input cannot give the figure
     "few_trials",
-    "no_noise",  # this and the next would pass, but the noise is broken
+    "no_noise",  # this and the next two would pass, but the noise is broken
+    "too_little_noise",
     "repeated_trials",
     "not_dependable",  # there is no size from which all larger counts are dependable
     "no_groups",  # the criterion selects none

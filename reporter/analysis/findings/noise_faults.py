@@ -65,7 +65,7 @@ def lacks_noise(setting: Setting, unprotected: Sequence[str]) -> bool:
 
 
 def checked_noise(settings: Sequence[Setting], unprotected: Sequence[str]) -> dict[int, NoiseCheck]:
-    """The check of each setting whose noise is declared, and that is not listed as `unprotected`."""
+    """The check of each setting whose noise is declared, unless it is listed as `unprotected`."""
     return {
         index: setting.noise_check
         for index, setting in enumerate(settings)

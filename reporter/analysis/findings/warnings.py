@@ -15,7 +15,13 @@ from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.comparison import BaselineLoss
 from reporter.analysis.findings.exchangeability import ENOUGH_TRIALS
 from reporter.analysis.findings.lean import is_biased, is_one_release, lean_of
-from reporter.analysis.findings.noise_faults import checked_noise, has_too_little_noise, lacks_noise, mostly_exact, repeats_trials
+from reporter.analysis.findings.noise_faults import (
+    checked_noise,
+    has_too_little_noise,
+    lacks_noise,
+    mostly_exact,
+    repeats_trials,
+)
 from reporter.analysis.findings.plateau import Tail
 from reporter.analysis.findings.series import dated_series
 from reporter.tallies.reading import Reading

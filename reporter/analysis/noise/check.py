@@ -1,7 +1,6 @@
 """The verdict on a setting's noise: its measured error against that of the noise declared."""
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,10 +10,14 @@ from reporter.analysis.figures.setting_tallies import SettingTallies
 from reporter.analysis.forecast.pattern import FEWEST_CLEAR
 from reporter.analysis.noise.declaration import Declaration
 from reporter.analysis.noise.distribution import NoiseDistribution
-from reporter.analysis.noise.evidence import is_too_exact, mean_interval, sigmas_among
+from reporter.analysis.noise.evidence import (
+    answers_to_rule_out,
+    is_too_exact,
+    mean_interval,
+    sigmas_among,
+)
 from reporter.analysis.noise.sample import ErrorSample, clear_sample
 from reporter.ingest.options import NoiseFamily
-from reporter.levels import rounded
 from reporter.tallies.declared import MARGIN_BUCKETS_PER_LOG
 from reporter.tallies.tables import SettingKey
 
@@ -166,31 +169,42 @@ def _judged(check: NoiseCheck, dependence: float, sigmas: float) -> NoiseCheck:
     expected, measured = check.expected_abs_error, check.measured_abs_error
     if expected <= SMALLEST_EXPECTED:
         return check
+    answers = check.clear_answers / dependence
+    if measured is None or answers < FEWEST_CLEAR:
+        return _unclear(check, 1, dependence, sigmas)
 
-    def interval_of(mean: float, answers: int) -> tuple[float, float]:
-        low, high = mean_interval(check.distribution, mean, answers / dependence, sigmas)
-        return low / expected, high / expected
-
-    def answers_to_settle(mean: float) -> int | None:
-        def settles(answers: int) -> bool:
-            return verdict_on_ratio(*interval_of(mean, answers)) != "unclear"
-
-        counts = range(max(check.clear_answers, math.ceil(FEWEST_CLEAR * dependence)), MOST_ANSWERS)
-        place = bisect_left(counts, True, key=settles)
-        if check.is_coarse or place == len(counts):
-            return None
-        return max(int(rounded(counts[place], 2)), check.clear_answers + 1)
-
-    independent_answers = check.clear_answers / dependence
-    if measured is None or independent_answers < FEWEST_CLEAR:
-        return replace(check, answers_needed=answers_to_settle(expected))
-    interval = interval_of(measured, check.clear_answers)
+    low, high = mean_interval(check.distribution, measured, answers, sigmas)
+    interval = low / expected, high / expected
     verdict = verdict_on_ratio(*interval)
-    check = replace(check, interval=interval)
+    check = replace(check, interval=interval, verdict=verdict)
     if verdict == "too_little":
-        return replace(check, verdict=verdict)
-    if is_too_exact(check.exact_share or 0, independent_answers, check.expected_exact_share or 0):
+        return check
+    if is_too_exact(check.exact_share or 0, answers, check.expected_exact_share or 0):
         return replace(check, verdict="too_little", is_too_exact=True)
     if verdict == "unclear" or check.is_coarse:
-        return replace(check, answers_needed=answers_to_settle(measured))
-    return replace(check, verdict=verdict)
+        return _unclear(check, measured / expected, dependence, sigmas)
+    return check
+
+
+def _unclear(check: NoiseCheck, ratio: float, dependence: float, sigmas: float) -> NoiseCheck:
+    """The check without a verdict, and with the answers that would give one at that ratio."""
+    check = replace(check, verdict="unclear")
+    if check.is_coarse:
+        return check
+
+    def to_rule_out(limit: float) -> float:
+        expected = check.expected_abs_error
+        return answers_to_rule_out(check.distribution, ratio * expected, limit * expected, sigmas)
+
+    ways = []
+    if ratio < TOO_LITTLE_BELOW:
+        ways.append(to_rule_out(TOO_LITTLE_BELOW))
+    if ratio > TOO_MUCH_ABOVE:
+        ways.append(to_rule_out(TOO_MUCH_ABOVE))
+    elif ratio >= MATCHES_FROM:
+        ways.append(max(to_rule_out(MATCHES_FROM), to_rule_out(TOO_MUCH_ABOVE)))
+    needed = max(min(ways), FEWEST_CLEAR) * dependence
+    if needed > MOST_ANSWERS:
+        return check
+    second_digit = 10 ** (len(str(int(needed))) - 2)
+    return replace(check, answers_needed=math.ceil(needed / second_digit) * second_digit)

@@ -11,7 +11,7 @@ MOST_EXACT = 0.5  # the share of exact answers up to which nothing is suspected
 EXACT_MARGIN = 1.5  # times the chance of an exact answer
 
 GAUSSIAN_SPREAD = math.pi / 2 - 1  # the variance of its absolute value ÷ the square of its mean
-_HALVINGS = 50
+_HALVINGS = 44
 _WIDEST = 1e6  # factor between a mean and an end of its interval
 
 
@@ -23,39 +23,44 @@ def sigmas_among(settings: int) -> float:
 def mean_interval(
     noise: NoiseDistribution, mean: float, answers: float, sigmas: float
 ) -> tuple[float, float]:
-    """The mean errors of that family of noise from which the measured `mean` could have come.
-
-    This is a likelihood-ratio interval. Its variance comes from the family and not from the
-    sample, so that a few answers which happen to be alike prove nothing.
-    """
-    # At a mean μ, an absolute error has a variance of about linear × μ + square × μ². The first
-    # term is that of rounded errors, which are rare events where the noise is small.
-    square = GAUSSIAN_SPREAD if noise.is_gaussian else 1
-    linear = 0.0
-    if noise.unit:
-        linear = noise.unit**2 / (math.hypot(noise.unit, mean) + mean)
-    allowed = sigmas**2 / (2 * answers)
-    if mean == 0:
-        return 0, linear / square * math.expm1(square * allowed)
-
-    def deviance(candidate: float) -> float:
-        """Half the deviance of one answer: the integral of (μ − mean) ÷ variance."""
-        growth = math.log((linear + square * candidate) / (linear + square * mean))
-        if linear < 1e-6 * mean:
-            return (growth + mean / candidate - 1) / square
-        return growth / square + mean / linear * (growth - math.log(candidate / mean))
+    """The mean errors of that family of noise from which the measured `mean` could have come."""
 
     def end_towards(outside: float) -> float:
-        inside = mean
+        inside = max(mean, outside / _WIDEST**2)
         for _ in range(_HALVINGS):
-            middle = math.sqrt(inside * outside)
-            if deviance(middle) < allowed:
+            middle = math.sqrt(inside) * math.sqrt(outside)
+            if answers < answers_to_rule_out(noise, mean, middle, sigmas):
                 inside = middle
             else:
                 outside = middle
         return outside
 
-    return end_towards(mean / _WIDEST), end_towards((mean + linear) * _WIDEST)
+    low = end_towards(mean / _WIDEST) if mean else 0
+    return low, end_towards((mean + noise.unit) * _WIDEST)
+
+
+def answers_to_rule_out(
+    noise: NoiseDistribution, mean: float, candidate: float, sigmas: float
+) -> float:
+    """How many answers with that `mean` error show that the noise's is not `candidate`.
+
+    This is a likelihood-ratio test. Its variance comes from the family of noise and not from the
+    sample, so that a few answers which happen to be alike prove nothing.
+    """
+    # At a mean μ, an absolute error has a variance of about linear × μ + square × μ². The first
+    # term is that of rounded errors, which are rare events where the noise is small.
+    square = GAUSSIAN_SPREAD if noise.is_gaussian else 1
+    linear = noise.unit**2 / (math.hypot(noise.unit, mean) + mean) if noise.unit else 0
+
+    # The evidence of one answer is the integral of (μ − mean) ÷ variance, up to the candidate.
+    growth = math.log1p(square * (candidate - mean) / (linear + square * mean))
+    if mean == 0:
+        evidence = growth / square
+    elif linear < 1e-6 * mean:
+        evidence = (growth + mean / candidate - 1) / square
+    else:
+        evidence = growth / square + mean / linear * (growth - math.log(candidate / mean))
+    return sigmas**2 / (2 * evidence) if evidence > 0 else math.inf
 
 
 def is_too_exact(exact_share: float, answers: float, chance: float) -> bool:

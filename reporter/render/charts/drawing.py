@@ -11,6 +11,7 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from reporter.render.charts import specs
 from reporter.render.charts.budget import draw_budget
 from reporter.render.charts.curves import draw_curves
+from reporter.render.charts.declared_noise import draw_declared_noise
 from reporter.render.charts.flat_svg import flatten_svg
 from reporter.render.charts.guide import draw_guide
 from reporter.render.charts.noise import draw_noise
@@ -23,6 +24,7 @@ from reporter.render.fonts import HOUSE_FAMILY, Fonts
 _DRAW: dict[type, Callable[[Any, float], Axes]] = {
     specs.BudgetChart: draw_budget,
     specs.CurvesChart: draw_curves,
+    specs.DeclaredNoiseChart: draw_declared_noise,
     specs.GuideChart: draw_guide,
     specs.SweepChart: draw_sweep,
     specs.RankingChart: draw_ranking,

@@ -9,6 +9,7 @@ from reporter.analysis.findings.series import position
 from reporter.analysis.findings.sweeps import Sweep
 from reporter.language import numbers
 from reporter.narrative.guide import GuideView
+from reporter.narrative.noise import NoiseCurve
 from reporter.narrative.plan import CurveView
 from reporter.narrative.release import SeriesView
 from reporter.narrative.sweeps import MOST_HIGHLIGHTED
@@ -165,6 +166,16 @@ class ChartRegistry:
             band_names=[self._say("charts", "band", use) for use in uses],
             x_title=self._label("charts", "true_count"),
             y_title=self._say("charts", "relative_error"),
+        )
+        return self._add(chart)
+
+    def declared_noise(self, curve: NoiseCurve) -> str:
+        """A chart of the measured errors over the curve of the noise that was declared."""
+        chart = specs.DeclaredNoiseChart(
+            curve=curve,
+            line_names=[self._say("noise", "measured_line"), self._say("noise", "declared_line")],
+            x_title=self._say("noise", "error_axis"),
+            y_title=self._say("noise", "share_axis"),
         )
         return self._add(chart)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from reporter.analysis.findings.sweeps import Sweep
 from reporter.narrative.guide import Bar
+from reporter.narrative.noise import NoiseCurve
 from reporter.render.charts.line_styles import LineStyle
 
 WIDTH = 498  # the width of the text
@@ -127,4 +128,24 @@ class BudgetChart:
     height: int = 140
 
 
-Chart = BudgetChart | CurvesChart | GuideChart | SweepChart | RankingChart | SizesChart | NoiseChart
+@dataclass(frozen=True)
+class DeclaredNoiseChart:
+    """A line chart of how many answers are off by more than each error, over the declared curve."""
+
+    curve: NoiseCurve
+    line_names: Sequence[str]  # for the measured line and the declared one
+    x_title: str
+    y_title: str
+    height: int = 140
+
+
+Chart = (
+    BudgetChart
+    | CurvesChart
+    | DeclaredNoiseChart
+    | GuideChart
+    | SweepChart
+    | RankingChart
+    | SizesChart
+    | NoiseChart
+)
