@@ -47,8 +47,9 @@ class NoiseDistribution:
     def mean_abs_error(self) -> float:
         """The error that an answer has on average."""
         if self.unit and self.scale < SMOOTH_FROM * self.unit:
-            multiples = np.arange(math.ceil(TAIL_SCALES * self.scale / self.unit) + 1)
-            return float(self.unit * self.share_above(multiples * self.unit).sum())
+            count = math.ceil(TAIL_SCALES * self.scale / self.unit) + 1
+            errors: Floats = np.arange(count, dtype=np.float64) * self.unit
+            return float(self.unit * self.share_above(errors).sum())
         if self.is_gaussian:
             return self.scale * math.sqrt(2 / math.pi)
         return self.scale
