@@ -130,7 +130,7 @@ def test_a_row_that_pools_suppressed_groups_is_set_aside(pool, by, spark):
     write("r.csv", f"town,age,count\n{pool},8\na,1,22\n")
     report = read("r.csv", **options)
     assert (errors(report), report.settings[0].mean_abs_error_released) == ([[3]], 2)
-    assert inferred(report)["pooled groups"] == "1 row with the key *, set aside"
+    assert inferred(report)["pooled groups"] == "1 row with the key * (set aside)"
     assert "Set aside 1 row" in hints("r.csv", **options)[0]
 
 

@@ -42,7 +42,7 @@ def join_to_truth(release: NormalizedScan, truth: NormalizedScan) -> Join:
     if skips_pooled_rows:
         rows = f"{counted(release_survey.pooled_rows, 'row')} with the key {POOLED}"
         inferences += (
-            Inference("pooled groups", f"{rows}, set aside", "a key of the release only"),
+            Inference("pooled groups", f"{rows} (set aside)", "the truth's lack of that key"),
         )
         hints += (
             f"Set aside {rows}, which the truth lacks. Such a row pools the suppressed groups, "

@@ -59,7 +59,9 @@ def find_margins(truth: NormalizedScan, dividing: Sequence[str]) -> Margins:
     if confirmed:
         columns = listed(names[key] for key in labels if key in confirmed)
         inferences = (
-            Inference("margins", f"in {columns}, left out of the scale", "totals that agree"),
+            Inference(
+                "margins", f"the totals in {columns} (not added to the scale)", "their true counts"
+            ),
         )
     hints = []
     for key, label in labels.items():
