@@ -37,6 +37,8 @@ def build(files, *options):
         ({"r.csv": "bin,true,output\n1,50,51\n2,70,73\n"}, [2]),
         ({"r.csv": "epsilon,mae_a,mae_b\n1,2,6\n"}, [2, 6]),
         ({"r.csv": "epsilon,dp_mae,exact_mae\n1,6,2\n"}, [6, 2]),
+        ({"r.csv": "bucket,unnoised_metric,noise\na,10,1\nb,20,-3\n"}, [2]),
+        ({"r.csv": "bucket,true,Noise\na,10,1\nb,20,-3\n"}, [2]),
         ({"r.csv": "10,21\n9,13\n", "t.csv": "9,10\n10,20\n"}, [2]),
         ({"r.csv": "k,count\na,6\n", "t.csv": "k,s,j,count\na,f,x,1\na,m,x,1\na,m,y,2\n"}, [2]),
         ({"r.csv": "seed,k,j,mae\n1,1,5,1\n2,1,5,3\n1,2,5,5\n2,2,5,7\n"}, [2, 6]),

@@ -16,7 +16,7 @@ from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.sums.aggregate import EngineSums, sum_answers
 from reporter.ingest.schema.column_map import ScanGroup
-from reporter.ingest.vocabulary.roles import NUMBER_FIELDS
+from reporter.ingest.vocabulary.roles import NOISE, NUMBER_FIELDS
 from reporter.tallies.declared import BY_TRIAL
 from reporter.tallies.reading import Inference
 from reporter.tallies.request import TallyRequest
@@ -38,7 +38,8 @@ class FirstPass:
     @property
     def has_count(self) -> bool:
         """Whether every input gives a count, and not only other measures."""
-        has_noisy = all("noisy_answer" in group.mapping.roles for group in self.scan.groups)
+        noisy_roles = {"noisy_answer", NOISE}
+        has_noisy = all(noisy_roles & group.mapping.roles.keys() for group in self.scan.groups)
         has_true = all("true_answer" in group.mapping.roles for group in self.truth.groups)
         return has_noisy and has_true
 
@@ -50,6 +51,8 @@ def first_pass(
     true_columns = value_columns(job, "true")
     noisy_columns = value_columns(job, "noisy")
     if not truth_groups:
+        if any(NOISE in group.mapping.roles for group in groups):
+            noisy_columns.append(NOISE)
         scan = NormalizedScan(job, groups, true_columns + noisy_columns)
         return _sum_counts(scan, None, table_name)
 
@@ -116,7 +119,11 @@ def _answers_sql(source: Join | NormalizedScan) -> str:
     """The source's rows, with the columns that they lack to be an `AnswerRelation`."""
     if isinstance(source, Join):
         return f"SELECT *, scale AS records FROM ({source.sql()})"
-    return f"SELECT *, scale AS records, TRUE AS expected FROM ({source.sql()})"
+    columns = ["*"]
+    if NOISE in source.values:
+        columns = [name for name in [*source.names, "source", "fault"] if name != "noisy_answer"]
+        columns.append(f"coalesce(noisy_answer, true_answer + {NOISE}) AS noisy_answer")
+    return f"SELECT {', '.join(columns)}, scale AS records, TRUE AS expected FROM ({source.sql()})"
 
 
 def _count_quantity(job: Job, table_name: str | None) -> Quantity:

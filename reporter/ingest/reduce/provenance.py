@@ -6,10 +6,10 @@ from dataclasses import replace
 from string import digits
 
 from reporter.ingest.job import Job
-from reporter.ingest.options import stated_roles
 from reporter.ingest.reduce.results import ReducedTable
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.constants import PARTITION
+from reporter.ingest.schema.noise import stated_columns
 from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.schema.places import PLACES
 from reporter.ingest.table import Column, Origin, Table
@@ -143,7 +143,7 @@ def _column_uses(table: Table, mapping: ColumnMap, job: Job) -> tuple[ColumnUse,
     patterns = []
     for role, matches in mapping.paired.items():
         paired.update(matches.values())
-        patterns.append(ColumnUse(stated_roles(job.options)[role], role))
+        patterns.append(ColumnUse(stated_columns(job.options)[role], role))
 
     uses = _use_by_column(mapping)
     shown = [column for column in columns if column in uses and column not in paired]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from reporter.ingest.table import Column, Table
-from reporter.ingest.vocabulary.roles import ERROR_FIGURES, NUMBER_FIELDS, ROLES
+from reporter.ingest.vocabulary.roles import ERROR_FIGURES, NOISE, NUMBER_FIELDS, ROLES
 from reporter.tallies.reading import Inference, Shape
 
-NUMBER_ROLES = (*NUMBER_FIELDS, "true_answer", "noisy_answer", *ERROR_FIGURES)
+NUMBER_ROLES = (*NUMBER_FIELDS, "true_answer", "noisy_answer", NOISE, *ERROR_FIGURES)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from reporter.ingest.options import InputOptions
 from reporter.ingest.schema import constants, decimals, patterns, places, requirements, totals
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable, ScanGroup, map_each
 from reporter.ingest.schema.joins import map_join
+from reporter.ingest.schema.noise import check_noise_options
 from reporter.ingest.schema.parameters import with_parameters
 from reporter.ingest.schema.plain_numbers import with_plain_numbers
 from reporter.ingest.schema.shapes import map_alone
@@ -62,6 +63,7 @@ def _prepare_and_check(
     tables = places.with_place_columns(both_sides[: len(tables)], options, is_truth=False)
     if options.suppressed:
         tables = [_without_markers(table, options.suppressed) for table in tables]
+    check_noise_options(tables[0], options, is_joined=is_joined)
     requirements.check_named_columns(tables + truths, options)
     requirements.check_measures(both_sides, options, is_joined=is_joined)
     return tables, truths

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from reporter.ingest.schema.column_map import ColumnMap
-from reporter.ingest.schema.columns import is_numeric, stored_columns
+from reporter.ingest.schema.columns import find_loosely, is_numeric, stored_columns
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.roles import (
     ANSWERS,
     MEAN_ERRORS,
+    NOISE,
     is_error,
     is_statistic,
     role_of,
@@ -20,7 +21,8 @@ from reporter.ingest.vocabulary.roles import (
 from reporter.ingest.wording import each_with
 
 MOST_COMPARED = 12  # columns or patterns, since each is compared with every other
-CENSUS_TRUTHS = ("sf", "sf1", "cef")  # the US census's summary file and its edited file
+# The US census's summary file and its edited file, and Privacy Sandbox's word for a true value.
+TRUTH_WORDS = ("sf", "sf1", "cef", "unnoised")
 
 _Family = dict[str, Column]  # the columns that a pattern matches, by what its * stands for
 
@@ -63,6 +65,23 @@ def guess_errors(mapping: ColumnMap) -> list[str]:
         if role in MEAN_ERRORS and not any(map(is_statistic, family)):
             return ["--column", f"{role}={pattern}"]
     return []
+
+
+def guess_noise(table: Table, mapping: ColumnMap) -> list[str]:
+    """Return arguments for a true answer and a column called "noise", if that is ever negative."""
+    columns = stored_columns(mapping.unassigned)
+    noise = find_loosely(columns, NOISE)
+    if noise is None or "noisy_answer" in mapping.roles:
+        return []
+    if not any(cell.startswith("-") for cell in table.sample_of(noise)):
+        return []
+    stated = [f"{NOISE}={noise.label}"]
+    if "true_answer" not in mapping.roles:
+        truths = [column for column in columns if _answer_role_in(column.name) == "true_answer"]
+        if len(truths) != 1:
+            return []
+        stated.insert(0, f"true_answer={truths[0].label}")
+    return each_with("--column", stated)
 
 
 def _paired_families(table: Table, columns: list[Column]) -> tuple[list[_Side], list[str]]:
@@ -156,7 +175,7 @@ def _number_pairs(table: Table, first: Column, second: Column) -> list[tuple[flo
 
 def _answer_role_in(name: str) -> str | None:
     for word in words_of(name):
-        if word in CENSUS_TRUTHS:
+        if word in TRUTH_WORDS:
             return "true_answer"
         if role_of(word) in ANSWERS:
             return role_of(word)

@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from reporter.errors import InputError
-from reporter.ingest.options import InputOptions, stated_roles
+from reporter.ingest.options import InputOptions
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import find, is_nameless, labels_of, row_numbers
+from reporter.ingest.schema.noise import stated_columns
 from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.schema.sides import map_side, refuse_unlikely_count
 from reporter.ingest.schema.tuples import SPLIT_OVER, split_tuple
@@ -160,7 +161,7 @@ def _pair_by_index(pairing: _Pairing) -> None:
 def _keep_chosen_keys(pairing: _Pairing, options: InputOptions) -> None:
     """Keep the keys that --key names, and those that --column implies."""
     chosen = {header_key(name) or name for name in options.key}
-    if "query" in stated_roles(options):
+    if "query" in stated_columns(options):
         chosen.add("query")
     has_patterns = pairing.release_map.paired or pairing.truth_map.paired
     if has_patterns and VARIABLE.name in pairing.keys:

@@ -8,13 +8,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from reporter.errors import InputError
-from reporter.ingest.options import InputOptions, stated_roles
+from reporter.ingest.options import InputOptions
 from reporter.ingest.schema.column_map import ColumnMap, answer_role
 from reporter.ingest.schema.columns import stored_columns, with_constant
+from reporter.ingest.schema.noise import stated_columns
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.roles import (
     ANSWERS,
     ERROR_FIGURES,
+    NOISE,
     could_be_key,
     is_timing,
     role_of,
@@ -30,8 +32,8 @@ ALGORITHM = replace(VARIABLE, name="algorithm")
 def stated_patterns(table: Table, options: InputOptions) -> dict[str, str]:
     """Return the patterns that --column gives, by role and the longer first."""
     patterns = {}
-    for role, name in sorted(stated_roles(options).items(), key=lambda item: -len(item[1])):
-        if role not in (*ANSWERS, *ERROR_FIGURES) or name.count("*") != 1:
+    for role, name in sorted(stated_columns(options).items(), key=lambda item: -len(item[1])):
+        if role not in (*ANSWERS, NOISE, *ERROR_FIGURES) or name.count("*") != 1:
             continue
         # A column that is itself called "count*" is no pattern.
         if not any(column.name == name for column in table.columns):

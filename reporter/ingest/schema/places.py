@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reporter.ingest.options import InputOptions, stated_roles
+from reporter.ingest.options import InputOptions
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
 from reporter.ingest.schema.columns import find, with_constant
 from reporter.ingest.schema.constants import partition_in
+from reporter.ingest.schema.noise import stated_columns
 from reporter.ingest.sources.origins import STANDARD_INPUT
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.budgets import BUDGET, TRIAL
@@ -26,7 +27,7 @@ def with_place_columns(
     """Add `folder` and `file` where an option names them. `with_place_values` fills them later."""
     # They are never keys, since a report lists its inputs by name.
     names = [*options.by, *options.tune, *options.ignore]
-    names += [name for role, name in stated_roles(options).items() if role != "query"]
+    names += [name for role, name in stated_columns(options).items() if role != "query"]
     wanted = [place for place in PLACES if any(find([place], name) for name in names)]
     if is_truth:  # it gets only the folder, and only where each folder has a truth of its own
         is_spread = len({_folders_of(table, ColumnMap(available=())) for table in tables}) > 1

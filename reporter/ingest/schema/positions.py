@@ -8,11 +8,12 @@ import numpy as np
 
 from reporter.errors import InputError
 from reporter.ingest.job import Job
-from reporter.ingest.options import InputOptions, other_measures, stated_roles
+from reporter.ingest.options import InputOptions, other_measures
 from reporter.ingest.schema.column_map import answer_role
 from reporter.ingest.schema.columns import find, is_nameless, is_numeric, value_columns
 from reporter.ingest.schema.headers import columns_fit, may_have_zero_header
 from reporter.ingest.schema.measures import metrics_in
+from reporter.ingest.schema.noise import stated_columns
 from reporter.ingest.schema.pairing import is_keyed_by_index
 from reporter.ingest.schema.sides import map_side
 from reporter.ingest.table import (
@@ -59,7 +60,7 @@ def is_unnamed(table: Table) -> bool:
 
 def is_matched_by_position(release: Table, truth: Table, options: InputOptions) -> bool:
     """Tell whether a release has no keys, so that only their order ties its values to the truth."""
-    count_names = [name for role, name in stated_roles(options).items() if role in ANSWERS]
+    count_names = [name for role, name in stated_columns(options).items() if role in ANSWERS]
     if _has_unnamed_keys(release, count_names) or _has_unnamed_keys(truth, count_names):
         return False
     lacks_counts = _has_only_statistics(release) or _has_only_statistics(truth)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reporter.errors import InputError
-from reporter.ingest.options import InputOptions, stated_roles, subgroup_names
+from reporter.ingest.options import InputOptions, subgroup_names
 from reporter.ingest.schema.column_map import ColumnMap, answer_role, opposite_role
 from reporter.ingest.schema.columns import (
     find,
@@ -15,6 +15,7 @@ from reporter.ingest.schema.columns import (
     value_columns,
 )
 from reporter.ingest.schema.measures import with_measures
+from reporter.ingest.schema.noise import stated_columns
 from reporter.ingest.schema.patterns import stated_patterns, with_pairs
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.budgets import BUDGET
@@ -70,7 +71,7 @@ def _map_as_stated(table: Table, options: InputOptions, *, is_joined: bool) -> C
 
 def _roles_stated_of(table: Table, options: InputOptions, *, is_joined: bool) -> dict[str, str]:
     """The names that --column gives for this table, by role. Patterns are left out."""
-    stated = stated_roles(options)
+    stated = stated_columns(options)
     left_out = set(stated_patterns(table, options))
     if is_joined and stated.keys() >= set(ANSWERS):
         true = find(table.columns, stated["true_answer"])

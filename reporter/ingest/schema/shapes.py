@@ -6,7 +6,8 @@ from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, count_measure
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import is_nameless, labels_of
-from reporter.ingest.schema.guesses import guess_answers, guess_errors
+from reporter.ingest.schema.guesses import guess_answers, guess_errors, guess_noise
+from reporter.ingest.schema.noise import check_noise
 from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.schema.roles import assign_roles, two_candidates
 from reporter.ingest.sources import dpbench
@@ -19,6 +20,7 @@ from reporter.ingest.vocabulary.roles import (
     COUNT_NAMES,
     ERROR_FIGURES,
     MEAN_ERRORS,
+    NOISE,
     SEED_NAMES,
     could_be_key,
     header_key,
@@ -35,11 +37,13 @@ def map_alone(table: Table, options: InputOptions) -> ColumnMap:
     if mapping.paired.keys() & ERROR_FIGURES:
         return _map_errors_by_algorithm(table, mapping, options)
     # Beside "noisy_count", a plain "count" is the true one, and the other way round.
-    needed = ["true_answer"] if mapping.wide else ANSWERS
+    needed = ["true_answer"] if mapping.wide or NOISE in mapping.roles else ANSWERS
     missing = [role for role in needed if role not in mapping.roles]
     counts = [column for column in mapping.unassigned if header_key(column.name) in COUNT_NAMES]
     if len(missing) == len(counts) == 1:
         mapping = mapping.with_inferred_role(missing[0], counts[0], "the other column of counts")
+    if NOISE in mapping.roles:
+        check_noise(table, mapping)
     has_no_count = mapping.measures and not count_measure(options) and not mapping.wide
     if has_no_count or all(role in mapping.roles for role in needed):
         return _map_answers(table, mapping, options)
@@ -147,6 +151,13 @@ def _no_shape(table: Table, mapping: ColumnMap, options: InputOptions) -> InputE
             "with --truth; otherwise add a header such as query,true_answer,noisy_answer."
         )
     its_columns = f"Its columns are {labels_of(table.all_columns)}."
+    if noise := guess_noise(table, mapping):
+        return suggesting(
+            f"{origin} has no noisy_answer column. {its_columns} If it has the noise that was "
+            f"added to each true answer, give {spelt_out(noise)}. Otherwise name the noisy "
+            "answers with --column noisy_answer=NAME.",
+            noise,
+        )
     arguments, is_clear = guess_answers(table, mapping)
     if arguments:
         swap = "" if is_clear else ", or the other way round"

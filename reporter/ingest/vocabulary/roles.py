@@ -37,7 +37,8 @@ _NAMES = {
     "max_scaled_error": "maxscalederror typeilinf",
     "scaled_l2_error": "scaledl2error typeil2",
 }
-ROLES = tuple(_NAMES)
+NOISE = "noise"  # a role that no header has by its name alone
+ROLES = (*_NAMES, NOISE)
 
 
 def _roles_by_name() -> dict[str, str]:

@@ -12,7 +12,7 @@ from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.table import Column
 from reporter.ingest.vocabulary.numerals import is_number, mark_shown_by
-from reporter.ingest.vocabulary.roles import MEAN_ERRORS
+from reporter.ingest.vocabulary.roles import MEAN_ERRORS, NOISE
 from reporter.ingest.wording import argument, quoted
 
 
@@ -50,6 +50,7 @@ _RANGES = {
     "noisy_answer": _ValidRange(
         "abs({0}) <= 1e100", "a noisy answer must be finite (and below 1e100)"
     ),
+    NOISE: _ValidRange("abs({0}) <= 1e99", "noise must be finite (and below 1e99)"),
     "true_count": _ValidRange(
         "{0} BETWEEN 0 AND 1e18", "a true count must be finite and not negative"
     ),
@@ -61,7 +62,7 @@ _RANGES = {
     "scaled_l2_error": _ERROR_RANGE,
     "queries": _ValidRange(_IS_WHOLE, "a number of queries must be whole and above 0"),
 }
-_REQUIRED = ("scale", "true_answer", "true_count", "true_sum")  # an empty group has no mean
+_REQUIRED = ("scale", "true_answer", "true_count", "true_sum", NOISE)  # an empty group has no mean
 # What spreadsheets, R, pandas and SQL write for the sum or the mean of nothing, in lower case.
 _NO_VALUE = "^(|-?nan|#?n/?a|<na>|null|none|#div/0!|[-–—.]+)$"
 
@@ -210,7 +211,7 @@ def _explain_invalid(role: str, column: Column, decimal: str, text: str) -> str:
             f"{found}. Correct it or, if the answer was not released, leave it empty or give "
             f"--suppressed {argument(text)}."
         )
-    if role.startswith("true_") or role in MEAN_ERRORS or column.taken_from:
+    if role.startswith("true_") or role in (*MEAN_ERRORS, NOISE) or column.taken_from:
         return f"{found}. Correct it."
     instead = f"--ignore {argument(column.label)}"
     if role == "scale":
