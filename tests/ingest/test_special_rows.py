@@ -146,3 +146,12 @@ def test_a_star_that_the_truth_has_is_compared():
 def test_a_pooled_row_beside_true_counts_is_refused(true):
     write("a.csv", f"town,true,noisy\n*,{true},8\na,20,22\n")
     assert "line 2: a row with the key * pools" in refusal("a.csv", scale="sum")
+
+
+def test_a_finer_truth_is_not_added_up_with_its_margins():
+    write("r.csv", "sex,count\nf,31\nm,73\n")
+    options = {"truth": "t.csv", "scale": "sum", "ignore": "age"}
+    write("t.csv", f"sex,age,count {CELLS} {BY_SEX}".format("Total").replace(" ", "\n"))
+    assert 't.csv: the rows with "Total" in "age" add up' in refusal("r.csv", **options)
+    write("t.csv", f"sex,age,count {CELLS}".replace(" ", "\n"))
+    assert errors(read("r.csv", **options)) == [[2]]

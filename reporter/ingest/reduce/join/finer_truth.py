@@ -5,6 +5,7 @@ from reporter.ingest.reduce.derived.measures import zero_if_missing
 from reporter.ingest.reduce.join.joined_rows import JoinColumns, is_true_mean
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.sums.exact import exact_total
+from reporter.ingest.reduce.sums.margins import margins_among
 from reporter.ingest.wording import each_with, listed, quoted, spelt_out
 from reporter.tallies.reading import Inference
 
@@ -25,12 +26,25 @@ def added_up_truth(truth: NormalizedScan) -> tuple[str, tuple[Inference, ...]]:
             f"{truth.tables[0].origin} is finer than the release, and its means cannot be added "
             "up. Give the true means of the release's own groups."
         )
+    if "true_answer" in truth.groups[0].mapping.roles and not truth.job.asked.levels_add_up:
+        _refuse_margins(truth)
     totals = ", ".join(
         f"{exact_total(engine, zero_if_missing(name))} AS {name}" for name in truth.values
     )
     names = listed(column.label for column in ignored_keys)
     inference = Inference("true counts", f"added up over {names}", "--ignore")
     return f"SELECT {groups}, {totals} {grouped}", (inference,)
+
+
+def _refuse_margins(truth: NormalizedScan) -> None:
+    """Refuses to add up a key that has its own totals, which would double every true count."""
+    margins = margins_among(truth, truth.carried)
+    for name, label in margins.items():
+        table, column = truth.columns_behind(name)[0]
+        raise InputError(
+            f"{table.origin}: the rows with {quoted(label)} in {quoted(column.label)} add up the "
+            "others, so adding up the truth would count its records twice. Remove those rows."
+        )
 
 
 def refuse_finer_subgroups(truth: NormalizedScan, true_counts: str, columns: JoinColumns) -> None:

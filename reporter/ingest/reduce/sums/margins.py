@@ -74,6 +74,17 @@ def find_margins(truth: NormalizedScan, dividing: Sequence[str]) -> Margins:
     return Margins(fields, layer_counts, inferences, tuple(hints))
 
 
+def margins_among(truth: NormalizedScan, columns: Sequence[str]) -> dict[str, str]:
+    """The label of the margins in each of these columns that proves to have some."""
+    labels = _margin_labels(truth, [*columns, *truth.keys])
+    if labels.keys().isdisjoint(columns):
+        return {}
+    confirmed: set[str] = set()
+    for layers in _fetch_layers(truth, truth.fields, list(labels)).values():
+        confirmed |= _confirmed_margins(layers)[0]
+    return {column: labels[column] for column in columns if column in confirmed}
+
+
 def _is_margin(truth: NormalizedScan, key: str) -> str:
     """SQL for whether a row's label is one that margins have."""
     engine = truth.job.engine
