@@ -1,6 +1,5 @@
 """What analysts can work out from the counts: one finding for each total, share and ranking."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +9,6 @@ from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.findings.exchangeability import ALIKE
 from reporter.analysis.findings.lean import STRONG
-from reporter.analysis.statistics.t_tests import two_sided_p
 from reporter.narrative.guide import Rating, is_public, leaning
 from reporter.narrative.scorecard import PartRow, part_row
 from reporter.record.report import Report
@@ -22,7 +20,6 @@ RankingCase = Literal["all", "steady", "varies"]
 
 MOST_WHOLES = 3  # grand totals
 NOTABLE = 0.25  # a bias of this share of the average error
-ALPHA = 0.05  # of the test for a bias
 
 
 @dataclass(frozen=True)
@@ -137,7 +134,7 @@ def _total(report: Report, row: PartRow, public: bool) -> TotalView:
     total = row.setting
     source = next(setting for setting in report.settings if _is_source(setting, total))
     bias = total.bias or 0
-    case = _total_case(total, source)
+    case = _total_case(total, source, is_biased=row.index in report.biased_totals)
     return TotalView(
         row=row,
         source=source,
@@ -157,11 +154,11 @@ def _is_source(setting: Setting, total: Setting) -> bool:
     return setting.key_without("table", "measure") == total.key_without("table", "measure")
 
 
-def _total_case(total: Setting, source: Setting) -> TotalCase:
+def _total_case(total: Setting, source: Setting, *, is_biased: bool) -> TotalCase:
     if not total.abs_error:
         return "exact"
     if abs(total.bias or 0) >= NOTABLE * total.abs_error:
-        return "piles_up" if _is_beyond_chance(total) else "unproven"
+        return "piles_up" if is_biased else "unproven"
     if ALIKE * (total.relative_error or 0) < (source.relative_error or 0):
         return "cancels"
     return "no_gain"
@@ -174,15 +171,6 @@ def _cause_of_bias(bias: float, source: Setting) -> BiasCause | None:
     if bias > 0 and has_smallest_counts and not source.negative_share:
         return "no_negatives"
     return None
-
-
-def _is_beyond_chance(total: Setting) -> bool:
-    """Whether a t-test finds the bias real: over the trials, or with one, over its totals."""
-    spread, sample = total.bias_standard_error, total.trials
-    if spread is None:
-        sample = total.answers
-        spread = (total.spread or 0) / math.sqrt(max(sample - 1, 1))
-    return sample > 1 and two_sided_p(total.bias or 0, spread, sample - 1) < ALPHA
 
 
 def _worst_class(total: Setting, tolerance: float, *, public: bool) -> ClassBias | None:

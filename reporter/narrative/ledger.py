@@ -1,11 +1,12 @@
 """The section "The privacy budget": a line for what each part spends, and the total."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.findings.series import order_of, position
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
@@ -25,6 +26,7 @@ class LedgerLine:
     first: Setting
     last: Setting
     parts: int
+    declared: tuple[Setting, ...]  # the measures of `first` whose noise was declared
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class LedgerView:
     heading: Heading
     lines: Cut[LedgerLine]
     has_delta: bool
+    has_noise: bool
     has_threshold: bool
     other_budgets: bool  # the input also has these parts at other budgets
     odds: int | None  # right guesses in 100, rounded up; None where the total gives no such bound
@@ -57,11 +60,13 @@ def ledger_view(report: Report) -> LedgerView | None:
     odds = None
     if ledger.odds and not rules_little_out:
         odds = math.ceil(100 * ledger.odds)  # a bound that is rounded down is no bound
+    lines = _lines(parts, [report.settings[index] for index in sorted(report.release)])
     return LedgerView(
         ledger=ledger,
         heading=_heading(ledger),
-        lines=cut(_lines(parts), MOST_LINES),
+        lines=cut(lines, MOST_LINES),
         has_delta=any(row.delta is not None for row in ledger.rows),
+        has_noise=any(line.declared for line in lines),
         has_threshold=any(part.threshold for part in parts),
         other_budgets=other_budgets,
         odds=odds,
@@ -77,22 +82,30 @@ def _heading(ledger: Ledger) -> Heading:
     return "single" if len(ledger.rows) == 1 else "not_added"
 
 
-def _lines(parts: list[Setting]) -> list[LedgerLine]:
-    lines = []
+def _lines(parts: list[Setting], release: list[Setting]) -> list[LedgerLine]:
+    with_noise = [setting for setting in release if setting.noise_check]
+    declared = grouped(with_noise, lambda setting: setting.origin)
+    return [
+        LedgerLine(run[0], run[-1], len(run), tuple(declared.get(run[0].origin, ())))
+        for run in _runs(parts)
+    ]
+
+
+def _runs(parts: list[Setting]) -> Iterator[list[Setting]]:
+    """The parts that share each line."""
     for _, of_table in groupby(parts, lambda part: part.table):
         table = list(of_table)
         dates = [_date_of(part) for part in table]
         if order_of(dates) != "dates":
-            lines += [LedgerLine(part, part, 1) for part in table]
+            yield from ([part] for part in table)
             continue
         table.sort(key=lambda part: position(_date_of(part), "dates") or 0)
         for _, alike in groupby(table, lambda part: (part.budget_kind, part.budget, part.delta)):
             run = list(alike)
             if len(run) >= LONG_RUN:
-                lines.append(LedgerLine(run[0], run[-1], len(run)))
+                yield run
             else:
-                lines += [LedgerLine(part, part, 1) for part in run]
-    return lines
+                yield from ([part] for part in run)
 
 
 def _date_of(part: Setting) -> str:

@@ -22,6 +22,7 @@ from reporter.analysis.findings.ranking import AlgorithmRanking, rank_algorithms
 from reporter.analysis.findings.series import Series, find_series
 from reporter.analysis.findings.sizes import SizeBurden, size_burden
 from reporter.analysis.findings.sweeps import Trends, find_trends
+from reporter.analysis.findings.totals import biased_totals
 from reporter.analysis.findings.tuning import Tuning, tuning_beside
 from reporter.analysis.findings.usability import CountRow, analysts_table
 from reporter.analysis.findings.warnings import Caveat, find_caveats
@@ -100,6 +101,7 @@ class Report:
     part_checks: tuple[PartChecks, ...] = ()  # of each part of the release that is judged
     budget: Ledger | None = None  # what the focus's release spends
     plan: Plan | None = None  # None where no criterion limits the release's error
+    biased_totals: tuple[int, ...] = ()  # the totals in which errors pile up, beyond chance
 
     @property
     def release(self) -> tuple[int, ...]:
@@ -191,6 +193,7 @@ def compose(
         rankings=evaluation.rankings,
         part_checks=checks_on(release, checks),
         budget=ledger,
+        biased_totals=biased_totals(settings),
         plan=plan_of(settings, options.criteria, release, ledger, faults),
     )
 

@@ -25,6 +25,8 @@ def test_every_command_succeeds(tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    assert "Verdict: pass" in done.stdout
+    assert re.findall(r"^Verdict: (\w+)\.", done.stdout, re.M) == ["fail", "pass"]
+    (quoted,) = re.findall(r"```text\n(.*?)```", page, re.S)
+    assert " ".join(quoted.split()) in done.stdout
     made = ("review/report.pdf", "brief/report.docx", "brief-es/report.pdf", "annotated.csv")
     assert all((tmp_path / "output" / "tutorial" / name).is_file() for name in made)

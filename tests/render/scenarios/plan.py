@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from tests.makers import sweep
+from tests.makers import SAMPLES, sweep
 from tests.plan.inputs import (
     FLAT,
     average,
@@ -35,6 +35,12 @@ def budget_moves_between_tables(build):
     views = build(criteria=criteria, budget={"max": 0.25}, **release(A=0.05, B=0.2)).audit
     assert (views.plan.heading, views.plan.is_likely) == ("move", True)
     assert (views.ledger.heading, views.ledger.odds) == ("total", math.ceil(56.2))
+
+
+def the_sample_fails_at_first(build):
+    built = build(config=SAMPLES / "release" / "first_try.toml")
+    assert (built.report.plan.remedy, built.report.plan.proposed_total) == ("move", 0.6)
+    assert [len(line.declared) for line in built.audit.ledger.lines.shown] == [1, 1, 0]
 
 
 def a_smaller_budget_meets_the_limit_on_the_total(build):
