@@ -102,7 +102,10 @@ def _margin_labels(truth: NormalizedScan, keys: Sequence[str]) -> dict[str, str]
         searches.append(
             f"CASE WHEN NOT min({is_margin}) THEN max(CASE WHEN {is_margin} THEN {key} END) END"
         )
-    [found] = truth.job.engine.rows(f"SELECT {', '.join(searches)} FROM ({truth.sql()})")
+    # Each label is tested once, and not in every row that has it.
+    each_key = ", ".join(f"({key})" for key in keys)
+    distinct = f"SELECT {', '.join(keys)} FROM ({truth.sql()}) GROUP BY GROUPING SETS ({each_key})"
+    [found] = truth.job.engine.rows(f"SELECT {', '.join(searches)} FROM ({distinct})")
     labels = [(key, label) for key, label in zip(keys, found, strict=True) if label is not None]
     return dict(labels[:MOST_MARGIN_KEYS])
 
