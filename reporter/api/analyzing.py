@@ -129,7 +129,7 @@ class AnalysisRequest:
     show_queries: bool = False
     stored: Report | None = None  # the report that `inputs` names, if it names one
     every_group_at_every_budget: bool = False  # joins as release 0.1 did, to verify its reports
-    levels_add_up: bool = False  # counts records as releases before 0.3 did, for the same reason
+    as_before_0_3: bool = False  # reads as those releases did, for the same reason
     # What to count and to forecast, where that is not what the criteria ask for.
     metrics: Sequence[MetricRequest] | None = None
     limits: Sequence[ErrorLimit] | None = None
@@ -170,7 +170,7 @@ class AnalysisRequest:
         request = replace(
             request,
             every_group_at_every_budget=self.every_group_at_every_budget,
-            levels_add_up=self.levels_add_up,
+            as_before_0_3=self.as_before_0_3,
         )
         tallies = read_tallies(tables_of(self.inputs, self.truth, config), request, on_step)
         on_step("Computing the figures")

@@ -82,14 +82,26 @@ def _evaluate_again(
         metrics |= dict.fromkeys(result.question for result in setting.counted)
         limits |= dict.fromkeys(forecast.question for forecast in setting.forecasts or ())
     request = replace(request, metrics=list(metrics), limits=list(limits))
-    evaluation = request.read(on_step).evaluation
-    if second_format.lacks_third_figures(recorded) and not _has_settings_of(recorded, evaluation):
-        is_first = first_format.has_first_figures(recorded)
-        request = replace(request, levels_add_up=True, every_group_at_every_budget=is_first)
-        earlier = request.read(on_step).evaluation
+    if not second_format.lacks_third_figures(recorded):
+        return request.read(on_step).evaluation, False
+
+    is_first = first_format.has_first_figures(recorded)
+    as_then = replace(request, as_before_0_3=True, every_group_at_every_budget=is_first)
+    try:
+        evaluation = request.read(on_step).evaluation
+    except InputError:  # such as a map that spells a district in two ways
+        return as_then.read(on_step).evaluation, True
+    if _skips_pooled_rows(evaluation) or not _has_settings_of(recorded, evaluation):
+        earlier = as_then.read(on_step).evaluation
         if _has_settings_of(recorded, earlier):
             return earlier, True
     return evaluation, False
+
+
+def _skips_pooled_rows(evaluation: Evaluation) -> bool:
+    """Whether rows were set aside that releases before 0.3 took for invented groups."""
+    layouts = evaluation.reading.layouts
+    return any(note.subject == "pooled groups" for layout in layouts for note in layout.inferences)
 
 
 def _has_settings_of(report: Report, evaluation: Evaluation) -> bool:

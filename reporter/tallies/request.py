@@ -98,7 +98,8 @@ class TallyRequest:
     shares: tuple[Share, ...] = ()
     rankings: tuple[TopList, ...] = ()
     every_group_at_every_budget: bool = False  # as release 0.1 read them, for `verify`
-    levels_add_up: bool = False  # as releases before 0.3 counted records, for `verify`
+    # For `verify`: levels and margins add to the records, and pooled rows and maps go unchecked.
+    as_before_0_3: bool = False
 
     @property
     def derivations(self) -> dict[str, Sequence[Derivation]]:

@@ -53,6 +53,11 @@ def map_as_recorded(tables: Sequence[Table], described: Described) -> list[Mappe
 def _map_by_layout(
     tables: Sequence[Table], recorded: InputOptions, layout: Layout
 ) -> list[MappedTable]:
+    if any(use.role == "noise" for use in layout.columns):
+        raise InputError(
+            "The report was made from true answers and their noise, and so names no published "
+            "column. Build it again from the release itself, with its truth."
+        )
     keys = tuple(use.name for use in layout.columns if use.role in _KEY_ROLES)
     tables = [_with_recorded_names(table, layout) for table in tables]
     tables = constants.with_partitions(tables, recorded.model_copy(update={"key": keys}))

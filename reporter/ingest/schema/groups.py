@@ -41,7 +41,7 @@ def map_columns(
     mapped_truths = _with_number_formats(mapped_truths, job)
     for table, mapping in mapped:
         totals.refuse_totals(table, mapping)
-    if not job.asked.levels_add_up:
+    if not job.asked.as_before_0_3:
         totals.refuse_pooled_row(*mapped[0])
     # The truth of a released total does add up the other rows.
     if mapped_truths and not any(map(totals.total_label, tables)):

@@ -53,7 +53,7 @@ def with_map(
     map_rows = _store_map(engine, map_table, columns)
     matched = _match_groups(engine, source, map_rows, columns)
     _check_map(engine, origin, map_rows, matched, columns)
-    if not job.asked.levels_add_up:
+    if not job.asked.as_before_0_3:
         _check_spellings(engine, origin, matched, columns)
 
     is_match = " AND ".join(f"{cells.as_text(key)} = shared_{key}" for key in columns.shared)

@@ -26,7 +26,7 @@ def added_up_truth(truth: NormalizedScan) -> tuple[str, tuple[Inference, ...]]:
             f"{truth.tables[0].origin} is finer than the release, and its means cannot be added "
             "up. Give the true means of the release's own groups."
         )
-    if "true_answer" in truth.groups[0].mapping.roles and not truth.job.asked.levels_add_up:
+    if "true_answer" in truth.groups[0].mapping.roles and not truth.job.asked.as_before_0_3:
         _refuse_margins(truth)
     totals = ", ".join(
         f"{exact_total(engine, zero_if_missing(name))} AS {name}" for name in truth.values

@@ -38,7 +38,7 @@ def join_to_truth(release: NormalizedScan, truth: NormalizedScan) -> Join:
 
     # Where the truth has a * too, it is a label like any other.
     has_pool = release_survey.pooled_rows > 0 and truth_survey.pooled_rows == 0
-    skips_pooled_rows = has_pool and not release.job.asked.levels_add_up
+    skips_pooled_rows = has_pool and not release.job.asked.as_before_0_3
     if skips_pooled_rows:
         rows = f"{counted(release_survey.pooled_rows, 'row')} with the key {POOLED}"
         inferences += (

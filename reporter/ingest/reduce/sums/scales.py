@@ -42,7 +42,7 @@ def summed_scales(truth: NormalizedScan, counts: FetchedTallies) -> tuple[list[i
     options = truth.job.options
     dividing = [by for by, name in subgroup_columns(options).items() if name not in options.tune]
     margins = Margins()
-    if not truth.job.asked.levels_add_up:
+    if not truth.job.asked.as_before_0_3:
         levels = _level_columns(counts, dividing)
         dividing = [column for column in dividing if column not in levels]
         margins = find_margins(truth, [column for column in dividing if column in truth.by])
