@@ -117,10 +117,12 @@ def as_text(label: str) -> str:
 
 def _float_as_label(engine: Engine, cell: str, text: str, column: Column) -> str:
     """SQL for a float or a decimal as text. A long id keeps every digit."""
-    value = f"CAST({text} AS DOUBLE)" if column.kind == "float32" else cell
+    # Through text, since a float32 gains digits as a DOUBLE, and so may a decimal in DuckDB 1.
+    printed = f"CAST({text} AS DOUBLE)"
+    value = printed if column.kind == "float32" else cell
     is_long = f"abs(CAST({cell} AS DOUBLE)) >= 1e15 AND {engine.matches(text, _LONG_DECIMAL)}"
     digits = _without_trailing_zeros(engine, text)
-    return f"CASE WHEN {is_long} THEN {digits} ELSE {_number_as_label(engine, value)} END"
+    return f"CASE WHEN {is_long} THEN {digits} ELSE {_number_as_label(engine, value, printed)} END"
 
 
 def _without_trailing_zeros(engine: Engine, text: str) -> str:
@@ -128,12 +130,15 @@ def _without_trailing_zeros(engine: Engine, text: str) -> str:
     return f"CASE WHEN {text} LIKE '%.%' THEN {trimmed} ELSE {text} END"
 
 
-def _number_as_label(engine: Engine, value: str) -> str:
-    """SQL for a number as text, without a point if it is whole."""
+def _number_as_label(engine: Engine, value: str, printed: str | None = None) -> str:
+    """SQL for a number as text, without a point if it is whole.
+
+    `printed` is slower SQL for the same number, to be used only where it is not whole.
+    """
     value = f"CAST({value} AS DOUBLE)"
     whole = f"CAST(CAST({value} AS BIGINT) AS STRING)"
     is_whole = f"CASE WHEN abs({value}) <= 1e18 THEN {value} = floor({value}) END"
-    return f"CASE WHEN {is_whole} THEN {whole} ELSE {engine.double_as_text(value)} END"
+    return f"CASE WHEN {is_whole} THEN {whole} ELSE {engine.double_as_text(printed or value)} END"
 
 
 def _normalized_number(engine: Engine, text: str) -> str:
