@@ -119,6 +119,21 @@ def discrete_laplace_means(scale, answers, draws, random):
     return (inexact + beyond_one) / answers
 
 
+def test_noise_that_is_mostly_zero_is_not_failed_at_any_budget():
+    """The exact chance, where a few errors decide and a large-sample test would go wrong."""
+    worst = 0
+    for answers in (30, 50, 100, 300, 1000):
+        for epsilon in np.arange(0.2, 6, 0.05):
+            limit = failing_mean(NoiseDistribution("discrete-laplace", 1 / epsilon), answers)
+            largest_failing_total, ratio = np.ceil(limit * answers) - 1, np.exp(-epsilon)
+            inexact = np.arange(1, answers + 1)
+            of_inexact = stats.binom(answers, 2 * ratio / (1 + ratio)).pmf
+            in_total = stats.nbinom.cdf(largest_failing_total - inexact, inexact, 1 - ratio)
+            worst = max(worst, of_inexact(0) * (limit > 0) + of_inexact(inexact) @ in_total)
+    print(f"\nAt worst, {worst:.2g} of honest releases fail")
+    assert 0 < worst < 0.0005
+
+
 @pytest.mark.parametrize("answers", [30, 200])
 @pytest.mark.parametrize("family", ["laplace", "discrete-laplace", "gaussian"])
 def test_a_release_of_many_settings_is_no_likelier_to_be_failed(family, answers):
@@ -139,7 +154,7 @@ def test_a_release_of_many_settings_is_no_likelier_to_be_failed(family, answers)
 
 @pytest.mark.parametrize(
     ("answers", "continuous", "discrete"),
-    [(200, 1.54, 1.52), (2000, 1.23, 1.2), (20_000, 1.15, 1.12)],
+    [(200, 1.55, 1.48), (2000, 1.24, 1.2), (20_000, 1.15, 1.12)],
 )
 def test_the_smallest_overspending_that_is_caught_nine_times_in_ten(answers, continuous, discrete):
     """The declared ε is 1. The expected values are those in docs/noise.md."""

@@ -27,7 +27,8 @@ for name, rows_per_person in (("honest", 3), ("wrong", 1)):
     release = dp.binary_search_chain(
         lambda scale: count >> dp.m.then_laplace(scale), d_in=rows_per_person, d_out=1.0
     )
-    pandas.DataFrame({"group": groups, "count": release(records)}).to_csv(f"{name}.csv", index=False)
+    published = pandas.DataFrame({"group": groups, "count": release(records)})
+    published.to_csv(f"{name}.csv", index=False)
 """
 
 TUMULT = """
@@ -53,7 +54,6 @@ def noise_of(environment, name, flags, folder):
     )
     printed = run_in(environment, "sh", "-c", f"{build}; echo $?", cwd=folder)
     [setting] = json.loads((folder / name / "report.json").read_text("utf-8"))["settings"]
-    print(environment, name, {key: setting["noise"][key] for key in ("ratio", "implied_budget")})
     return int(printed.split()[-1]), setting["noise"]
 
 

@@ -203,7 +203,7 @@ def _unclear(check: NoiseCheck, ratio: float, dependence: float, sigmas: float) 
         ways.append(to_rule_out(TOO_MUCH_ABOVE))
     elif ratio >= MATCHES_FROM:
         ways.append(max(to_rule_out(MATCHES_FROM), to_rule_out(TOO_MUCH_ABOVE)))
-    needed = max(min(ways), FEWEST_CLEAR) * dependence
+    needed = max(min(ways) * dependence, FEWEST_CLEAR * dependence, check.clear_answers + 1)
     if needed > MOST_ANSWERS:
         return check
     second_digit = 10 ** (len(str(int(needed))) - 2)

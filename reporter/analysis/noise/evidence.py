@@ -25,18 +25,23 @@ def mean_interval(
 ) -> tuple[float, float]:
     """The mean errors of that family of noise from which the measured `mean` could have come."""
 
-    def end_towards(outside: float) -> float:
-        inside = max(mean, outside / _WIDEST**2)
+    def end_from(start: float, outside: float) -> float:
+        inside = start
         for _ in range(_HALVINGS):
             middle = math.sqrt(inside) * math.sqrt(outside)
-            if answers < answers_to_rule_out(noise, mean, middle, sigmas):
+            if answers < answers_to_rule_out(noise, start, middle, sigmas):
                 inside = middle
             else:
                 outside = middle
         return outside
 
-    low = end_towards(mean / _WIDEST) if mean else 0
-    return low, end_towards((mean + noise.unit) * _WIDEST)
+    if mean == 0 and not noise.unit:
+        return 0, 0
+    # Rounded errors add up in steps. Without this allowance, a few would prove too much.
+    half_step = noise.unit / 2 / answers
+    lower, upper = mean - half_step, mean + half_step
+    low = end_from(lower, lower / _WIDEST) if lower > 0 else 0
+    return low, end_from(upper, upper * _WIDEST)
 
 
 def answers_to_rule_out(
