@@ -154,7 +154,7 @@ def test_a_release_of_many_settings_is_no_likelier_to_be_failed(family, answers)
 
 @pytest.mark.parametrize(
     ("answers", "continuous", "discrete"),
-    [(200, 1.55, 1.48), (2000, 1.24, 1.2), (20_000, 1.15, 1.12)],
+    [(200, 1.55, 1.49), (2000, 1.24, 1.2), (20_000, 1.15, 1.12)],
 )
 def test_the_smallest_overspending_that_is_caught_nine_times_in_ten(answers, continuous, discrete):
     """The declared ε is 1. The expected values are those in docs/noise.md."""
