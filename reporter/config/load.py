@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from reporter.config.messages import message_for
+from reporter.config.messages import message_for, refuse_escapes, toml_remedy
 from reporter.config.options import Config
 from reporter.errors import InputError
 from reporter.flag_numbers import parse_flag_number
@@ -43,7 +43,8 @@ def load_config(
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        text = path.read_text("utf-8-sig")
+        values = tomllib.loads(text)
     except OSError as error:
         raise InputError(
             f"{path}: {error.strerror}. Check the path, or write one with `reporter init`."
@@ -51,9 +52,9 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{path}: not valid TOML: {error}. Text needs quotes, and decimals a point."
-        ) from error
+        raise InputError(f"{path}: not valid TOML: {error}. {toml_remedy(text, error)}") from error
+    refuse_escapes(values, path)
+    return values
 
 
 def _anchor_paths(values: dict[str, Any], folder: Path) -> None:

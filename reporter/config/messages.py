@@ -1,10 +1,15 @@
-"""Turns what pydantic finds wrong with a configuration into one message with a remedy."""
+"""Turns what is wrong with a configuration into one message with a remedy."""
+
+import datetime
+import re
+from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from reporter.analysis.filters import suggestion
 from reporter.config.options import Config, Example, InputSection, Measure, Release, TableSection
+from reporter.errors import InputError
 from reporter.review.criteria import Bounds, Criterion
 from reporter.review.ledger import Budget
 from reporter.tallies.request import Share, TopList, Total
@@ -26,6 +31,32 @@ _SECTIONS: dict[str, type[BaseModel]] = {
 _LIST_SECTIONS = ("criteria", "tables", "measures", "totals", "shares", "rankings")
 # After a key, pydantic names the branch of a union that it tried.
 _UNION_BRANCHES = ("Bounds", "bool", "int", "float", "str")
+_BACKSLASHES = (
+    "Between double quotes, a backslash starts an escape. Write a Windows path with forward "
+    "slashes, or between single quotes."
+)
+_PATH_KEYS = ("input", "truth", "map", "logo", "font", "font_bold", "templates", "language")
+
+
+def toml_remedy(text: str, error: Exception) -> str:
+    """What to do about a file that is not TOML, judging by the line that the error names."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    if re.search(r'"[^"]*\\', line):
+        return _BACKSLASHES
+    return "Text needs quotes, and decimals a point."
+
+
+def refuse_escapes(value: object, file: Path, key: str = "") -> None:
+    """Refuses a path such as "data\\true.csv", which is valid TOML but now holds a tab."""
+    if isinstance(value, dict):
+        for name, item in value.items():
+            refuse_escapes(item, file, name)
+    elif isinstance(value, list):
+        for item in value:
+            refuse_escapes(item, file, key)
+    elif key in _PATH_KEYS and isinstance(value, str) and re.search(r"[\b\t\n\f\r]", value):
+        raise InputError(f"{file}: {key} is {value!r}. {_BACKSLASHES}")
 
 
 def message_for(error: ValidationError, file: str | None) -> str:
@@ -36,6 +67,9 @@ def message_for(error: ValidationError, file: str | None) -> str:
     fault = (unknown_keys or faults)[0]
     name = _dotted_name(fault)
     place = f"{file}: {name}" if file else f"option {name.removeprefix('input.')}"
+    if name != "date" and not unknown_keys and (date := _date_in(fault["input"])):
+        is_range = isinstance(fault["input"], dict) or fault["loc"][-1] in ("min", "max")
+        return f"{place} has a date without quotes. {_date_remedy(date, is_range=is_range)}"
     match fault["type"]:
         case "extra_forbidden":
             return _unknown_key(fault, place, is_in_file=bool(file))
@@ -51,6 +85,22 @@ def message_for(error: ValidationError, file: str | None) -> str:
             return f"{place} must be a list. Write it as {form}."
         case _:
             return _wrong_value(fault, place)
+
+
+def _date_in(given: object) -> datetime.date | None:
+    """The first date in a value, a list of values or a range."""
+    values = [given]
+    if isinstance(given, list):
+        values = given
+    elif isinstance(given, dict) and given.keys() <= {"min", "max"}:
+        values = list(given.values())
+    return next((value for value in values if isinstance(value, datetime.date)), None)
+
+
+def _date_remedy(date: datetime.date, *, is_range: bool) -> str:
+    if is_range:
+        return f'A range is of numbers, so list the dates, as in ["{date}"].'
+    return f'Write it in quotes, as the input spells it: "{date}".'
 
 
 def _keys(fault: ErrorDetails) -> list[str | int]:

@@ -55,11 +55,23 @@ def test_census():
     assert values(analysis) == pytest.approx([expected])
 
 
-@pytest.mark.parametrize(("error", "verdict"), [(10, "pass"), (11, "fail")])
-def test_israel(error, verdict):
-    frame = pd.DataFrame({"true": [600, 300, 100], "noisy": [601, 300 - error, 98]})
+@pytest.mark.parametrize(
+    ("errors", "largest", "verdict"),
+    [
+        ([10, -10, -10, 10], 10, "pass"),
+        ([11, -9, -9, 9], 11, "fail"),
+        ([6, 6, -6, -6], 12, "fail"),
+        ([6, -6, 6, -6], 12, "fail"),
+        ([3, 3, 3, 3], 12, "fail"),
+    ],
+    ids=["none", "a cell", "an age", "a parity", "all births"],
+)
+def test_israel(errors, largest, verdict):
+    true = np.array([400, 300, 200, 100])
+    keys = {"age": ["young", "young", "old", "old"], "parity": ["first", "later"] * 2}
+    frame = pd.DataFrame(keys | {"true": true, "noisy": true + errors})
     review = reporter.analyze(frame, scale="sum", **recipe("Israel")).report.review
-    assert (review.verdict, review.criteria[0].worst.value) == (verdict, error / 1000)
+    assert (review.verdict, review.criteria[0].worst.value) == (verdict, largest / 1000)
 
 
 @pytest.mark.parametrize("file", ["areas_by_age.csv", "ages.csv"])
