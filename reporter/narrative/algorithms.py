@@ -10,6 +10,7 @@ from reporter.analysis.findings.comparison import BaselineLoss, SignalStanding
 from reporter.analysis.findings.ranking import Lead, Leads, Standings, standings_by_signal
 from reporter.analysis.findings.sweeps import evenly_spaced
 from reporter.levels import LEVELS, Level, rounded
+from reporter.narrative.benchmark import BenchmarkView, benchmark_view
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
 
@@ -72,6 +73,7 @@ class AlgorithmsView:
     tables: tuple[SignalTable, ...]
     losses: tuple[LossRow, ...]
     more_losers: int  # how many algorithms with losses are left out
+    first_page: BenchmarkView | None  # None where criteria are set, or the input is one release
 
 
 def algorithms_view(report: Report) -> AlgorithmsView:
@@ -100,6 +102,7 @@ def algorithms_view(report: Report) -> AlgorithmsView:
         tables=_signal_tables(report),
         losses=tuple(losses),
         more_losers=losers.more,
+        first_page=benchmark_view(report),
     )
 
 

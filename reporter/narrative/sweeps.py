@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.figures.setting import Setting
-from reporter.analysis.findings.sweeps import Line, Sweep
+from reporter.analysis.figures.setting import Setting, grouped
+from reporter.analysis.findings.sweeps import Line, Sweep, Trend, common_trend, panels_of
 from reporter.language.numbers import PROSE, TABLE, scaled
+from reporter.narrative.names import NAME_PARTS, varying_fields
 from reporter.narrative.rows import sole
 from reporter.record.report import Report
 
@@ -15,6 +16,7 @@ Heading = Literal[
     "falls_except",
     "falls_only",
     "falls_for_some",
+    "falls_in_places",
     "zero",
     "rises",
     "unsteady",
@@ -51,36 +53,55 @@ class SweepView:
     has_baselines: bool
     has_greyed: bool  # there are too many lines to colour them all
     has_zero: bool  # some point has no error
+    panels: tuple[Sweep, ...]  # one for each dataset
+    panel_fields: tuple[str, ...]  # those that tell the panels apart
+
+    @property
+    def has_panels(self) -> bool:
+        """Whether the chart is split into a panel for each dataset."""
+        return len(self.panels) > 1
 
 
 def sweep_view(report: Report, sweep: Sweep) -> SweepView:
-    """Decides the heading and the notes of one sweep's chart."""
-    lines = [line for line in sweep.lines if line.trend]
-    falling = tuple(line.algorithm for line in lines if line.trend == "falls")
-    others = tuple(line.algorithm for line in lines if line.trend != "falls")
-    heading = _heading(lines, len(falling), len(others))
-    points = [point for line in sweep.lines for point in line.points]
+    """Decides the heading and the notes of one sweep's chart, which hold for all its panels."""
+    panels = panels_of(report.settings, sweep)
+    all_lines = [line for panel in panels for line in panel.lines]
+    lines = [line for line in all_lines if line.trend]
+    trends = {
+        algorithm: common_trend(line.trend for line in its_lines)
+        for algorithm, its_lines in grouped(lines, lambda line: line.algorithm).items()
+    }
+    falling = tuple(algorithm for algorithm, trend in trends.items() if trend == "falls")
+    others = tuple(algorithm for algorithm in trends if algorithm not in falling)
+    heading = _heading({line.trend for line in lines}, len(falling), len(others))
+    points = [point for line in all_lines for point in line.points]
+    algorithm_count = len({line.algorithm for line in all_lines})
+    free = _free_fields(sweep, algorithm_count)
+    differing = varying_fields([panel.anchor for panel in panels]) - {*free, "algorithm"}
+    panel_fields = tuple(field for field in NAME_PARTS if field in differing)
     return SweepView(
         heading=heading,
-        steadily=any(line.trend == "mixed" for line in lines),
+        steadily="mixed" in trends.values(),
         named=others if heading == "falls_except" else falling,
         falling=len(falling),
-        lines=len(lines),
+        lines=len(trends),
         larger_datasets=max((len(line.points) for line in lines), default=1) - 1,
-        ends=_ends(lines, sweep.anchor.algorithm),
-        free=_free_fields(sweep),
+        ends=_ends([line for line in sweep.lines if line.trend], sweep.anchor.algorithm),
+        free=free + panel_fields,
         trials=sole(point.trials for point in points),
         has_baselines=not sweep.across_datasets and _has_baseline(report, points),
-        has_greyed=len(sweep.lines) > MOST_HIGHLIGHTED,
+        has_greyed=algorithm_count > MOST_HIGHLIGHTED,
         has_zero=not all(point.error for point in points),
+        panels=panels,
+        panel_fields=panel_fields,
     )
 
 
-def _free_fields(sweep: Sweep) -> tuple[str, ...]:
+def _free_fields(sweep: Sweep, algorithm_count: int) -> tuple[str, ...]:
     fields: list[str] = ["scale", "budget"] if sweep.axis == "signal" else [sweep.axis]
     if sweep.across_datasets:
         fields += ["dataset", "delta"]
-    if len(sweep.lines) > 1:
+    if algorithm_count > 1:
         fields.append("algorithm")
     return tuple(fields)
 
@@ -90,9 +111,9 @@ def _has_baseline(report: Report, points: list[Setting]) -> bool:
     return any(point.algorithm in baselines for point in points)
 
 
-def _heading(lines: list[Line], falling: int, others: int) -> Heading:
-    trends = {line.trend for line in lines}
-    if not lines:
+def _heading(trends: set[Trend | None], falling: int, others: int) -> Heading:
+    """`trends` are those of all lines. `falling` counts algorithms that fall in every panel."""
+    if not trends:
         return "single_value"
     if not others:
         return "falls"
@@ -100,6 +121,8 @@ def _heading(lines: list[Line], falling: int, others: int) -> Heading:
         return "falls_except"
     if falling:
         return "falls_only" if falling <= MOST_NAMED else "falls_for_some"
+    if "falls" in trends:
+        return "falls_in_places"
     if trends == {"zero"}:
         return "zero"
     if trends == {"rises"}:

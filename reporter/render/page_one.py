@@ -40,7 +40,10 @@ def type_size(page: str, paper: str, look: "Branding") -> float:
     room = _ROOM[paper]
     if look.logo:
         room -= _LOGO_HEIGHT
-    if "<figure" in page:
+    declared_height = re.search(r' data-chart-height="(\d+)"', page)
+    if declared_height:
+        room -= int(declared_height[1])
+    elif "<figure" in page:
         room -= _CHART_HEIGHT
     share_of_line = 0.8 if look.font else 1  # few faces fit as much on a line as ours
     blocks = _blocks(page)

@@ -1,11 +1,12 @@
 """Slices through the settings around the focus, and which way error moves along each."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, product
 from typing import Literal
 
-from reporter.analysis.figures.identity import SWEPT_FIELDS, BudgetKind
+from reporter.analysis.figures.identity import KEY_FIELDS, SWEPT_FIELDS, BudgetKind
 from reporter.analysis.figures.setting import Setting, grouped, scaled_indices
 from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.exchangeability import ALIKE
@@ -16,6 +17,7 @@ Axis = Literal["scale", "budget", "signal"]
 Trend = Literal["falls", "flat", "rises", "mixed", "zero"]
 
 MAP_ROWS, MAP_COLUMNS = 5, 5
+_FIELDS_ALONG = {"scale": ("scale",), "budget": ("epsilon", "rho"), "signal": SWEPT_FIELDS}
 _NEAR_LOWEST = 1.1  # a falling line ends within this factor of its lowest point
 
 
@@ -61,7 +63,7 @@ class LineTrend:
 
 @dataclass(frozen=True)
 class SweepTrend:
-    """The trend of each line of a sweep, which is what a report stores of it."""
+    """The trend of each line of a sweep on its anchor's dataset, which a report stores."""
 
     axis: Axis
     budget_kind: BudgetKind | None
@@ -147,6 +149,39 @@ def _sweeps_through(anchor: Setting, settings: Sequence[Setting]) -> list[Sweep]
     if levers_varied(plane) == ("scale", "budget"):
         sweeps.append(Sweep("signal", anchor, _lines("signal", plane)))
     return sweeps
+
+
+def sweep_through(settings: Sequence[Setting], anchor: Setting, axis: Axis) -> Sweep:
+    """The sweep along `axis` that holds the anchor's other fields fixed. It may be one point."""
+    points = sharing(settings, anchor, "algorithm", *_FIELDS_ALONG[axis])
+    return Sweep(axis, anchor, _lines(axis, points))
+
+
+def panels_of(settings: Sequence[Setting], sweep: Sweep) -> tuple[Sweep, ...]:
+    """A sweep like this one for each dataset that has its kind of budget, itself among them.
+
+    A dataset that lacks the values which the sweep holds fixed takes the nearest that it has.
+    """
+    if sweep.across_datasets:
+        return (sweep,)
+    anchor = sweep.anchor
+    counts = [settings[index] for index in scaled_indices(settings)]
+    same_kind = [setting for setting in counts if setting.budget_kind == anchor.budget_kind]
+    panels = []
+    for dataset, members in grouped(same_kind, lambda setting: setting.dataset).items():
+        if dataset == anchor.dataset:
+            panels.append(sweep)
+        else:
+            nearest = min(members, key=lambda setting: _distance(setting, anchor, sweep.axis))
+            panels.append(sweep_through(members, nearest, sweep.axis))
+    return tuple(panels)
+
+
+def _distance(setting: Setting, anchor: Setting, axis: Axis) -> tuple[int, float]:
+    """How many fixed fields differ from the anchor's, and then how far the signal does."""
+    fixed = set(KEY_FIELDS) - {"algorithm", *_FIELDS_ALONG[axis]} | {"by"}
+    differences = sum(getattr(setting, field) != getattr(anchor, field) for field in fixed)
+    return differences, abs(math.log(setting.signal / anchor.signal))
 
 
 def sharing(settings: Iterable[Setting], anchor: Setting, *free: str) -> list[Setting]:

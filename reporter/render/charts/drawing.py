@@ -15,6 +15,7 @@ from reporter.render.charts.declared_noise import draw_declared_noise
 from reporter.render.charts.flat_svg import flatten_svg
 from reporter.render.charts.guide import draw_guide
 from reporter.render.charts.noise import draw_noise
+from reporter.render.charts.panels import draw_panels
 from reporter.render.charts.ranking import draw_ranking
 from reporter.render.charts.sizes import draw_sizes
 from reporter.render.charts.sweep import draw_sweep
@@ -26,6 +27,7 @@ _DRAW: dict[type, Callable[[Any, float], Axes]] = {
     specs.CurvesChart: draw_curves,
     specs.DeclaredNoiseChart: draw_declared_noise,
     specs.GuideChart: draw_guide,
+    specs.PanelsChart: draw_panels,
     specs.SweepChart: draw_sweep,
     specs.RankingChart: draw_ranking,
     specs.SizesChart: draw_sizes,

@@ -22,6 +22,7 @@ _MARKERS = "os^vP<>ph*"
 _BASELINE_STYLES = (LineStyle("#3d444b", "D", dashed=True), LineStyle("#6e767e", "X", dashed=True))
 
 DEFAULT_STYLE = LineStyle(_COLOURS[0], _MARKERS[0])
+GREYED = LineStyle("#a3abb3", "")  # for the lines of a crowded chart that are not singled out
 # For the chart that splits the total error into its causes.
 CAUSE_STYLES = {
     "total": DEFAULT_STYLE,

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.figures.setting_tallies import SizeClass
 from reporter.analysis.findings.algorithms import AlgorithmFindings
+from reporter.analysis.findings.ranking import Names
 from reporter.analysis.findings.series import position
 from reporter.analysis.findings.sweeps import Sweep
 from reporter.language import numbers
+from reporter.narrative.benchmark import BenchmarkView
 from reporter.narrative.guide import GuideView
 from reporter.narrative.noise import NoiseCurve
 from reporter.narrative.plan import CurveView
 from reporter.narrative.release import SeriesView
-from reporter.narrative.sweeps import MOST_HIGHLIGHTED
+from reporter.narrative.sweeps import MOST_HIGHLIGHTED, sweep_view
 from reporter.narrative.tuning import TuningView
 from reporter.record.report import Report
 from reporter.render.charts import specs
@@ -30,7 +32,7 @@ _MOST_NAMED_POINTS = 5
 class ChartRegistry:
     """The variable `charts` of templates, which collects the charts that a page asks for.
 
-    Each public method describes a chart, and returns its address for an `<img>`.
+    Each public method but `height` describes a chart, and returns its address for an `<img>`.
     """
 
     def __init__(self, report: Report, templates: Templates) -> None:
@@ -68,15 +70,11 @@ class ChartRegistry:
 
     def sweep(self, sweep: Sweep) -> str:
         """A chart of each algorithm's scaled error across scale, budget or their product."""
-        chart = specs.SweepChart(
-            sweep=sweep,
-            styles={algorithm: self._styles[algorithm] for algorithm in self._highlighted(sweep)},
-            line_names=self._line_names(sweep),
-            point_names=self._point_names(sweep),
-            x_title=self._say("charts", "axis", sweep),
-            y_title=self._say("charts", "scaled_error"),
-        )
-        return self._add(chart)
+        return self._add(self._sweep_chart(sweep, named=(), is_overview=False))
+
+    def overview(self, page: BenchmarkView) -> str:
+        """The chart of a benchmark's first page, in which the algorithms it names stand out."""
+        return self._add(self._sweep_chart(page.sweep, page.named, is_overview=True))
 
     def regret(self, algorithms: Sequence[AlgorithmFindings]) -> str:
         """A chart of each algorithm's regret, overall and on each dataset."""
@@ -185,6 +183,10 @@ class ChartRegistry:
             self.text += title + note
         return self._add(specs.NoiseChart(rows, lean, true_count))
 
+    def height(self, address: str) -> int:
+        """The height on paper of the chart at an address, in points."""
+        return self.charts[address.removeprefix("asset:")].height
+
     @property
     def _focus_style(self) -> LineStyle:
         return self._styles.get(self._focus.algorithm, DEFAULT_STYLE)
@@ -204,11 +206,36 @@ class ChartRegistry:
         self.text += text
         return text
 
-    def _line_names(self, sweep: Sweep) -> dict[str | None, str]:
-        algorithms = [line.algorithm for line in sweep.lines]
+    def _sweep_chart(
+        self, sweep: Sweep, named: Names, *, is_overview: bool
+    ) -> specs.SweepChart | specs.PanelsChart:
+        """A single chart, or a panel for each dataset where there are several."""
+        view = sweep_view(self._report, sweep)
+        drawn = [line.algorithm for panel in view.panels for line in panel.lines]
+        styles = {name: self._styles[name] for name in self._highlighted(drawn, named)}
+        line_names = self._line_names(drawn)
+        x_title = self._say("charts", "axis", sweep)
+        y_title = self._say("charts", "scaled_error")
+        if not view.has_panels:
+            point_names = self._point_names(sweep)
+            return specs.SweepChart(sweep, styles, line_names, point_names, x_title, y_title)
+        fields = view.panel_fields
+        return specs.PanelsChart(
+            panels=view.panels,
+            titles=[self._label("charts", "panel", panel, fields) for panel in view.panels],
+            styles=styles,
+            line_names=line_names,
+            others_name=self._say("charts", "others") if view.has_greyed else "",
+            x_title=x_title,
+            y_title=y_title,
+            is_overview=is_overview,
+        )
+
+    def _line_names(self, algorithms: Sequence[str | None]) -> dict[str | None, str]:
         if len(self._report.algorithms) == 1:
             return dict.fromkeys(algorithms, "")
-        return {name: self._label("setting", "algorithm", name) for name in algorithms}
+        distinct = dict.fromkeys(algorithms)
+        return {name: self._label("setting", "algorithm", name) for name in distinct}
 
     def _point_names(self, sweep: Sweep) -> list[str]:
         """The dataset of each point, if the sweep is a single line across a few datasets."""
@@ -217,19 +244,19 @@ class ChartRegistry:
             return []
         return [self._label("setting", "dataset", point.dataset) for point in points]
 
-    def _highlighted(self, sweep: Sweep) -> list[str | None]:
+    def _highlighted(self, drawn: Sequence[str | None], named: Names) -> list[str | None]:
         """The algorithms to draw in colour.
 
-        The focus, the best two and the baselines come first; then those that plateau; then the
-        others by regret.
+        Those that the text names, the focus, the best two and the baselines come first; then
+        those that plateau; then the others by regret.
         """
-        drawn = {line.algorithm for line in sweep.lines}
         ranked = [findings for findings in self._report.algorithms if findings.algorithm in drawn]
         focus = [findings for findings in ranked if findings.algorithm == self._focus.algorithm]
         baselines = [findings for findings in ranked if findings.baseline]
         plateauing = [findings for findings in ranked if findings.plateau]
         plateauing.sort(key=lambda findings: -len(findings.plateaus))
-        by_priority = [*focus, *ranked[:2], *baselines, *plateauing, *ranked]
+        in_text = [findings for findings in ranked if findings.algorithm in named]
+        by_priority = [*in_text, *focus, *ranked[:2], *baselines, *plateauing, *ranked]
         algorithms = dict.fromkeys(findings.algorithm for findings in by_priority)
         return list(algorithms)[:MOST_HIGHLIGHTED]
 

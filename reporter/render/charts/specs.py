@@ -3,6 +3,7 @@
 Widths and heights are in points.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -26,6 +27,46 @@ class SweepChart:
     x_title: str
     y_title: str
     height: int = 208
+
+
+@dataclass(frozen=True)
+class PanelsChart:
+    """A sweep for each dataset, as small line charts that share their axes and a legend."""
+
+    panels: Sequence[Sweep]
+    titles: Sequence[str]
+    styles: Mapping[str | None, LineStyle]  # by algorithm; a line without a style is greyed
+    line_names: Mapping[str | None, str]  # by algorithm; empty for a line that needs no label
+    others_name: str  # stands for the greyed lines in the legend
+    x_title: str
+    y_title: str
+    is_overview: bool  # it is lower, and has no whiskers and only one point at each place
+
+    def grid(self, width: float) -> tuple[int, int]:
+        """How many rows and columns of panels there are, in rows that are about equally full."""
+        count = len(self.panels)
+        if width < WIDTH:
+            most_columns = 2 if count <= 12 else 3
+        elif count <= 12 and not self.is_overview:
+            most_columns = 4
+        else:
+            most_columns = 5 if count <= 15 else 7
+        rows = math.ceil(count / most_columns)
+        return rows, math.ceil(count / rows)
+
+    def height_at(self, width: float) -> int:
+        """Room for the rows, the legend and the axis. On paper, many rows share one page."""
+        rows, _ = self.grid(width)
+        if width < WIDTH:
+            return 70 + 112 * rows
+        if self.is_overview:
+            return 48 + min(60 + 65 * rows, max(250, 56 * rows), 500)
+        return 48 + min(55 + 105 * rows, 500)
+
+    @property
+    def height(self) -> int:
+        """Its height at the width of the text."""
+        return self.height_at(WIDTH)
 
 
 @dataclass(frozen=True)
@@ -144,6 +185,7 @@ Chart = (
     | CurvesChart
     | DeclaredNoiseChart
     | GuideChart
+    | PanelsChart
     | SweepChart
     | RankingChart
     | SizesChart

@@ -9,16 +9,15 @@ from reporter.analysis.findings.sweeps import Line, Sweep
 from reporter.language.numbers import exact, number
 from reporter.levels import EDGES, LEVELS
 from reporter.render.charts import canvas, theme
-from reporter.render.charts.line_styles import LineStyle
+from reporter.render.charts.line_styles import GREYED, LineStyle
 from reporter.render.charts.log_range import LogRange, Tick, log_range
 from reporter.render.charts.specs import SweepChart
-from reporter.render.charts.text_fit import fitted, fitted_apart, text_width, uncrowded
+from reporter.render.charts.text_fit import fitted, fitted_apart, spread_out, text_width, uncrowded
 
 _LABEL_GAP = 10.5  # points
 _ROOM_FOR_BAND_NAMES = 46  # points
 _MOST_LABELS = 14
 _MOST_VALUE_TICKS = 8
-_GREYED = LineStyle("#a3abb3", "")
 
 
 def draw_sweep(chart: SweepChart, width: float) -> Axes:
@@ -38,7 +37,7 @@ def draw_sweep(chart: SweepChart, width: float) -> Axes:
 
     greyed_first = sorted(sweep.lines, key=lambda line: line.algorithm in chart.styles)
     for line in greyed_first:
-        _draw_line(axes, span, sweep, line, chart.styles.get(line.algorithm, _GREYED))
+        _draw_line(axes, span, sweep, line, chart.styles.get(line.algorithm, GREYED))
     _draw_point_names(axes, span, chart)
     _draw_line_labels(axes, span, chart, labels)
     return axes
@@ -74,7 +73,7 @@ def _set_x_axis(axes: Axes, sweep: Sweep, margin: float) -> None:
     right = first + decades * (1 + margin)
     axes.set(xlim=(left, right))
     points_per_decade = axes.bbox.width / (right - left)
-    canvas.set_ticks(axes.xaxis, uncrowded(_x_ticks(sweep, values), points_per_decade))
+    canvas.set_ticks(axes.xaxis, uncrowded(x_ticks(sweep, values), points_per_decade))
 
 
 def _swept_values(sweep: Sweep) -> list[float]:
@@ -84,7 +83,7 @@ def _swept_values(sweep: Sweep) -> list[float]:
     return sorted(values)
 
 
-def _x_ticks(sweep: Sweep, values: Sequence[float]) -> list[Tick]:
+def x_ticks(sweep: Sweep, values: Sequence[float]) -> list[Tick]:
     """A tick at each swept value, or at round numbers if the values are many."""
     if len(values) > _MOST_VALUE_TICKS:
         span = LogRange(math.log10(values[0]) - 0.01, math.log10(values[-1]) + 0.01, zero=None)
@@ -97,7 +96,7 @@ def _x_ticks(sweep: Sweep, values: Sequence[float]) -> list[Tick]:
 
 
 def _draw_line(axes: Axes, span: LogRange, sweep: Sweep, line: Line, style: LineStyle) -> None:
-    is_greyed = style is _GREYED
+    is_greyed = style is GREYED
     if not sweep.across_datasets:
         axes.plot(
             [math.log10(value) for value, _ in line.path],
@@ -149,11 +148,11 @@ def _draw_line_labels(
     bottom, top = span.limits
     gap = _LABEL_GAP * span.length / axes.bbox.height
     line_ends = [span.place(_last_error(line)) for line in lines]
-    label_places = _spread_out(line_ends, gap, bottom + gap / 2, top - gap / 2)
+    label_places = spread_out(line_ends, gap, bottom + gap / 2, top - gap / 2)
     left, right = axes.get_xlim()
     decades_per_point = (right - left) / axes.bbox.width
     for line, line_end, label_place in zip(lines, line_ends, label_places, strict=True):
-        style = chart.styles.get(line.algorithm, _GREYED)
+        style = chart.styles.get(line.algorithm, GREYED)
         last_value, _ = line.path[-1]
         axes.plot(
             [math.log10(last_value), right + 11 * decades_per_point],
@@ -171,25 +170,11 @@ def _draw_line_labels(
             label_place,
             labels[line.algorithm],
             va="center",
-            color=theme.MUTED if style is _GREYED else style.colour,
-            weight="normal" if style is _GREYED else "semibold",
+            color=theme.MUTED if style is GREYED else style.colour,
+            weight="normal" if style is GREYED else "semibold",
         )
 
 
 def _last_error(line: Line) -> float:
     _, error = line.path[-1]
     return error
-
-
-def _spread_out(wanted: Sequence[float], gap: float, bottom: float, top: float) -> list[float]:
-    """Rising places, moved as little as will put them `gap` apart between `bottom` and `top`."""
-    places = list(wanted)
-    lowest_free = bottom
-    for index in range(len(places)):
-        places[index] = max(places[index], lowest_free)
-        lowest_free = places[index] + gap
-    highest_free = top
-    for index in reversed(range(len(places))):
-        places[index] = min(places[index], highest_free)
-        highest_free = places[index] - gap
-    return places

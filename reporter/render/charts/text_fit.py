@@ -76,3 +76,17 @@ def uncrowded(ticks: Sequence[Tick], points_per_unit: float) -> list[Tick]:
             kept.append((place, text))
             free_from = centre + half_width
     return kept
+
+
+def spread_out(wanted: Sequence[float], gap: float, bottom: float, top: float) -> list[float]:
+    """Rising places, moved as little as will put them `gap` apart between `bottom` and `top`."""
+    places = list(wanted)
+    lowest_free = bottom
+    for index in range(len(places)):
+        places[index] = max(places[index], lowest_free)
+        lowest_free = places[index] + gap
+    highest_free = top
+    for index in reversed(range(len(places))):
+        places[index] = min(places[index], highest_free)
+        highest_free = places[index] - gap
+    return places
