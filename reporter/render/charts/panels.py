@@ -184,10 +184,10 @@ def _write_small(axes: Axes, x: float, y: float, text: str, ha: str) -> None:
 
 def _draw_lines(axes: Axes, frame: _Frame, chart: PanelsChart, panel: Sweep) -> None:
     """Draws the greyed lines first, and the most important last, so that it lies on top."""
-    order = list(reversed(chart.styles))
+    order = list(chart.styles)
     greyed = [line for line in panel.lines if line.algorithm not in chart.styles]
     styled = [line for line in panel.lines if line.algorithm in chart.styles]
-    styled.sort(key=lambda line: order.index(line.algorithm))
+    styled.sort(key=lambda line: order.index(line.algorithm), reverse=True)
     weight = 0.7 if frame.width < _NARROW else 1
     for line in [*greyed, *styled]:
         style = chart.styles.get(line.algorithm, GREYED)
