@@ -112,7 +112,8 @@ def _write(analysis: Analysis, plan: WritePlan, pdf: PdfProcess | None, on_step:
         files = {}  # new files beside the old PDF would pass for one report
         failure = UnfinishedError(f"{failure}. The earlier report is left as it was.")
     contents = _contents_by_path(files)
-    write_files(plan.folder, contents, private=report.confidential)
+    outdated = _outdated(plan.folder, files)
+    write_files(plan.folder, contents, private=report.confidential, outdated=outdated)
     written = Written(
         headline=documents.headline,
         verdict=report.review.verdict if report.review else None,
@@ -132,8 +133,19 @@ def _contents_by_path(files_by_format: Mapping[str, Files]) -> Files:
     return contents
 
 
+def _outdated(folder: Path, files_by_format: Mapping[str, Files]) -> list[Path]:
+    """An earlier build's files that would pass for part of a format that is written anew."""
+    outdated = []
+    for name, files in files_by_format.items():
+        find_earlier = FORMATS[name].earlier_files
+        if find_earlier:
+            written = {folder / path for path in files}
+            outdated += [path for path in find_earlier(folder) if path not in written]
+    return outdated
+
+
 def _left_over(folder: Path, written_names: Iterable[str]) -> tuple[Path, ...]:
-    """The files of any format in `folder` that this build did not write. They are never deleted."""
+    """The files of any format in `folder` that this build neither wrote nor removed."""
     written = {folder / name for name in written_names}
     existing = existing_outputs(folder, file_globs(FORMATS))
     return tuple(path for path in existing if path not in written)

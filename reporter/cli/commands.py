@@ -55,7 +55,7 @@ def app() -> None:
     "--format",
     "formats",
     metavar="LIST",
-    help="Any of html,pdf,json,csv,md,docx. Only docx is not part of all.  [default: all]",
+    help="Any of html,pdf,json,csv,md,docx,figures.  [default: all but the last two]",
 )
 @click.option(
     "--language", metavar="en|es|fr|de|FILE.po", help="The plain brief's language.  [default: en]"

@@ -4,7 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.analysis.figures.setting import Setting, grouped
-from reporter.analysis.findings.sweeps import Line, Sweep, Trend, common_trend, panels_of
+from reporter.analysis.findings.sweeps import (
+    Line,
+    Sweep,
+    Trend,
+    common_trend,
+    evenly_spaced,
+    panels_of,
+)
 from reporter.language.numbers import PROSE, TABLE, scaled
 from reporter.narrative.names import NAME_PARTS, varying_fields
 from reporter.narrative.rows import sole
@@ -24,6 +31,7 @@ Heading = Literal[
 ]
 
 MOST_NAMED = 3  # algorithms in a heading
+MOST_PANELS = 42
 MOST_HIGHLIGHTED = 6  # lines of a chart; the others are grey
 
 
@@ -53,7 +61,8 @@ class SweepView:
     has_baselines: bool
     has_greyed: bool  # there are too many lines to colour them all
     has_zero: bool  # some point has no error
-    panels: tuple[Sweep, ...]  # one for each dataset
+    panels: tuple[Sweep, ...]  # one for each dataset, as far as they fit
+    more_panels: int  # how many do not fit
     panel_fields: tuple[str, ...]  # those that tell the panels apart
 
     @property
@@ -79,6 +88,8 @@ def sweep_view(report: Report, sweep: Sweep) -> SweepView:
     free = _free_fields(sweep, algorithm_count)
     differing = varying_fields([panel.anchor for panel in panels]) - {*free, "algorithm"}
     panel_fields = tuple(field for field in NAME_PARTS if field in differing)
+    kept = [panel.anchor.dataset for panel in panels].index(sweep.anchor.dataset)
+    shown = tuple(panels[place] for place in evenly_spaced(len(panels), MOST_PANELS, kept))
     return SweepView(
         heading=heading,
         steadily="mixed" in trends.values(),
@@ -92,7 +103,8 @@ def sweep_view(report: Report, sweep: Sweep) -> SweepView:
         has_baselines=not sweep.across_datasets and _has_baseline(report, points),
         has_greyed=algorithm_count > MOST_HIGHLIGHTED,
         has_zero=not all(point.error for point in points),
-        panels=panels,
+        panels=shown,
+        more_panels=len(panels) - len(shown),
         panel_fields=panel_fields,
     )
 

@@ -16,6 +16,7 @@ WinnerCase = Literal[
     "unranked",  # the algorithms share no case in which all have an error
     "all_tie",
     "tie",  # for the lead
+    "tie_broken",  # but one algorithm is clearly ahead at the largest signal
     "single_trials",  # so the lead could be chance
     "too_close",  # a rival is never clearly behind
     "everywhere",  # the leader has the lowest error in every case
@@ -42,7 +43,7 @@ class Winner:
     case: WinnerCase
     leaders: Names = ()  # of the lowest regret
     rivals: Names = ()  # those that the case speaks of
-    wins: int = 0  # in how many of the shared cases the first leader has the lowest error
+    wins: int | None = None  # in how many of the shared cases a sole leader has the lowest error
     wins_all: bool = False  # that is all of them
     dataset_leads: tuple[DatasetLead, ...] = ()  # the one with the most datasets first
 
@@ -66,6 +67,9 @@ def find_winner(report: Report) -> Winner | None:
     leaders = report.ranking.leaders
     standings = {found.algorithm: found.standing for found in report.algorithms if found.standing}
     if len(leaders) > 1:
+        ahead = _ahead_of_a_tie(report.ranking, standings)
+        if len(ahead) == 1:
+            return Winner("tie_broken", leaders, ahead)
         return Winner("all_tie" if len(leaders) == len(standings) else "tie", leaders)
     [leader] = leaders
     wins = _count_wins(report, leader)
@@ -89,9 +93,7 @@ def _case_of_leader(
     close = [name for name in standings if standings[name].competitive_share == 1]
     if set(close) - {leader}:
         return "too_close", tuple(name for name in close if name != leader)
-    kinds = {cell.budget_kind for cell in standings[leader].by_signal}
-    # Signals of ε and of ρ have no common order.
-    if len(kinds) > 1 or not ranking.leads or ranking.leads[0].could_be_chance:
+    if not _lead_follows_signal(ranking, standings[leader]):
         return "overall", ()
     if ranking.overtaker:
         return "overtaken", (ranking.overtaker,)
@@ -100,6 +102,20 @@ def _case_of_leader(
     if len(ahead) == 1:
         return "slow_start", ahead
     return "overall", ()
+
+
+def _lead_follows_signal(ranking: AlgorithmRanking, standing: Standing) -> bool:
+    """Whether a change of lead can be placed by its signal, and is more than chance."""
+    kinds = {cell.budget_kind for cell in standing.by_signal}  # ε and ρ have no common order
+    return len(kinds) == 1 and bool(ranking.leads) and not ranking.leads[0].could_be_chance
+
+
+def _ahead_of_a_tie(ranking: AlgorithmRanking, standings: dict[str | None, Standing]) -> Names:
+    """The best at the largest signal, if one of the tied leaders is clearly behind there."""
+    if not _lead_follows_signal(ranking, standings[ranking.leaders[0]]):
+        return ()
+    ratios = {name: standing.by_signal[-1].ratio for name, standing in standings.items()}
+    return _clearly_ahead(ratios, max(ranking.leaders, key=lambda name: ratios[name]))
 
 
 def _clearly_ahead(ratios: dict[str | None, float], leader: str | None) -> Names:

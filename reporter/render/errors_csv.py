@@ -14,13 +14,13 @@ def errors_csv(report: Report) -> bytes:
     rows = flat_rows(report.settings)
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(_defused(name) for name in rows[0])
+    writer.writerow(defused(name) for name in rows[0])
     for row in rows:
-        writer.writerow(_defused(cell) for cell in row.values())
+        writer.writerow(defused(cell) for cell in row.values())
     return text.getvalue().encode()
 
 
-def _defused(cell: object) -> object:
+def defused(cell: object) -> object:
     """A leading apostrophe keeps a spreadsheet from running a label as a formula."""
     if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS):
         return f"'{cell}"

@@ -54,12 +54,16 @@ def check_destination(folder: Path, globs: Collection[str], inputs: Iterable[Pat
 
 
 def write_files(
-    folder: Path, contents: Mapping[str, bytes | Path], *, private: bool = False
+    folder: Path,
+    contents: Mapping[str, bytes | Path],
+    *,
+    private: bool = False,
+    outdated: Iterable[Path] = (),
 ) -> None:
     """Writes all the files or none. A content is bytes, or a file to copy.
 
     Every file is on disk under a hidden name before any earlier file is replaced. `private` files
-    are for their owner alone.
+    are for their owner alone. The `outdated` files are removed as the new ones take their places.
     """
     targets = {folder / name: content for name, content in contents.items()}
     # Beside its target, since a subfolder may be on another disk, where renaming would fail.
@@ -73,6 +77,8 @@ def write_files(
         for target, content in targets.items():
             _write_hidden(hidden[target], content, target, private=private)
         with _ONE_BUILD_AT_A_TIME, _uninterrupted():
+            for path in outdated:
+                path.unlink(missing_ok=True)
             for target, path in hidden.items():
                 path.replace(target)
     except OSError as error:

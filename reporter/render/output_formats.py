@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import get_args
 
 from reporter.config.options import Audience
 from reporter.record.storage import JSON_NAME
+from reporter.render import figures
 from reporter.render.edition import Edition
 
 Files = Mapping[str, bytes]  # contents by path in the report's folder, as in "figures/1.svg"
@@ -30,6 +31,9 @@ class Format:
     needs_pages: bool = False  # it uses `Edition.pages`, and so charts and fonts
     is_data: bool = False  # it holds the report's figures in full, and is attached to the PDF
     on_request: bool = False  # written only when named, not by default or by "all"
+    # For a format whose files vary: those in a report's folder that an earlier build wrote, and
+    # that nobody has changed. A new build removes the ones that it does not replace.
+    earlier_files: Callable[[Path], list[Path]] | None = None
 
     @property
     def file_globs(self) -> tuple[str, ...]:
@@ -73,6 +77,14 @@ FORMATS = {
         write=lambda edition: {"report.docx": edition.pages.as_word(edition.report)},
         needs_pages=True,
         on_request=True,
+    ),
+    "figures": Format(
+        path=figures.FOLDER,
+        write=figures.figure_files,
+        globs=figures.GLOBS,
+        needs_pages=True,
+        on_request=True,
+        earlier_files=figures.earlier_figures,
     ),
 }
 

@@ -44,7 +44,8 @@ def draw_axis_titles(axes: Axes, x_title: str, y_title: str = "") -> None:
     box, figure = axes.get_position(), axes.figure
     half_width = text_width(x_title) / 2 / figure.bbox.width
     centre = min((box.x0 + box.x1) / 2, 1 - half_width)
-    figure.text(centre, 0.012, x_title, ha="center", va="bottom")
+    bottom = min(0.012, 3 / figure.bbox.height)  # at most 3 points, however tall the figure is
+    figure.text(centre, bottom, x_title, ha="center", va="bottom")
     if y_title:
         figure.text(0.002, (box.y0 + box.y1) / 2, y_title, ha="left", va="center", rotation=90)
 

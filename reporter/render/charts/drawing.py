@@ -1,6 +1,7 @@
 """Draws the charts of a report, and saves them as SVG or PNG."""
 
 import io
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -33,6 +34,7 @@ _DRAW: dict[type, Callable[[Any, float], Axes]] = {
     specs.SizesChart: draw_sizes,
     specs.NoiseChart: draw_noise,
 }
+_FONT_FAMILIES = re.compile(rb'(<text style="[^"]*?font(?:-family)?: [^";]*)')
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 
 
@@ -59,6 +61,12 @@ class Drawings:
         with themed(self._fonts, keep_svg_text=is_house_font_only):
             svgs = {name: _svg(axes) for name, axes in self._axes.items()}
         return {name: flatten_svg(svg) for name, svg in svgs.items()}
+
+    def svgs_with_text(self) -> dict[str, bytes]:
+        """SVGs whose text can be searched and edited, in the viewer's font if it lacks ours."""
+        with themed(self._fonts, keep_svg_text=True):
+            svgs = {name: _svg(axes) for name, axes in self._axes.items()}
+        return {name: _FONT_FAMILIES.sub(rb"\1, sans-serif", svg) for name, svg in svgs.items()}
 
     def pngs(self) -> dict[str, bytes]:
         """PNGs that are fine enough to print."""

@@ -31,6 +31,7 @@ _ROOM_BELOW = 28  # for the ticks and the title of the horizontal axis
 _ROOM_FOR_LEVELS = 42
 _ROOM_FOR_Y_TITLE = 17
 _NARROW = 80  # a panel that is narrower has finer lines and smaller type
+_HOLLOW_MARKERS = ("s", "v", "<", "p")  # small shapes look alike in greyscale unless fills differ
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def draw_panels(chart: PanelsChart, width: float) -> Axes:
     values = sorted({value for line in lines for value, _ in line.path})
     y_span = log_range([point.error for line in lines for point in line.points])
 
-    top = _draw_legend(axes, chart, width, height)
+    top = _draw_legend(axes, chart, width, height - 1)
     rows, columns = chart.grid(width)
     row_height = (top - _ROOM_BELOW) / rows
     y_ticks = y_span.ticks(most=max(2, int((row_height - _TITLE_HEIGHT) / 15)))
@@ -119,7 +120,7 @@ def _draw_legend(axes: Axes, chart: PanelsChart, width: float, top: float) -> fl
     for name, style in entries:
         entry_width = _KEY_LENGTH + 3 + text_width(name)
         if x + entry_width > width:
-            x, top = 0, top - _LEGEND_ROW_HEIGHT
+            x, top = 2, top - _LEGEND_ROW_HEIGHT
         y = top + _LEGEND_ROW_HEIGHT / 2
         _draw_path(axes, [(x, y), (x + _KEY_LENGTH, y)], style, weight=1)
         _draw_markers(axes, [(x + _KEY_LENGTH / 2, y)], style, size=4.5)
@@ -199,7 +200,7 @@ def _draw_lines(axes: Axes, frame: _Frame, chart: PanelsChart, panel: Sweep) -> 
         if len(line.path) == 1:
             _draw_markers(axes, points, style, size=5.5 * weight)
         elif style is not GREYED:
-            _draw_markers(axes, points, style, size=3.3 * weight)
+            _draw_markers(axes, points, style, size=3 * weight)
 
 
 def _draw_whiskers(axes: Axes, frame: _Frame, panel: Sweep, line: Line, style: LineStyle) -> None:
@@ -226,5 +227,12 @@ def _draw_path(
 def _draw_markers(
     axes: Axes, points: Sequence[tuple[float, float]], style: LineStyle, size: float
 ) -> None:
-    marker = style.marker or "."
-    axes.plot(*zip(*points, strict=True), ls="", marker=marker, ms=size, mew=0, color=style.colour)
+    axes.plot(
+        *zip(*points, strict=True),
+        ls="",
+        marker=style.marker or ".",
+        ms=size,
+        mew=size / 6,
+        color=style.colour,
+        mfc="white" if style.marker in _HOLLOW_MARKERS else style.colour,
+    )

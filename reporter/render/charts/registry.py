@@ -91,7 +91,8 @@ class ChartRegistry:
                 dataset_values=regrets if len(regrets) > 1 else [],
             )
             rows.append(row)
-        return self._add(specs.RankingChart(rows, self._say("charts", "regret"), numbers.times))
+        title = self._say("charts", "regret")
+        return self._add(specs.RankingChart(rows, title, numbers.times, "regret-by-algorithm"))
 
     def subgroups(self, settings: Sequence[Setting]) -> str:
         """A chart of the scaled error of each part of a release, with its interval."""
@@ -106,7 +107,7 @@ class ChartRegistry:
             for setting in settings
         ]
         title = self._say("charts", "scaled_error")
-        return self._add(specs.RankingChart(rows, title, numbers.number))
+        return self._add(specs.RankingChart(rows, title, numbers.number, "scaled-error-by-part"))
 
     def series(self, series: SeriesView) -> str:
         """A chart of the error of a release's parts in their order, with unusual parts ringed."""
@@ -130,6 +131,7 @@ class ChartRegistry:
             y_title=self._say("charts", "error", series),
             format_tick=numbers.percent if is_relative else numbers.number,
             height=104,
+            subject="error-along-series",
         )
         return self._add(chart)
 
@@ -147,6 +149,7 @@ class ChartRegistry:
             y_title=self._say("charts", "error"),
             format_tick=numbers.number,
             height=170,
+            subject="error-by-tuned-value",
         )
         return self._add(chart)
 

@@ -88,6 +88,7 @@ class RankingChart:
     rows: Sequence[RankingRow]
     x_title: str
     format_tick: Callable[[float], str]
+    subject: str  # what is ranked, for the name of its file
 
     @property
     def height(self) -> int:
@@ -153,6 +154,7 @@ class CurvesChart:
     y_title: str
     format_tick: Callable[[float], str]  # for the vertical axis
     height: int
+    subject: str  # what lies along the axis, for the name of its file
 
 
 @dataclass(frozen=True)

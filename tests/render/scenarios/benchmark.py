@@ -68,12 +68,31 @@ def rivals_lead_on_some_datasets(build):
     assert (lead.algorithm, lead.datasets) == ("A2", ("z",))
 
 
+def the_best_on_average_never_wins(build):
+    factors = {"x": (2, 1, 9), "y": (2, 9, 1)}
+    frames = [algorithms(*map(_times, factors[name]), dataset=name) for name in factors]
+    winner = _page(build(together(*frames))).winner
+    assert (winner.leaders, winner.wins) == (("A0",), 0)
+
+
 def all_tie(build):
     assert _outcome(build(algorithms(laplace, laplace))) == ("all_tie", ("A0", "A1"), ())
 
 
 def two_of_three_tie(build):
     assert _outcome(build(algorithms(laplace, laplace, floor))) == ("tie", ("A0", "A1"), ())
+
+
+def a_tie_whose_lines_cross(build):
+    frame = algorithms(lambda n, e: 10, lambda n, e: 5 if n > 1000 else 20, scales=[1000, 10**6])
+    assert _outcome(build(frame)) == ("tie_broken", ("A0", "A1"), ("A1",))
+
+
+def more_datasets_than_panels(build):
+    frames = [sweep(scales=[1000], epsilons=[0.1, 1], dataset=f"D{n}") for n in range(44)]
+    view = build(together(*frames), focus={"dataset": "D18"}).sweep("budget")
+    assert (len(view.panels), view.more_panels) == (42, 2)
+    assert "D18" in [panel.anchor.dataset for panel in view.panels]
 
 
 def too_close_to_call(build):
