@@ -78,7 +78,8 @@ def find_winner(report: Report) -> Winner | None:
     case, rivals = _case_of_leader(report.ranking, standings)
     if case == "overall" and wins_all:
         case = "everywhere"
-    elif case == "overall" and dataset_leads:
+    elif case in ("overall", "slow_start") and dataset_leads:
+        # This says more than a lead at the smallest signal, where all are often useless.
         case, rivals = "by_dataset", (dataset_leads[0].algorithm,)
     return Winner(case, leaders, rivals, wins, wins_all, dataset_leads)
 

@@ -62,7 +62,7 @@ def test_the_winner_and_the_table_follow_from_the_rows(seed):
     signal = (errors.reset_index().scale * errors.reset_index().epsilon).round(6).to_numpy()
     leaders = {
         "with the most records and budget": logs[signal == signal.max()].mean().idxmin(),
-        "with the least records and budget": logs[signal == signal.min()].mean().idxmin(),
+        "with the fewest records and least budget": logs[signal == signal.min()].mean().idxmin(),
     }
     by_dataset = logs.groupby("dataset").mean().idxmin(axis=1)
 
@@ -106,7 +106,8 @@ def test_the_sizes_hold_for_the_sample_answers():
         scale = number(re.search(r"([\d,]+) records", described)[1])
         epsilon = number(re.search(r"ε = ([\d.]*\d)", described)[1])
         rows = frame[(frame.scale == scale) & (frame.epsilon == epsilon)]
-        rows = rows[rows.algorithm == row["Algorithm"]]
+        dataset = re.search("All rows are for ([^,]*)", page["text"])[1]
+        rows = rows[(rows.algorithm == row["Algorithm"]) & (rows.dataset == dataset)]
         misses = (rows.noisy_answer - rows.true_answer).abs()
         scaled = number(row["Scaled error"].split()[0])
         assert scaled == pytest.approx(misses.mean() / scale, rel=0.005)
