@@ -55,7 +55,9 @@ def evaluate(
     """
     settings = []
     selections = selections_of(requests)
-    patterns: dict[Hashable, ErrorPattern | None] = {}  # of counts, which precede their totals
+    patterns: dict[
+        Hashable, ErrorPattern | None
+    ] = {}  # of counts, which precede the other measures
     declarations = declarations_of(tallies.settings, noise)
     declared = len(declarations) - declarations.count(None)
     all_tallies = split_by_setting(tallies, tolerance, coverage)
@@ -65,7 +67,7 @@ def evaluate(
             setting = replace(setting, counted=tuple(count_metrics(requests, setting_tallies)))
         if threshold:
             setting = _with_threshold(setting, threshold)
-        source = patterns.get(setting.origin) if setting.derived else None
+        source = patterns.get(setting.origin)
         setting = with_outlook(setting, setting_tallies, source, limits, selections)
         if declaration:
             check = check_noise(

@@ -8,7 +8,7 @@ from reporter.analysis.forecast.pattern import ErrorPattern
 from reporter.narrative.rows import Cut, cut, sole
 from reporter.record.report import Report
 from reporter.review.plan.curves import power_of
-from reporter.review.plan.parts import CHANCE, Cause, PartPlan, SmallerPromise
+from reporter.review.plan.parts import CHANCE, NOTABLE_SPARE, Cause, PartPlan, SmallerPromise
 from reporter.review.plan.split import Plan, Remedy
 
 # Where every part passes: by luck, with budget to spare, or with no more to say.
@@ -16,7 +16,6 @@ Heading = Literal[Remedy, "tight", "spare", "enough"]
 
 MOST_ROWS = 24
 MOST_NAMED = 4  # parts, promises or causes in a list of sentences
-NOTABLE_SPARE = 0.8  # of its budget: a part that needs less has some to spare
 _BROKEN = ("no_noise", "too_little_noise", "repeated_trials")  # the codes of warnings
 _TWICE = 0.5  # the factor of noise that the chart's heading quotes
 

@@ -73,3 +73,15 @@ def test_a_total_is_plain_only_if_its_counts_are_plain_and_whole(distort, depart
     frame = evaluation(distort=distort).assign(district=lambda rows: rows.area % 40)
     totals = [{"name": "Districts", "keys": ["district"]}]
     assert pattern_of(frame, totals=totals).departure == departure
+
+
+@pytest.mark.parametrize(("distort", "is_plain"), [(None, True), (repeating, False)])
+def test_a_mean_is_plain_only_if_the_counts_that_it_divides_by_are(distort, is_plain):
+    frame = evaluation(distort=distort)
+    noise = np.random.default_rng(3).laplace(0, 0.1, len(frame))
+    release = frame[["trial", "area"]].assign(count=frame.noisy, stay=5 + noise)
+    truth = pd.DataFrame({"area": range(len(SIZES)), "count": SIZES, "stay": 5.0})
+    measure = {"stay": "mean", "count": "count"}
+    settings = report_of(release, truth=truth, scale=10**6, measure=measure).settings
+    (means,) = [setting for setting in settings if setting.kind == "mean"]
+    assert means.error_pattern.is_plain == is_plain

@@ -30,6 +30,7 @@ Cause = Literal[
 
 CHANCE = 0.9  # that a fresh release passes
 HIGHER_BUDGETS = (2, 4, 10)  # to run next, as factors of the signal
+NOTABLE_SPARE = 0.8  # of its budget: a part that needs less has some to spare
 LOWER_BUDGETS = (0.25, 0.5)
 _STEP = 0.005  # between the logarithms of the budgets that are tried
 
@@ -78,6 +79,11 @@ class Prospects:
         if not is_enough.any():
             return None
         return two_digits(math.exp(self.log_budgets[is_enough.argmax()]), up=True)
+
+    @property
+    def starts_at_edge(self) -> bool:
+        """Whether the lowest budget that is enough is just the lowest of which anything is known."""
+        return not self.chances[: (self.chances >= CHANCE).argmax()].any()
 
     def chance_at(self, budget: float) -> float:
         """The chance of passing at a budget."""
@@ -140,8 +146,8 @@ def need_of(part: Setting, curves: Sequence[Curve], *, is_broken: bool) -> Need:
 
     just_below = np.array([math.log(needed) - 0.1])
     curve = min(curves, key=lambda curve: curve.chances(just_below)[0])
-    is_today = needed == two_digits(part.budget, up=True)
-    if is_today and not curve.chances(np.array([math.log(part.budget) - _STEP]))[0]:
+    is_near_today = NOTABLE_SPARE * part.budget < needed <= two_digits(part.budget, up=True)
+    if is_near_today and prospects.starts_at_edge:
         # It passes, and nothing shows how it would fare on less.
         return Need(None, "unknown", curve, _cause(curve), _scaled(run[0], LOWER_BUDGETS, part))
     is_measured = len(run) > 1 and run[0] <= needed <= two_digits(run[-1], up=True)
@@ -164,7 +170,7 @@ def _cause(curve: Curve) -> Cause:
         return "not_judged"
     if pattern.departure == "few_answers" and pattern.drops_groups:
         return "dropped_groups"
-    if last.is_plain and last.forecast.most_noise == 1:
+    if last.is_plain and last.passes and last.forecast.most_noise < FURTHEST:
         return "dropped_groups" if pattern.drops_groups else "poor_fit"
     if last.is_plain:
         return "out_of_range"
