@@ -40,9 +40,9 @@ class LevelRow:
 class Extent:
     """How much was run."""
 
-    algorithms: int
     datasets: int
     settings: int
+    unscaled: int  # how many of them have no privacy, or are not of published counts
     fewest_trials: int
     most_trials: int
 
@@ -88,7 +88,7 @@ def benchmark_view(report: Report) -> BenchmarkView | None:
         is_all_high=all(setting.level == "high" for setting in settings),
         winner=winner,
         spread=find_spread(settings),
-        extent=_extent(settings),
+        extent=_extent(report.settings),
         sweep=sweep,
         named=_named(winner, faults, [report.settings[index] for index in shown]),
         rows=tuple(_level_row(report, index) for index in shown),
@@ -117,9 +117,9 @@ def _is_benchmark(report: Report, indices: Sequence[int], *, has_fault: bool) ->
 def _extent(settings: Sequence[Setting]) -> Extent:
     trials = [setting.trials for setting in settings]
     return Extent(
-        algorithms=len({setting.algorithm for setting in settings}),
         datasets=len({setting.dataset for setting in settings}),
         settings=len(settings),
+        unscaled=len(settings) - len(scaled_indices(settings)),
         fewest_trials=min(trials),
         most_trials=max(trials),
     )

@@ -1,5 +1,7 @@
 """The first page of a sweep or of several algorithms: which is best, and where."""
 
+import math
+
 from tests.makers import laplace, one_setting, sweep, together
 from tests.render.inputs import FINE, SOUND, WIDE, algorithms, counts, floor, near, rule
 
@@ -144,6 +146,11 @@ def two_datasets_of_one_size_each(build):
     page = _page(build(together(*frames)))
     assert (page.spread.case, page.spread.lowest.dataset) == ("lowest", "large")
     assert _sizes(page) == [("total", 1000), ("on_average", 1000)]
+
+
+def a_run_without_privacy_is_never_the_best(build):
+    page = _page(build(together(sweep(), one_setting([0, 0], epsilon=math.inf))))
+    assert (page.extent.settings, page.extent.unscaled, page.spread.lowest.epsilon) == (10, 1, 1)
 
 
 def two_datasets_tie(build):
