@@ -47,6 +47,7 @@ def evaluate(
     limits: Sequence[ErrorLimit],
     threshold: float | None,
     noise: NoiseClaims,
+    absolute_tolerance: float | None = None,
 ) -> Evaluation:
     """Works out each setting's figures, the metrics in `requests`, and forecasts for `limits`.
 
@@ -60,7 +61,7 @@ def evaluate(
     ] = {}  # of counts, which precede the other measures
     declarations = declarations_of(tallies.settings, noise)
     declared = len(declarations) - declarations.count(None)
-    all_tallies = split_by_setting(tallies, tolerance, coverage)
+    all_tallies = split_by_setting(tallies, tolerance, coverage, absolute_tolerance)
     for setting_tallies, declaration in zip(all_tallies, declarations, strict=True):
         setting = setting_of(setting_tallies)
         if requests:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import get_args
 
 from reporter.analysis.figures.setting import Setting, grouped
+from reporter.analysis.findings.series import Order, position
 from reporter.errors import InputError
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS, SETTING_FIELDS
 from reporter.ingest.wording import argument, listed, quoted
@@ -67,6 +69,17 @@ class Matcher:
             f"{listed(map(quoted, known)) or 'no value'}. Build a report that covers it, or "
             "leave these rows out."
         )
+
+
+def may_be_same(label: str, other: str) -> bool:
+    """Whether two labels may be one value that was saved in two ways, such as 7 and 007."""
+    if label.casefold() == other.casefold():
+        return True
+    for order in get_args(Order):
+        place = position(label, order)
+        if place is not None and place == position(other, order):
+            return True
+    return False
 
 
 def only_setting(found: Sequence[Setting]) -> Setting:

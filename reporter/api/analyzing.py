@@ -113,7 +113,7 @@ def analyze(
     `inputs` is a path, a glob, a pandas, Polars, Arrow or Spark frame, a list of those, or a
     stored report; it is left out where `tables` names the inputs. `options` are the keys of the
     configuration file, with those of its `[input]` section given directly:
-    `scale=20000`, `by="region"`, `tolerance=0.05`.
+    `scale=20000`, `by="region"`, `tolerance=0.05`, `absolute_tolerance=5`.
     """
     return prepare(inputs, truth, config, options, show_queries=show_queries).read(quietly)
 
@@ -182,6 +182,7 @@ class AnalysisRequest:
             limits,
             config.release.threshold,
             noise_claims(config.options()),
+            config.absolute_tolerance,
         )
         return evaluation, tallies.hints
 

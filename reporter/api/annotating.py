@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from reporter import steps
 from reporter.analysis.figures.setting import Setting, grouped
-from reporter.analysis.matching import Matcher
+from reporter.analysis.matching import Matcher, may_be_same
 from reporter.api.analyzing import Analysis, OnStep, PathName, quietly
 from reporter.api.requests import as_list
 from reporter.config.load import load_config
@@ -120,9 +120,9 @@ def _describe_table(report: Report, table: str | None, reading: Mapping[str, Any
     changes |= {name: getattr(given, name) or getattr(recorded, name) for name in _REPLACING}
     settings = [setting for setting in report.settings if setting.table == table]
     sized_by_count = any(setting.sized_by_count and not setting.derived for setting in settings)
-    return Described(
-        table, recorded.model_copy(update=changes), layouts_of(report, table), sized_by_count
-    )
+    keys = {weak.key for setting in settings for weak in setting.weak_subgroups or ()}
+    options = recorded.model_copy(update=changes)
+    return Described(table, options, layouts_of(report, table), sized_by_count, tuple(sorted(keys)))
 
 
 def _band_edges(settings: Sequence[Setting]) -> list[float]:
@@ -133,6 +133,17 @@ def _band_edges(settings: Sequence[Setting]) -> list[float]:
             edges.add(steps.high_of(published.step - 1))
             edges.add(steps.high_of(published.step))
     return sorted(edges)
+
+
+def _excepted_use(setting: Setting, keys: Mapping[str, str]) -> str | None:
+    """The best use that a row can have if it is in a weak subgroup, or may be. Otherwise None."""
+    subgroups = setting.weak_subgroups or ()
+    if any(weak.key not in keys for weak in subgroups):
+        return UNTESTED
+    uses = {weak.use for weak in subgroups if may_be_same(weak.value, keys[weak.key])}
+    if "unreliable" in uses:
+        return "unreliable"
+    return "rough" if uses else None
 
 
 class _NoteFinder:
@@ -157,6 +168,11 @@ class _NoteFinder:
         band = band_of(self._bands[id(setting)], lookup.size)
         if band is None:
             return Note(use=UNTESTED)
+        exception = _excepted_use(setting, lookup.keys)
+        if exception:
+            # The band's margin was counted mostly from other groups, and is not true of these.
+            is_usable = band.rating in ("dependable", "rough")
+            return Note(use=exception if is_usable else band.rating)
         return Note(band.margin.value if band.margin else None, band.rating)
 
     def _setting_for(self, lookup: Lookup) -> Setting:

@@ -27,6 +27,7 @@ def explain_count(path: str, answer: float, table: str | None, focus: Mapping[st
     return templates_for(report, "audit").fill(
         "terminal/explain_count.text",
         answer=answer,
+        setting=setting,
         subject=subject,
         measure=setting.measure,
         band=band_of(bands_of(setting, report.options), size),

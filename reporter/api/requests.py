@@ -90,6 +90,7 @@ def tally_request(
     names = {measure.column: measure.name for measure in config.measures if measure.name}
     return TallyRequest(
         tolerance=config.tolerance,
+        absolute_tolerance=config.absolute_tolerance,
         worst_queries=WORST_QUERIES if show_queries else 0,
         selections=selections_of(metrics),
         measure_names=names,
@@ -103,6 +104,7 @@ def figure_options(options: Options) -> dict[str, Any]:
     """The options that the figures depend on, by name."""
     values = options.input.model_dump(exclude={"spark"})
     values["tolerance"] = options.tolerance
+    values["absolute_tolerance"] = options.absolute_tolerance
     values["coverage"] = options.coverage
     values["threshold"] = options.release.threshold
     for section in ("tables", "measures", "totals", "shares", "rankings"):

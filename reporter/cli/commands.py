@@ -14,6 +14,7 @@ from reporter.cli.flags import (
     previous_flag,
     quiet_flag,
     repeated_flag,
+    tolerance_flags,
 )
 from reporter.cli.terminal import complain, progress, say
 from reporter.errors import InputError
@@ -72,6 +73,7 @@ def app() -> None:
 @previous_flag
 @click.option("--templates", metavar="DIR", help="Templates that replace the built-in ones.")
 @click.option("--show-queries", is_flag=True, help="List the worst queries, with true counts.")
+@tolerance_flags
 @quiet_flag
 @input_flags
 def build(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
@@ -110,6 +112,7 @@ def inspect(inputs: tuple[str, ...], **options: Any) -> None:
 @inputs_argument
 @config_flag
 @previous_flag
+@tolerance_flags
 @quiet_flag
 @input_flags
 def check(inputs: tuple[str, ...], previous: str | None, quiet: bool, **options: Any) -> int:

@@ -15,6 +15,10 @@ previous_flag = click.option(
     "--previous", metavar="REPORT", help="The last release's report.json or PDF."
 )
 quiet_flag = click.option("--quiet", "-q", is_flag=True, help="Print only errors and notices.")
+_TOLERANCE_FLAGS = {
+    "absolute-tolerance": "A count is also close when off by at most this many records.",
+    "tolerance": "A count is close when off by at most this share of the truth.  [default: 0.1]",
+}
 
 _REPEATED = ("column", "key", "by", "ignore", "suppressed", "measure", "tune")
 # The flag of each input option: what stands for its value in the help, and its description.
@@ -66,6 +70,13 @@ def input_flags(command: Command) -> Command:
     """Gives a command the flags of all input options."""
     for name in reversed(_INPUT_FLAGS):  # the help lists the last decorator first
         command = input_flag(name)(command)
+    return command
+
+
+def tolerance_flags(command: Command) -> Command:
+    """Gives a command the flags that say when a count is close."""
+    for name, description in _TOLERANCE_FLAGS.items():
+        command = click.option(f"--{name}", type=float, metavar="X", help=description)(command)
     return command
 
 

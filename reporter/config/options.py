@@ -70,6 +70,8 @@ class Options(_Section):
     unit_singular: Text | None = None  # for a plural that is not regular
     # A count is close when it is off by at most this share of the truth.
     tolerance: Annotated[StrictFloat, Field(gt=0, lt=1)] = DEFAULT_TOLERANCE
+    # A count is also close when it is off by at most this many records, whatever its size.
+    absolute_tolerance: Annotated[StrictFloat, Field(gt=0, le=1e18)] | None = None
     # Counts of some size are dependable when at least this share of them are close.
     coverage: Annotated[StrictFloat, Field(gt=0, le=1)] = DEFAULT_COVERAGE
     # The scaled error that the advice aims for. None is the next level down.

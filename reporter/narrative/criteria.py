@@ -196,13 +196,11 @@ def tolerance_of(report: Report, rule: Criterion) -> Allowance | None:
     """The error that a criterion allows each answer. None if that differs among its settings."""
     if rule.own_allowance:
         return rule.own_allowance
-    limits = {setting.absolute_tolerance for setting in _settings_in_reach(report, rule)}
-    if len(limits) > 1:
-        return None
-    limit = limits.pop()
-    if limit:
-        return Allowance(absolute=limit)
-    return Allowance(relative=report.options.tolerance)
+    allowances = {
+        setting.allowance(report.options.tolerance, setting.tolerated_error)
+        for setting in _settings_in_reach(report, rule)
+    }
+    return allowances.pop() if len(allowances) == 1 else None
 
 
 def _settings_in_reach(report: Report, rule: Criterion) -> Sequence[Setting]:

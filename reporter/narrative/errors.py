@@ -73,13 +73,15 @@ class ErrorsView:
     bias: BiasView | None
     negative_share: float | None  # of the published counts
     false_zeros: float | None  # of the counts published under 1, those of groups that exist
+    false_zero_share: float | None  # of the groups that exist, those published as exactly 0
 
     @property
     def is_notable(self) -> bool:
         """Whether there is more to say than the average error."""
         leans = self.bias and self.bias.case in ("biased", "slight")
         drops = self.missing and self.missing.share
-        return bool(leans or drops or self.negative_share or self.false_zeros)
+        zeros = self.false_zeros or self.false_zero_share
+        return bool(leans or drops or self.negative_share or zeros)
 
 
 def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> ErrorsView:
@@ -99,6 +101,7 @@ def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> Err
         bias=bias,
         negative_share=focus.negative_share or None,
         false_zeros=_false_zeros(focus),
+        false_zero_share=focus.false_zero_share or None,
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, get_args
 
@@ -16,6 +16,9 @@ from reporter.record.public import FEWEST_GROUPS
 
 Rating = Use | Literal["too_few"]
 RATINGS: tuple[Rating, ...] = (*get_args(Use), "too_few")
+# What a stretch of the bar stands for: a rating, or the groups that exist but were not published.
+Segment = Rating | Literal["unpublished"]
+SEGMENTS: tuple[Segment, ...] = (*RATINGS, "unpublished")
 
 ChartCase = Literal["rises", "always_close", "varies"]
 
@@ -76,7 +79,7 @@ class RowView:
     """One row of the guide: a range of published counts, and how far to trust them."""
 
     sizes: tuple[Sizes, ...]  # several if the row spans sizes that were not tested
-    share: float  # of the published counts
+    share: float  # of the whole bar
     rating: Rating
     figures: RowFigures | None  # None where so few groups would be given away
     typical: Typical | None  # for the brief's example
@@ -92,11 +95,24 @@ class Bar:
 
 
 @dataclass(frozen=True)
+class ZerosView:
+    """The guide's line for the counts that were published as exactly 0."""
+
+    case: Literal["all_empty", "some_empty", "none_empty"]
+    share: float  # of the published counts
+    empty_share: float  # of the zeros, those whose group is truly empty
+
+
+@dataclass(frozen=True)
 class GuideView:
     """How far a setting's published counts can be trusted, by their size."""
 
     rows: tuple[RowView, ...]  # the largest counts first
-    shares: tuple[tuple[Rating, float], ...]  # of the published counts, by rating
+    # The bar. It is of the counts published as other than 0, and the groups that were not
+    # published. For the public, it is of all published counts.
+    shares: tuple[tuple[Segment, float], ...]
+    unpublished_share: float  # of the bar
+    zeros: ZerosView | None  # None if there are none, or if the rows hold them
     untested: tuple[Sizes, ...]  # the gaps between the sizes that were published
     has_leans: bool  # some row runs high or low
     withholds: bool  # some row's figures are held back
@@ -172,17 +188,52 @@ def guide_view(setting: Setting, *, public: bool) -> GuideView | None:
     """A setting's guide, if it has one. With `public`, figures of few groups are held back."""
     if not setting.guide:
         return None
-    groups = joined_if_small(setting) if public else [[row] for row in setting.guide_rows]
-    rows = [_row_view(setting, group, public=public) for group in groups]
+    zeros = None
+    unpublished = 0
+    if public:
+        groups = joined_if_small(setting)
+    else:
+        zeros = _zeros_view(setting)
+        unpublished = setting.dropped_answers
+        setting = without_zeros(setting)
+        groups = [[row] for row in setting.guide_rows]
+    whole = setting.published_answers + unpublished
+    rows = [_row_view(setting, group, whole, public=public) for group in groups]
+    unpublished_share = unpublished / whole if unpublished else 0
     return GuideView(
         rows=tuple(reversed(rows)),
-        shares=_shares_by_rating(rows),
+        shares=_segments(rows, unpublished_share),
+        unpublished_share=unpublished_share,
+        zeros=zeros,
         untested=_untested_sizes(setting),
         has_leans=any(row.figures and row.figures.leans for row in rows),
         withholds=not all(row.figures for row in rows),
         bars=() if public else _bars(setting),
         chart=_chart(setting),
     )
+
+
+def without_zeros(setting: Setting) -> Setting:
+    """The setting with a guide that leaves out the counts published as exactly 0."""
+    if setting.zeros is None:
+        return setting
+    return replace(
+        setting,
+        guide=setting.nonzero_rows,
+        published_steps=setting.nonzero_steps,
+        last_row_apart=None,
+        zeros=None,
+    )
+
+
+def _zeros_view(setting: Setting) -> ZerosView | None:
+    zeros = setting.zeros
+    if zeros is None:
+        return None
+    share = zeros.answers / setting.published_answers
+    if zeros.empty_share == 1:
+        return ZerosView("all_empty", share, 1)
+    return ZerosView("some_empty" if zeros.empty_share else "none_empty", share, zeros.empty_share)
 
 
 def is_public(setting: Setting, answers: int) -> bool:
@@ -208,12 +259,14 @@ def _joins(setting: Setting, row: GuideRow, group: Sequence[GuideRow]) -> bool:
     return not is_public(setting, min(row.answers, group_answers))
 
 
-def _shares_by_rating(rows: Sequence[RowView]) -> tuple[tuple[Rating, float], ...]:
-    shares = []
+def _segments(rows: Sequence[RowView], unpublished: float) -> tuple[tuple[Segment, float], ...]:
+    shares: list[tuple[Segment, float]] = []
     for rating in RATINGS:
         share = sum(row.share for row in rows if row.rating == rating)
         if share:
             shares.append((rating, share))
+    if unpublished:
+        shares.append(("unpublished", unpublished))
     return tuple(shares)
 
 
@@ -234,8 +287,8 @@ def _bars(setting: Setting) -> tuple[Bar, ...]:
     return tuple(bars) if len(bars) >= FEWEST_BARS else ()
 
 
-def _row_view(setting: Setting, rows: Sequence[GuideRow], *, public: bool) -> RowView:
-    """One row as it is shown, from one or more joined rows of the guide."""
+def _row_view(setting: Setting, rows: Sequence[GuideRow], whole: int, *, public: bool) -> RowView:
+    """One row as it is shown, from one or more joined rows. The bar has `whole` answers."""
     published = steps_in(setting, rows)
     answers = sum(row.answers for row in rows)
     figures = None
@@ -250,7 +303,7 @@ def _row_view(setting: Setting, rows: Sequence[GuideRow], *, public: bool) -> Ro
         )
     return RowView(
         sizes=tested_sizes(published),
-        share=answers / setting.published_answers,
+        share=answers / whole,
         rating=rating_of(setting, rows[0]),
         figures=figures,
         typical=_typical(setting, published) if public else None,

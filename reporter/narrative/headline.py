@@ -8,6 +8,7 @@ from typing import Literal
 from reporter.analysis.figures.guide import GuideRow
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
+from reporter.analysis.figures.subgroups import WeakSubgroup
 from reporter.analysis.findings.noise_faults import exact_answers, lacks_noise
 from reporter.analysis.findings.usability import supposed_threshold
 from reporter.analysis.findings.warnings import drops_groups, unplanned_drops
@@ -20,6 +21,7 @@ from reporter.narrative.guide import (
     sizes_of,
     steps_in,
     tested_sizes,
+    without_zeros,
 )
 from reporter.record.report import Report
 
@@ -65,6 +67,7 @@ class HeadlineView:
     unusable_below: float | None  # the count under which all are unreliable, if not all counts are
     best: tuple[tuple[Sizes, ...], Hits] | None  # the nearest row, where none is dependable
     needs_inputs: bool  # a stored report whose answers would tell more
+    exceptions: tuple[WeakSubgroup, ...]  # for which the dependable range does not hold
 
 
 def headline_view(report: Report, *, public: bool) -> HeadlineView:
@@ -87,9 +90,10 @@ def headline_view(report: Report, *, public: bool) -> HeadlineView:
         caveat=caveat,
         caveat_share=caveat_share,
         trusted=trusted,
-        unusable_below=_unusable_below(focus),
+        unusable_below=_unusable_below(focus if public else without_zeros(focus)),
         best=_best_row(focus, public=public) if case in ("rough", "none") else None,
         needs_inputs=focus.guide is None and bool(focus.size_classes),
+        exceptions=focus.weak_subgroups or (),
     )
 
 

@@ -136,6 +136,7 @@ def _options_in_force(report: Report) -> tuple[tuple[str, str], ...]:
     measures |= options.input.measure
     chosen = {
         "tolerance": options.tolerance,
+        "absolute_tolerance": options.absolute_tolerance,
         "target": report.advice and report.advice.target,
         "baselines": options.baselines,
         **options.input.model_dump(exclude_defaults=True, exclude={"column", "measure"}),

@@ -10,13 +10,14 @@ from reporter.analysis.findings.sweeps import evenly_spaced
 from reporter.levels import Use
 from reporter.narrative.errors import errors_view
 from reporter.narrative.guide import (
-    RATINGS,
-    Rating,
+    SEGMENTS,
+    Segment,
     Sizes,
     guide_view,
     rating_of,
     steps_in,
     tested_sizes,
+    without_zeros,
 )
 from reporter.narrative.headline import HeadlineView, headline_view
 from reporter.narrative.rows import Cut
@@ -37,7 +38,7 @@ class PartRow:
     headline: HeadlineView
     error: float | None  # the average error of what it published
     leans: Literal["low", "high"] | None
-    shares: tuple[tuple[Rating, float], ...]  # of its published counts, by rating
+    shares: tuple[tuple[Segment, float], ...]  # its bar, as in `GuideView`
     sizes: dict[Use, tuple[Sizes, ...]]  # its guide in one line
     verdict: Verdict | None  # None if no criterion judges it
     some_sizes_only: bool  # it passes on checks that cover only some sizes of count
@@ -60,7 +61,7 @@ class Scorecard:
     has_checks: bool
     has_partial_passes: bool  # some row passes for some sizes of count only
     has_unfirm: bool  # some row's dependable sizes hold few groups
-    ratings: tuple[Rating, ...]  # for the legend
+    ratings: tuple[Segment, ...]  # for the legend
     # The absolute tolerances by which parts other than counts are judged.
     share_limits: tuple[float, ...]
     sized_by: frozenset[SizedBy]  # what "size" means for the parts that are not counts
@@ -115,9 +116,9 @@ def _has_budgets(report: Report) -> bool:
     return len(budgets) > 1 or len(tables) > 1
 
 
-def _ratings_in(rows: Sequence[PartRow]) -> tuple[Rating, ...]:
+def _ratings_in(rows: Sequence[PartRow]) -> tuple[Segment, ...]:
     used = {rating for row in rows for rating, _ in row.shares}
-    return tuple(rating for rating in RATINGS if rating in used)
+    return tuple(rating for rating in SEGMENTS if rating in used)
 
 
 def sized_by(setting: Setting) -> SizedBy:
@@ -141,7 +142,7 @@ def part_row(report: Report, part: int, *, public: bool) -> PartRow:
         error=errors.noise.mean_abs_error if errors.noise else None,
         leans=errors.bias.direction if errors.bias and errors.bias.case == "biased" else None,
         shares=guide.shares if guide else (),
-        sizes=_sizes_by_use(setting),
+        sizes=_sizes_by_use(setting if public else without_zeros(setting)),
         verdict=part_report.focus_verdict,
         some_sizes_only=passes_some_sizes(part_report.focus_verdict, part_report.focus_checks),
     )

@@ -6,6 +6,7 @@ from typing import Literal
 
 from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD
 from reporter.analysis.figures.setting import Setting
+from reporter.analysis.figures.subgroups import WeakSubgroup
 from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.comparison import BaselineLoss
 from reporter.analysis.findings.lean import is_one_release, lean_of
@@ -43,6 +44,7 @@ class WarningView:
     noise: NoiseRow | None  # its check against the declared noise
     mixed_by: tuple[str, ...]  # what divides its trials
     usual: float | None  # if it is an unusual date, the median relative error of the dates
+    other_subgroups: tuple[WeakSubgroup, ...]  # its weak subgroups, after the worst
     large_from: float  # the true size from which the declared threshold explains no missing group
 
 
@@ -69,6 +71,7 @@ def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> 
         noise=noise_row(setting, setting.noise_check) if setting.noise_check else None,
         mixed_by=_mixed_by(report, quoted),
         usual=_usual_error(report, quoted),
+        other_subgroups=(setting.weak_subgroups or ())[1:],
         large_from=CLEAR_OF_THRESHOLD * (setting.threshold or 0),
     )
 

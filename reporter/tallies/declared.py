@@ -32,6 +32,7 @@ A grouping can also use these:
 
 trial, source, fault        the answer's trial, its file's number, and the check that its row fails
 expected                    whether the truth has its key
+is_zero                     whether it was published as exactly 0
 rated                       whether the truth is not 0, so that there is a relative error
 true_step, published_step   the steps of size of the true and the noisy count (see steps.py)
 size_bucket, magnitude_bucket   bins of the true size, finer than steps, and of the magnitude
@@ -57,9 +58,9 @@ Grouping = tuple[str, ...]
 
 # What the engine groups a setting's answers by. Each costs time per row, so grains share them.
 BY_TRIAL = ("trial", "source", "fault", "expected", "released", "band")
-BY_SIZE = ("true_step", "published_step", "band")
+BY_SIZE = ("true_step", "published_step", "is_zero", "band")
 BY_ERROR = ("released", "error_bucket")
-BY_MARGIN = ("true_step", "published_step", "margin_bucket")
+BY_MARGIN = ("true_step", "published_step", "is_zero", "margin_bucket")
 BY_FINE_SIZE = ("trial", "released", "size_bucket", "magnitude_bucket", "band")
 BY_RELATIVE = ("rated", "relative_bucket")
 # Here an answer stands once for each selection that takes it, and its published step says only
@@ -121,7 +122,23 @@ RELATIVES = Grain("relatives", BY_RELATIVE, ("relative_bucket",), "rated")
 SPREADS = Grain("spreads", BY_MARGIN, ("true_step", "margin_bucket"), _PUBLISHED)
 SIZES = Grain("sizes", BY_FINE_SIZE, ("size_bucket", "magnitude_bucket"))
 STRIPES = Grain("stripes", BY_FINE_SIZE, ("fold", "size_bucket"), "released")
-GRAINS = (TRIALS, TRUE_STEPS, PUBLISHED_STEPS, ERRORS, MARGINS, RELATIVES, SPREADS, SIZES, STRIPES)
+# These two leave out the answers that were published as 0, which the guide shows apart.
+_NONZERO = f"{_PUBLISHED} AND NOT is_zero"
+NONZERO_STEPS = Grain("nonzero_steps", BY_SIZE, PUBLISHED_STEPS.keys, _NONZERO, (PUBLISHED_STEPS,))
+NONZERO_MARGINS = Grain("nonzero_margins", BY_MARGIN, MARGINS.keys, _NONZERO, (MARGINS,))
+GRAINS = (
+    TRIALS,
+    TRUE_STEPS,
+    PUBLISHED_STEPS,
+    ERRORS,
+    MARGINS,
+    RELATIVES,
+    SPREADS,
+    SIZES,
+    STRIPES,
+    NONZERO_STEPS,
+    NONZERO_MARGINS,
+)
 
 SELECTED = Grain(
     "selected",
@@ -133,7 +150,8 @@ SELECTED_GRAINS = (SELECTED, _per_selection(ERRORS), _per_selection(RELATIVES))
 
 # Added to a limit, since in floats 0.29 * 100 comes out below 29, and 1.1 - 1 above 0.1.
 SLACK = "(magnitude + abs_error) * 4e-16"
-_ROUGH = f"abs_error <= allowed * {ROUGH_TOLERANCES} + {SLACK}"
+IS_WITHIN = f"abs_error <= allowed + {SLACK}"
+IS_ROUGHLY_WITHIN = f"abs_error <= allowed * {ROUGH_TOLERANCES} + {SLACK}"
 _STEPS = (TRUE_STEPS, PUBLISHED_STEPS)
 
 ANSWERS = Tally("answers", "TRUE", "count", GRAINS)
@@ -148,8 +166,8 @@ TALLIES = (
     Tally("largest_error", "abs_error", "largest", (TRIALS, ERRORS, MARGINS, SPREADS)),
     Tally("largest_truth", "truth", "largest", (TRIALS,)),
     Tally("true_total", "magnitude", "total", (TRIALS, *_STEPS)),
-    Tally("within", f"abs_error <= allowed + {SLACK}", "count", _STEPS),
-    Tally("roughly_within", _ROUGH, "count", (PUBLISHED_STEPS,)),
+    Tally("within", IS_WITHIN, "count", _STEPS),
+    Tally("roughly_within", IS_ROUGHLY_WITHIN, "count", (PUBLISHED_STEPS,)),
     Tally("above_zero", "noisy > 0", "count", (TRUE_STEPS,)),
     Tally("negative", "noisy < 0", "count", (PUBLISHED_STEPS,)),
     Tally("relative_error", "abs(relative)", "total", (TRUE_STEPS,)),
@@ -170,6 +188,7 @@ TALLIES = (
     ANSWERS.part("published", "released", TRIALS),
     ANSWERS.part("unknown", "released AND NOT expected", TRIALS),
     ANSWERS.part("dropped", f"NOT {_PUBLISHED}", TRUE_STEPS),
+    ANSWERS.part("zeros", "is_zero", TRUE_STEPS),
     ANSWERS.part("empty", f"true_step = {ZERO}", PUBLISHED_STEPS),
     ANSWERS.part("released_answers", "released", SIZES),
     ABS_ERROR.part("released_abs_error", _PUBLISHED, TRUE_STEPS),

@@ -91,6 +91,7 @@ class TallyRequest:
     """Everything that ingest is asked to count, besides the sums that it always takes."""
 
     tolerance: float = DEFAULT_TOLERANCE  # the relative error that an answer may have
+    absolute_tolerance: float | None = None  # the error that a count may have at any size
     worst_queries: int = 0  # how many queries of largest error to name in each setting
     selections: tuple[Selection, ...] = ()
     measure_names: Mapping[str, str] = field(default_factory=dict)  # in the report, by column

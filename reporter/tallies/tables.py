@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from reporter.signs import Signed
 from reporter.tallies.reading import Reading, Source
+from reporter.tallies.request import Allowance
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -37,6 +38,14 @@ class Quantity:
     def leaves_out_dropped(self) -> bool:
         """Whether dropped answers have no error, since nobody takes a missing mean for 0."""
         return self.kind in ("mean", "share")
+
+    def allowance(self, tolerance: float, count_tolerance: float | None) -> Allowance:
+        """How far off an answer may be. `count_tolerance` is absolute, and only for counts."""
+        if self.absolute_tolerance:
+            return Allowance(absolute=self.absolute_tolerance)
+        if self.kind == "count":
+            return Allowance(relative=tolerance, absolute=count_tolerance)
+        return Allowance(relative=tolerance)
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,21 @@ class TopOverlap:
     fewest: int  # the same, in the worst trial
 
 
+@dataclass(frozen=True)
+class SubgroupStep:
+    """The published answers of one step of size, among the groups that share a key's value."""
+
+    key: str  # its name in the input
+    value: str
+    step: int  # of the published count
+    answers: int
+    within: int  # the tolerance
+    roughly_within: int
+
+
+# By setting. Only of keys that have few values.
+SubgroupSteps = dict[int, list[SubgroupStep]]
+
 # By setting, and then by the index of a selection, or None for all of its groups. Worst first.
 WorstQueries = dict[int, dict[int | None, tuple[WorstQuery, ...]]]
 
@@ -95,6 +119,7 @@ class Tallies:
     uneven_trials: Flags  # per setting: its trials differ in their queries or have gaps
     joined: Flags  # per setting: a release joined to its truth
     worst_queries: WorstQueries  # only on request
+    subgroups: SubgroupSteps
     rankings: tuple[TopOverlap, ...]
     sources: tuple[Source, ...]
     reading: Reading

@@ -12,7 +12,7 @@ from reporter.analysis.figures.setting_tallies import SettingTallies, SizeClass,
 from reporter.analysis.statistics import sums
 from reporter.analysis.statistics.sums import TallyRows, finite_or_none, mean, nearest_rank, ratio
 from reporter.analysis.statistics.t_tests import Interval, interval_of
-from reporter.levels import Level, level_of, round_float_noise
+from reporter.levels import Level, level_of
 from reporter.signs import Signed
 from reporter.tallies.tables import WorstQuery
 
@@ -135,8 +135,8 @@ def dependable_from(tallies: SettingTallies) -> float | None:
         return None
     if tallies.true_steps:
         overall_error = None if tallies.key.sized_by_count else error
-        return thresholds.dependable_from(tallies.true_steps, overall_error, tallies.tolerance)
-    supposed = round_float_noise(error / tallies.tolerance)
+        return thresholds.dependable_from(tallies.true_steps, overall_error, tallies.allowance)
+    supposed = thresholds.count_needed(error, tallies.allowance)
     return supposed if supposed <= tallies.key.scale else None
 
 
@@ -213,6 +213,11 @@ def negative_share(tallies: SettingTallies) -> float | None:
 def dropped_share(tallies: SettingTallies) -> float | None:
     """The share of the groups that exist which were not published."""
     return ratio(tallies.total_above_zero("dropped"), tallies.total_above_zero("answers"))
+
+
+def false_zero_share(tallies: SettingTallies) -> float | None:
+    """The share of the groups that exist which were published as exactly 0."""
+    return ratio(tallies.total_above_zero("zeros"), tallies.total_above_zero("answers"))
 
 
 def missing_below(tallies: SettingTallies) -> float | None:

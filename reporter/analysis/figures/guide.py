@@ -7,9 +7,11 @@ from typing import Literal
 from reporter import steps
 from reporter.analysis.figures.guide_cuts import row_spans
 from reporter.analysis.figures.step_counts import FEWEST_ANSWERS, Span, StepCounts
+from reporter.analysis.figures.thresholds import count_needed
 from reporter.analysis.statistics.sums import TallyRows, nearest_rank
-from reporter.levels import Use, round_float_noise
+from reporter.levels import Use
 from reporter.signs import Signed
+from reporter.tallies.request import Allowance
 
 TrustedBasis = Literal["measured", "estimated"]
 
@@ -68,11 +70,11 @@ class Guide:
 
 
 def build_guide(
-    published: TallyRows, margins: TallyRows, tolerance: float | None, coverage: Fraction
+    published: TallyRows, margins: TallyRows, allowance: Allowance | None, coverage: Fraction
 ) -> Guide:
     """Makes the guide from the tallies by step of published count.
 
-    Without a `tolerance`, no threshold is estimated among sizes that were not tested.
+    Without an `allowance`, no threshold is estimated among sizes that were not tested.
     """
     counts = StepCounts(published, coverage)
     # These are places among the occupied steps. Counts are dependable from `start` to before
@@ -80,8 +82,8 @@ def build_guide(
     weak_start = _weak_top(counts)
     start, end = _trusted_span(counts, weak_start)
     spans = row_spans(counts, start, end)
-    rows = tuple(_row(counts, span, margins) for span in spans)
-    guide = Guide(_published_steps(published), rows)
+    rows = tuple(guide_row(counts, span, margins) for span in spans)
+    guide = Guide(published_steps(published), rows)
     if start is None:
         return guide
 
@@ -90,17 +92,18 @@ def build_guide(
         guide = replace(guide, trusted_to=counts.low(end))
     elif weak_start:
         last_row_start, _ = spans[-1]
-        sound = _row(counts, (last_row_start, weak_start), margins)
-        doubted = _row(counts, (weak_start, end), margins)
+        sound = guide_row(counts, (last_row_start, weak_start), margins)
+        doubted = guide_row(counts, (weak_start, end), margins)
         guide = replace(guide, doubted_from=counts.low(weak_start), last_row_apart=(sound, doubted))
-    if start in counts.after_gaps and tolerance is not None:
+    if start in counts.after_gaps and allowance is not None:
         above = [first for first, _ in spans].index(start)
-        estimate = _threshold_in_gap(rows[above - 1], rows[above], tolerance)
+        estimate = _threshold_in_gap(rows[above - 1], rows[above], allowance)
         guide = replace(guide, trusted_from=min(estimate, counts.low(start)), basis="estimated")
     return guide
 
 
-def _published_steps(published: TallyRows) -> tuple[PublishedStep, ...]:
+def published_steps(published: TallyRows) -> tuple[PublishedStep, ...]:
+    """The figures of each step that holds answers."""
     columns = [published[name] for name in ("published_step", "answers", "within", "abs_error")]
     return tuple(
         PublishedStep(steps.low_of(step), answers, within, error / answers)
@@ -108,10 +111,11 @@ def _published_steps(published: TallyRows) -> tuple[PublishedStep, ...]:
     )
 
 
-def _threshold_in_gap(below: GuideRow, above: GuideRow, tolerance: float) -> float:
+def _threshold_in_gap(below: GuideRow, above: GuideRow, allowance: Allowance) -> float:
     """The size of which the larger margin beside a gap is within the tolerance."""
     margin = max(below.margin, above.margin)
-    return max(steps.edge_at_or_above(round_float_noise(margin / tolerance)), below.high)
+    needed = count_needed(margin, allowance)
+    return max(steps.edge_at_or_above(needed), below.high)
 
 
 def _weak_top(counts: StepCounts) -> int | None:
@@ -140,7 +144,8 @@ def _trusted_span(counts: StepCounts, weak_start: int | None) -> tuple[int | Non
     return counts.threshold(counts.surplus, top), top
 
 
-def _row(counts: StepCounts, span: Span, margins: TallyRows) -> GuideRow:
+def guide_row(counts: StepCounts, span: Span, margins: TallyRows) -> GuideRow:
+    """The figures and the rating of the answers in a span of steps."""
     start, end = span
     first_step = counts.occupied[start]
     last_step = counts.occupied[end - 1]

@@ -21,12 +21,14 @@ from reporter.analysis.figures.guide import GuideRow, PublishedStep, TrustedBasi
 from reporter.analysis.figures.identity import SettingId
 from reporter.analysis.figures.metric import MetricResult
 from reporter.analysis.figures.setting_tallies import SettingTallies, SizeClass
+from reporter.analysis.figures.subgroups import WeakSubgroup, find_weak_subgroups
 from reporter.analysis.figures.thresholds import MissingGroups
+from reporter.analysis.figures.zeros import Zeros, published_zeros
 from reporter.analysis.forecast.limits import CurvePoint, Forecast
 from reporter.analysis.forecast.pattern import ErrorPattern
 from reporter.analysis.noise.check import NoiseCheck
 from reporter.analysis.statistics.t_tests import Interval
-from reporter.levels import Level, round_float_noise
+from reporter.levels import Level, rough_limit, round_float_noise
 from reporter.tallies.tables import WorstQuery
 
 Item = TypeVar("Item")
@@ -165,6 +167,20 @@ class Setting(SettingId):
     ] = None
     # None unless noise was declared. It is `noise` in report.json; here that name is a property.
     noise_check: Annotated[NoiseCheck | None, Figure("detail", None), Field(alias="noise")] = None
+    # For counts, the option `absolute_tolerance`: an error that is close whatever the count's size.
+    tolerated_error: Annotated[
+        Number, Figure("detail", attrgetter("tolerated_error"), is_public=True)
+    ] = None
+    false_zero_share: Annotated[
+        Number,
+        Figure("share", formulas.false_zero_share, "groups", counts_only=True, is_public=True),
+    ] = None
+    zeros: Annotated[
+        Zeros | None, Figure("detail", published_zeros, counts_only=True, is_public=True)
+    ] = None
+    weak_subgroups: Annotated[
+        tuple[WeakSubgroup, ...] | None, Figure("detail", find_weak_subgroups, is_public=True)
+    ] = None
 
     @property
     def abs_error(self) -> float:
@@ -223,6 +239,34 @@ class Setting(SettingId):
         """The guide as pages show it, where a row's many good counts hide no clipped ones."""
         rows = self.guide or ()
         return (*rows[:-1], *self.last_row_apart) if self.last_row_apart else rows
+
+    @property
+    def rough_error(self) -> float | None:
+        """The absolute error up to which a count of any size is a rough guide, if there is one."""
+        return rough_limit(self.tolerated_error) if self.tolerated_error else None
+
+    @property
+    def nonzero_rows(self) -> tuple[GuideRow, ...]:
+        """`guide_rows` without the counts that were published as exactly 0."""
+        if self.zeros is None:
+            return self.guide_rows
+        first = (self.zeros.other_row,) if self.zeros.other_row else ()
+        return (*first, *self.guide_rows[1:])
+
+    @property
+    def nonzero_steps(self) -> tuple[PublishedStep, ...]:
+        """`published_steps` without the counts that were published as exactly 0."""
+        published = self.published_steps or ()
+        if self.zeros is None:
+            return published
+        first = (self.zeros.other_step,) if self.zeros.other_step else ()
+        return (*first, *published[1:])
+
+    @property
+    def dropped_answers(self) -> int:
+        """The number of answers of groups that exist which were not published."""
+        classes = self.size_classes or ()
+        return sum(round(size.answers * (size.dropped_share or 0)) for size in classes)
 
     def class_of(self, count: float) -> SizeClass | None:
         """The size class that a true count above 0 falls in, if that has answers."""

@@ -1,7 +1,7 @@
 """One setting's share of the tallies, with the averages that several figures start from."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -18,7 +18,8 @@ from reporter.analysis.statistics.sums import (
 )
 from reporter.signs import OptionalSigned
 from reporter.tallies.declared import GRAINS
-from reporter.tallies.tables import SettingKey, Tallies, WorstQuery
+from reporter.tallies.request import Allowance
+from reporter.tallies.tables import SettingKey, SubgroupStep, Tallies, WorstQuery
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,13 @@ class SettingTallies:
 
     key: SettingKey
     tolerance: float
+    tolerated_error: float | None  # for counts: the error that is close at any size
     coverage: Fraction
     uneven_trials: bool
     joined_to_truth: bool
     # By the place of a selection, or None for all groups. Empty unless they were asked for.
     worst_queries: Mapping[int | None, tuple[WorstQuery, ...]]
+    subgroups: Sequence[SubgroupStep]
     # Its rows of each table in `declared.GRAINS`. A table of errors has rows in the first alone.
     trials: TallyRows
     true_steps: TallyRows
@@ -62,8 +65,15 @@ class SettingTallies:
     spreads: TallyRows
     sizes: TallyRows
     stripes: TallyRows
+    nonzero_steps: TallyRows
+    nonzero_margins: TallyRows
     selected: Mapping[str, TallyRows]  # its rows of the tables that are kept by selection
     is_selection: bool = False  # it was narrowed to the groups that a criterion selects
+
+    @property
+    def allowance(self) -> Allowance:
+        """How far off its answers may be, where a criterion does not say."""
+        return self.key.allowance(self.tolerance, self.tolerated_error)
 
     def rows_of_selection(self, table: str, place: int) -> TallyRows:
         """The rows of one selection, in a table that is kept by selection."""
@@ -119,8 +129,8 @@ class SettingTallies:
         if not self.true_steps:
             return Guide()
         # Only a size that the error is a share of can be estimated from the error.
-        tolerance = None if self.key.sized_by_count else self.tolerance
-        return build_guide(self.published_steps, self.margins, tolerance, self.coverage)
+        allowance = None if self.key.sized_by_count else self.allowance
+        return build_guide(self.published_steps, self.margins, allowance, self.coverage)
 
     @cached_property
     def missing(self) -> MissingGroups | None:
@@ -129,7 +139,7 @@ class SettingTallies:
 
 
 def split_by_setting(
-    tallies: Tallies, tolerance: float, coverage: float
+    tallies: Tallies, tolerance: float, coverage: float, absolute_tolerance: float | None = None
 ) -> Iterator[SettingTallies]:
     """The tallies of each setting, in the settings' order."""
     exact_coverage = Fraction(repr(coverage))
@@ -141,10 +151,12 @@ def split_by_setting(
         yield SettingTallies(
             key,
             tolerance,
+            absolute_tolerance if key.kind == "count" else None,
             exact_coverage,
             uneven_trials=bool(tallies.uneven_trials[index]),
             joined_to_truth=bool(tallies.joined[index]),
             worst_queries=tallies.worst_queries.get(index, {}),
+            subgroups=tallies.subgroups.get(index, ()),
             selected=rows,
             is_selection=False,
             **of_all_groups,

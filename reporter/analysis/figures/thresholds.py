@@ -7,6 +7,7 @@ from fractions import Fraction
 from reporter import steps
 from reporter.analysis.statistics.sums import TallyRows, ratio
 from reporter.levels import round_float_noise
+from reporter.tallies.request import Allowance
 
 _FLOAT_SLACK = 1 + 1e-12
 
@@ -45,8 +46,15 @@ def share_surplus(hits: Sequence[int], answers: Sequence[int], coverage: Fractio
     return [hit * out_of - count * needed for hit, count in zip(hits, answers, strict=True)]
 
 
+def count_needed(error: float, allowance: Allowance) -> float:
+    """The smallest count of which an error is within the allowance."""
+    if allowance.absolute and error <= allowance.absolute:
+        return min(1, round_float_noise(error / (allowance.relative or 1)))
+    return round_float_noise(error / (allowance.relative or 1))
+
+
 def dependable_from(
-    true_steps: TallyRows, mean_abs_error: float | None, tolerance: float
+    true_steps: TallyRows, mean_abs_error: float | None, allowance: Allowance
 ) -> float | None:
     """The true count from which errors add up to no more than the tolerance of the counts.
 
@@ -55,8 +63,10 @@ def dependable_from(
     occupied = true_steps["true_step"]
     errors = true_steps["abs_error"]
     answers = true_steps["answers"]
-    totals = zip(true_steps["true_total"], errors, strict=True)
-    surplus = [tolerance * true * _FLOAT_SLACK - error for true, error in totals]
+    surplus = []
+    for true_total, error, count in zip(true_steps["true_total"], errors, answers, strict=True):
+        allowed = max((allowance.relative or 0) * true_total, (allowance.absolute or 0) * count)
+        surplus.append(allowed * _FLOAT_SLACK - error)
     place = holds_from(occupied, surplus)
     if place is None:
         return None
@@ -64,11 +74,11 @@ def dependable_from(
     if mean_abs_error is None:
         return edge
     if place == 0:
-        return min(edge, round_float_noise(mean_abs_error / tolerance))
+        return min(edge, count_needed(mean_abs_error, allowance))
     if not steps.is_gap(occupied[place - 1], occupied[place]):
         return edge
     error_beside_gap = max(errors[side] / answers[side] for side in (place - 1, place))
-    estimate = round_float_noise(error_beside_gap / tolerance)
+    estimate = count_needed(error_beside_gap, allowance)
     return min(max(estimate, steps.high_of(occupied[place - 1])), edge)
 
 

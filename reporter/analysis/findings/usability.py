@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reporter.analysis.figures.setting import Setting, grouped
-from reporter.levels import Use, round_float_noise, rounded, use_of
+from reporter.analysis.figures.thresholds import count_needed
+from reporter.levels import Use, rounded, use_of
+from reporter.tallies.request import Allowance
 
 ROWS = 4
 COMMON = 5  # one in five
@@ -29,8 +31,9 @@ def supposed_threshold(setting: Setting, tolerance: float) -> float | None:
     threshold = setting.dependable_from
     if threshold is None:
         return None
+    allowance = Allowance(tolerance, setting.tolerated_error)
     for size in setting.size_classes or ():
-        needed = round_float_noise((size.mean_abs_error or 0) / tolerance)
+        needed = count_needed(size.mean_abs_error or 0, allowance)
         if size.low and needed > size.low:
             threshold = max(threshold, min(needed, size.top))
     if threshold > setting.scale:
@@ -42,7 +45,7 @@ def count_row(setting: Setting, count: float, tolerance: float) -> CountRow:
     """The row for a true count, with the error of its size class, or else that of all counts."""
     size_class = setting.class_of(count)
     error = (size_class or setting).mean_abs_error or 0
-    use = use_of(error / count, tolerance)
+    use = use_of(error / count, max(tolerance, (setting.tolerated_error or 0) / count))
     threshold = supposed_threshold(setting, tolerance)
     return CountRow(
         one_in=round(setting.scale / count),

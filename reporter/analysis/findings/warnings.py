@@ -164,6 +164,14 @@ def _unusual_part(evidence: Evidence) -> Severities:
     return severities
 
 
+def _weak_subgroup(evidence: Evidence) -> Severities:
+    return {
+        index: 1 - setting.weak_subgroups[0].within_share
+        for index, setting in evidence.private.items()
+        if setting.weak_subgroups
+    }
+
+
 def _dropped_groups(evidence: Evidence) -> Severities:
     return _where(evidence, drops_groups, unplanned_drops)
 
@@ -304,6 +312,9 @@ KINDS = {
         omits_lone_reach=True,
     ),
     # These say that the counts are wrong in a way that an average hides.
+    "weak_subgroup": WarningKind(
+        _weak_subgroup, _in_release, shown_by_inspect=True, outlasts_target=True
+    ),
     "dropped_groups": WarningKind(
         _dropped_groups,
         _in_focus,

@@ -88,7 +88,7 @@ def form_of(
     """The limit in one of the two forms; None if its figure does not follow from the noise."""
     metric, value = limit.metric, limit.value
     if metric == WITHIN:
-        allowance = limit.selection.allowance or allowance_of(tallies)
+        allowance = limit.selection.allowance or tallies.allowance
         return MissLimit(groups, allowance, 1 - value, existing_only=True)
     if metric in PERCENTILES:
         share, unit = PERCENTILES[metric]
@@ -103,18 +103,15 @@ def form_of(
     low, high = steps.low_of(step) or 0, steps.high_of(step) * _NEXT_BELOW
     if metric == "trusted_from":
         in_step = GroupFilter(published_min=low, published_max=high)
-        return MissLimit(in_step, allowance_of(tallies), 1 - float(tallies.coverage), False)
+        return MissLimit(in_step, tallies.allowance, 1 - float(tallies.coverage), False)
+    tolerated = tallies.tolerated_error or 0
     if (model.sizes > high).all() and not tallies.key.sized_by_count:
-        return AverageLimit(GroupFilter(), "mean_abs_error_released", value * tallies.tolerance)
+        allowed = max(value * tallies.tolerance, tolerated)
+        return AverageLimit(GroupFilter(), "mean_abs_error_released", allowed)
     in_step = GroupFilter(true_min=low, true_max=high)
+    if tolerated > value * tallies.tolerance:
+        return AverageLimit(in_step, "mean_abs_error", tolerated)
     return AverageLimit(in_step, "relative_error", tallies.tolerance)
-
-
-def allowance_of(tallies: SettingTallies) -> Allowance:
-    """How far off the setting's answers may be, where a criterion does not say."""
-    if tallies.key.absolute_tolerance:
-        return Allowance(absolute=tallies.key.absolute_tolerance)
-    return Allowance(relative=tallies.tolerance)
 
 
 def chances_of(

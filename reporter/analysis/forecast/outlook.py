@@ -16,7 +16,6 @@ from reporter.analysis.forecast.chances import (
     AverageLimit,
     Chances,
     MissLimit,
-    allowance_of,
     chances_of,
     form_of,
 )
@@ -229,7 +228,7 @@ def _curve(tallies: SettingTallies, model: NoiseModel) -> tuple[CurvePoint, ...]
     groups = existing.model.groups
     if not len(groups):
         return None
-    within = 1 - existing.missed(allowance_of(tallies))
+    within = 1 - existing.missed(tallies.allowance)
     shares = within @ (groups * (1 - existing.model.dropped_shares)) / groups.sum()
     return tuple(
         CurvePoint(rounded(noise, DIGITS), round(share, 4))

@@ -6,7 +6,7 @@ from reporter import steps
 from reporter.analysis.figures.setting_tallies import SettingTallies
 from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.figures.thresholds import holds_from
-from reporter.analysis.forecast.chances import PERCENTILES, WITHIN, allowance_of
+from reporter.analysis.forecast.chances import PERCENTILES, WITHIN
 from reporter.analysis.forecast.limits import ErrorLimit, Promise
 from reporter.analysis.statistics.sums import TallyRows
 from reporter.tallies.tables import Floats
@@ -47,7 +47,7 @@ def _surplus(limit: ErrorLimit, tallies: SettingTallies, rows: TallyRows) -> Flo
     if is_ratio:
         answers -= column("dropped")
     if metric == WITHIN:
-        is_relative = bool((limit.selection.allowance or allowance_of(tallies)).relative)
+        is_relative = bool((limit.selection.allowance or tallies.allowance).relative)
         share = 1 - value
     elif metric in PERCENTILES:
         share, unit = PERCENTILES[metric]

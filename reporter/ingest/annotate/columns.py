@@ -37,6 +37,7 @@ class Described:
     options: InputOptions  # those that it was read with, and of the measures only this table's
     layouts: tuple[Layout, ...]  # one for each kind of file that it was read from
     by_count: bool  # its sums and means are sized by their group's count
+    excepted_keys: tuple[str, ...] = ()  # those of which some value is a weak subgroup
 
 
 def map_as_recorded(tables: Sequence[Table], described: Described) -> list[MappedTable]:
@@ -197,6 +198,24 @@ def _with_subgroups_in_tuples(
     table: Table, mapping: ColumnMap, recorded: InputOptions, layout: Layout
 ) -> ColumnMap:
     """Find the subgroups that are items of a key printed as ('EU', '0-17')."""
+    subgroups = _items_in_tuples(table, subgroup_names(recorded), layout)
+    return replace(mapping, by={**subgroups, **mapping.by})
+
+
+def key_columns(table: Table, described: Described) -> dict[str, Column]:
+    """Find the columns of the `excepted_keys`, as far as the table has them."""
+    columns: dict[str, Column] = {}
+    for layout in described.layouts:
+        columns |= _items_in_tuples(table, described.excepted_keys, layout)
+    for name in described.excepted_keys:
+        column = find(table.all_columns, name)
+        if column:
+            columns[name] = column
+    return columns
+
+
+def _items_in_tuples(table: Table, names: Sequence[str], layout: Layout) -> dict[str, Column]:
+    found = {}
     for inference in layout.inferences:
         if not inference.origin.startswith(SPLIT_OVER):
             continue
@@ -204,10 +223,8 @@ def _with_subgroups_in_tuples(
         if column is None:
             continue
         items = [header_key(name) for name in inference.origin.removeprefix(SPLIT_OVER).split(", ")]
-        subgroups = {}
-        for name in subgroup_names(recorded):
+        for name in names:
             if header_key(name) in items:
                 position = items.index(header_key(name))
-                subgroups[name] = replace(column, element=(position, len(items)))
-        mapping = replace(mapping, by={**subgroups, **mapping.by})
-    return mapping
+                found[name] = replace(column, element=(position, len(items)))
+    return found

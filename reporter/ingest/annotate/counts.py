@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from reporter.ingest.annotate.columns import Described
+from reporter.ingest.annotate.columns import Described, key_columns
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure, other_measures
@@ -29,15 +29,17 @@ class PublishedColumn:
     sized_by: Column | None
     # What tells a value's setting, such as its budget and its subgroup: a column, or a constant.
     fields: Mapping[str, Column | str | float]
+    keys: Mapping[str, Column | str | float]  # the same for the keys that have weak subgroups
 
 
 @dataclass(frozen=True)
 class Lookup:
-    """What decides the note of a published value: its setting and its size."""
+    """What decides the note of a published value: its setting, its subgroups and its size."""
 
     table: str | None  # the name of its table in the report
     measure: str | None  # as a setting's `measure_column` has it
     fields: Mapping[str, str]  # what its row says of the setting, such as {"epsilon": "0.5"}
+    keys: Mapping[str, str]  # its value in each key that has weak subgroups, if the row gives it
     size: float | None  # the nearest edge at or below its size; None if it was not published
 
 
@@ -47,7 +49,8 @@ class CodedScan:
 
     Cells with the same code get the same note, so Python decides once for each code. A code has
     these parts, with spaces between: the index of the cell's column in `columns`, each of its
-    fields in hex, and the number of edges that its size reaches (nothing, if it has no value).
+    fields and keys in hex, and the number of edges that its size reaches (nothing, if it has no
+    value).
     """
 
     engine: Engine
@@ -59,10 +62,11 @@ class CodedScan:
     def columns(self) -> list[PublishedColumn]:
         """The columns that get notes: one for each measure, or for each budget or variable."""
         columns = []
+        keys = key_columns(self.group.tables[0], self.described)
         for mapping in stacked(self.group.tables[0], self.group.mapping):
             slots = max(map(len, mapping.stack.values()), default=1)
             for slot in range(slots):
-                columns += _published_columns(mapping, slot, self.described)
+                columns += _published_columns(mapping, slot, self.described, keys)
         return columns
 
     def sql(self, scan: str) -> str:
@@ -100,11 +104,13 @@ class CodedScan:
         index, *hex_fields, edges_reached = code.split(" ")
         published = self.columns[int(index)]
         texts = [bytes.fromhex(field).decode() for field in hex_fields]
-        fields = dict(zip(published.fields, texts, strict=True))
+        field_count = len(published.fields)
+        fields = dict(zip(published.fields, texts[:field_count], strict=True))
+        keys = dict(zip(published.keys, texts[field_count:], strict=True))
         size = None
         if edges_reached:
             size = [-math.inf, *self.edges][int(edges_reached)]
-        return Lookup(self.described.name, published.measure, fields, size)
+        return Lookup(self.described.name, published.measure, fields, keys, size)
 
     def _size_sql(self, published: PublishedColumn) -> str:
         value = self._number_sql(published.column)
@@ -126,6 +132,8 @@ class CodedScan:
         parts = [f"'{index}'"]
         for name, source in published.fields.items():
             parts.append(f"hex({self._field_sql(name, source)})")  # hex holds no space or quote
+        for source in published.keys.values():
+            parts.append(f"hex({self._field_sql('key', source)})")
         cases = []
         for edges_reached, edge in enumerate([*self.edges, math.inf]):
             cases.append(f"WHEN size{index} < {self.engine.literal(edge)} THEN '{edges_reached}'")
@@ -145,18 +153,20 @@ class CodedScan:
 
 
 def _published_columns(
-    mapping: ColumnMap, slot: int, described: Described
+    mapping: ColumnMap, slot: int, described: Described, key_sources: Mapping[str, Column]
 ) -> list[PublishedColumn]:
     """The column of each measure in one slot of a row, the count first."""
     options = described.options
     roles = mapping.at_slot(slot).roles
-    fields = _fields_in_slot(mapping, slot)
+    setting = {role: column for role, column in mapping.roles.items() if role in SETTING_FIELDS}
+    fields = _in_slot({**setting, **mapping.by}, mapping, slot)
+    keys = _in_slot(key_sources, mapping, slot)
     columns = []
     count = count_measure(options)
     if count or not options.measure:
         columns.append(
             PublishedColumn(
-                roles["noisy_answer"], count, is_count=True, sized_by=None, fields=fields
+                roles["noisy_answer"], count, is_count=True, sized_by=None, fields=fields, keys=keys
             )
         )
     for ending, name in other_measures(options).items():
@@ -164,14 +174,18 @@ def _published_columns(
         sized_by = None
         if described.by_count and not is_count:
             sized_by = roles["noisy_answer"]
-        columns.append(PublishedColumn(roles[f"noisy_{ending}"], name, is_count, sized_by, fields))
+        columns.append(
+            PublishedColumn(roles[f"noisy_{ending}"], name, is_count, sized_by, fields, keys)
+        )
     return columns
 
 
-def _fields_in_slot(mapping: ColumnMap, slot: int) -> dict[str, Column | str | float]:
-    setting = {role: column for role, column in mapping.roles.items() if role in SETTING_FIELDS}
+def _in_slot(
+    columns: Mapping[str, Column], mapping: ColumnMap, slot: int
+) -> dict[str, Column | str | float]:
+    """The columns, with the slot's constant in place of each that is stacked."""
     fields: dict[str, Column | str | float] = {}
-    for name, column in {**setting, **mapping.by}.items():
+    for name, column in columns.items():
         if column in mapping.stack:
             fields[name] = mapping.stack[column][slot]
         else:

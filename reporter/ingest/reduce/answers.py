@@ -26,6 +26,7 @@ from reporter.ingest.reduce.sums.aggregate import sum_answers
 from reporter.ingest.reduce.sums.fetch import FetchedTallies, fetch_tallies
 from reporter.ingest.reduce.sums.margins import Margins
 from reporter.ingest.reduce.sums.scales import check_within_scale, summed_scales
+from reporter.ingest.reduce.sums.subgroups import subgroup_steps
 from reporter.ingest.reduce.sums.worst_queries import worst_queries
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin
@@ -164,7 +165,7 @@ def _check_further_count(first: FirstPass, fetched: FetchedTallies, scales: Scal
 
 
 def _partial(first: FirstPass, fetched: FetchedTallies, scales: Scales) -> PartialTallies:
-    """The result for one quantity: its tallies, with its worst queries and its rankings."""
+    """The result for one quantity: its tallies, worst queries, subgroups and rankings."""
     scan = first.scan
     answers = fetched.answers
     settings = [_with_scale(setting, scales) for setting in fetched.settings]
@@ -175,5 +176,6 @@ def _partial(first: FirstPass, fetched: FetchedTallies, scales: Scales) -> Parti
         uneven_trials=uneven_trials(scan, fetched.trials_table),
         is_joined=first.join is not None,
         worst_queries=worst_queries(scan.job, answers, fetched.settings_table),
+        subgroups=subgroup_steps(scan, answers, fetched.settings_table),
         rankings=rankings_of(scan.job, answers, fetched.settings_table),
     )

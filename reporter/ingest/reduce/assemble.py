@@ -21,6 +21,7 @@ from reporter.tallies.tables import (
     Columns,
     Integers,
     SettingKey,
+    SubgroupSteps,
     Tallies,
     TopOverlap,
     WorstQueries,
@@ -59,6 +60,7 @@ def assemble(tables: Sequence[ReducedTable], hashes: Mapping[Origin, str]) -> Ta
         uneven_trials=np.concatenate([partial.uneven_trials for partial in partials])[order],
         joined=np.array(joined)[order],
         worst_queries=_merged_worst_queries(renumbered),
+        subgroups=_merged_subgroups(renumbered),
         rankings=_merged_rankings(renumbered, tables[0].job.asked),
         sources=sources,
         reading=replace(reading, mixtures=_merged_mixtures(renumbered)),
@@ -136,6 +138,14 @@ def _merged_worst_queries(renumbered: _Renumbered) -> WorstQueries:
         for setting, queries in partial.worst_queries.items():
             worst[int(numbers[setting])] = queries
     return dict(sorted(worst.items()))
+
+
+def _merged_subgroups(renumbered: _Renumbered) -> SubgroupSteps:
+    subgroups = {}
+    for partial, numbers in renumbered:
+        for setting, steps in partial.subgroups.items():
+            subgroups[int(numbers[setting])] = steps
+    return subgroups
 
 
 def _merged_rankings(renumbered: _Renumbered, request: TallyRequest) -> tuple[TopOverlap, ...]:

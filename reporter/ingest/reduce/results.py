@@ -7,7 +7,14 @@ from reporter.ingest.job import Job
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin, Table
 from reporter.tallies.reading import Inference, Mixture
-from reporter.tallies.tables import Columns, Flags, SettingKey, TopOverlap, WorstQueries
+from reporter.tallies.tables import (
+    Columns,
+    Flags,
+    SettingKey,
+    SubgroupSteps,
+    TopOverlap,
+    WorstQueries,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,7 @@ class PartialTallies:
     uneven_trials: Flags
     is_joined: bool = False
     worst_queries: WorstQueries = field(default_factory=dict)
+    subgroups: SubgroupSteps = field(default_factory=dict)
     mixtures: tuple[Mixture, ...] = ()
     rankings: tuple[TopOverlap, ...] = ()
 

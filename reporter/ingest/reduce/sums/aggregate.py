@@ -58,7 +58,7 @@ def sum_answers(
         query, columns = _grouped_query(engine, answers.fields, grouping, sums, tidied)
         queries[query] = columns
 
-    shared = f"per_answer AS ({per_answer_sql(engine, answers, request.tolerance, merge_equal)})"
+    shared = f"per_answer AS ({per_answer_sql(engine, answers, request, merge_equal)})"
     if request.selections:
         selected = per_selection_sql(engine, "per_answer", answers.quantity, request.selections)
         shared += f", per_selection AS ({selected})"

@@ -18,7 +18,7 @@ from reporter.ingest.reduce.sums.selections import (
     is_missed,
 )
 from reporter.tallies.declared import MARGIN_BUCKETS_PER_LOG, SIZE_BUCKETS_PER_LOG
-from reporter.tallies.request import Allowance, Selection
+from reporter.tallies.request import Selection, TallyRequest
 from reporter.tallies.tables import Quantity
 
 # The width of a bucket is the most by which a percentile is rounded up.
@@ -28,7 +28,7 @@ USUAL_STEPS = 48  # those of counts below 100 million
 
 
 def per_answer_sql(
-    engine: Engine, answers: AnswerRelation, tolerance: float, merge_equal: bool = False
+    engine: Engine, answers: AnswerRelation, request: TallyRequest, merge_equal: bool = False
 ) -> str:
     """A query for the answers, with every column that a tally or a grouping reads.
 
@@ -42,7 +42,7 @@ def per_answer_sql(
     rows = _with_errors(answers.quantity, rows)
     rows = _with_logarithms(engine, rows)
     rows = _with_nearest_edges(engine, rows)
-    return _with_steps_and_buckets(engine, answers, tolerance, rows)
+    return _with_steps_and_buckets(engine, answers, request, rows)
 
 
 def per_selection_sql(
@@ -67,7 +67,7 @@ def per_selection_sql(
         SELECT setting_hash, selection, trial, expected, released, rated, band, unit, truth, noisy,
             abs_error, magnitude, relative, missed, key_hash, answer_hash, error_bucket,
             relative_bucket, copies, allowed_in_selection AS allowed,
-            true_step, least(published_step, 0) AS published_step
+            is_zero, true_step, least(published_step, 0) AS published_step
         FROM (SELECT *, {engine.unnest(lists)} FROM {table}) WHERE chosen"""
 
 
@@ -138,14 +138,11 @@ def _with_nearest_edges(engine: Engine, rows: str) -> str:
 
 
 def _with_steps_and_buckets(
-    engine: Engine, answers: AnswerRelation, tolerance: float, rows: str
+    engine: Engine, answers: AnswerRelation, request: TallyRequest, rows: str
 ) -> str:
     """Adds the rest of what answers are grouped by, with `unit` and `allowed`."""
     quantity = answers.quantity
-    if quantity.absolute_tolerance:
-        allowance = Allowance(absolute=quantity.absolute_tolerance)
-    else:
-        allowance = Allowance(relative=tolerance)
+    allowance = quantity.allowance(request.tolerance, request.absolute_tolerance)
     # A true 0 is otherwise in step 0, and adding is quicker than a CASE.
     true_step = f"{_step(engine, 'true')} + {steps.ZERO} * CAST(true_scope = 0 AS INTEGER)"
     published_step = f"CASE WHEN released THEN {_step(engine, 'noisy')} ELSE {steps.DROPPED} END"
@@ -164,6 +161,7 @@ def _with_steps_and_buckets(
             {engine.hash(answers.fields)} AS setting_hash,
             {true_step} AS true_step,
             {published_step} AS published_step,
+            released AND noisy = 0 AS is_zero,
             {size_bucket} AS size_bucket,
             {magnitude_bucket} AS magnitude_bucket,
             {_bucket(ERROR_BUCKETS_PER_LOG)} AS error_bucket,

@@ -44,7 +44,7 @@ def _worst_where(
     job: Job, answers: AnswerRelation, condition: str, settings_table: str
 ) -> dict[int, tuple[WorstQuery, ...]]:
     """Each setting's worst queries, going by the answers that meet the condition."""
-    per_answer = per_answer_sql(job.engine, answers, job.asked.tolerance)
+    per_answer = per_answer_sql(job.engine, answers, job.asked)
     chosen = f"SELECT * FROM ({per_answer}) WHERE {condition}"
     per_query = _per_query_sql(job.engine, answers, chosen, settings_table)
     order = ", ".join(["mean_abs_error DESC", *map(as_text, answers.keys)])
