@@ -12,7 +12,7 @@ from reporter.ingest.wording import quoted
 
 MeasureKind = Literal["count", "sum", "mean"]
 NoiseFamily = Literal["laplace", "discrete-laplace", "gaussian", "discrete-gaussian"]
-NoiseSize = Annotated[float, Field(gt=0, le=1e18, allow_inf_nan=False)]
+NoiseSize = Annotated[float, Field(ge=1e-9, le=1e18, allow_inf_nan=False)]
 NOISE_SIZES = ("sensitivity", "noise_scale")  # two ways to say one thing
 
 

@@ -190,7 +190,7 @@ def test_a_sum_needs_its_own_size_and_is_measured_clear_of_zero(stated, verdict)
         ({"declared_noise": "laplace", "epsilon": 0.5, "noise_scale": 1}, "needs 2 or more"),
         ({"sensitivity": 2, "epsilon": 1}, "needs --declared-noise"),
         ({**DISCRETE, "sensitivity": 2, "noise_scale": 2}, "keep one"),
-        ({**DISCRETE, "sensitivity": 0}, "greater than 0"),
+        ({**DISCRETE, "sensitivity": 0}, "sensitivity is 0, but"),
         ({"declared_noise": "cauchy"}, "discrete-laplace"),
     ],
 )

@@ -123,7 +123,7 @@ def a_part_without_noise_comes_first(build):
     frame = together(
         counts((40, 1200, 0), level="exact"),
         counts((40, 1200, None), level="hidden"),
-        counts((40, 12, 0.1), (40, 1200, "-900"), (5, 5000, "-4000"), level="patchy"),
+        counts((40, 12, 0.6), (40, 1200, "-900"), (5, 5000, "-4000"), level="patchy"),
         counts((5, 1200, 2), level="small"),
     )
     views = build(
