@@ -82,7 +82,7 @@ class Prospects:
 
     @property
     def starts_at_edge(self) -> bool:
-        """Whether the lowest budget that is enough is just the lowest of which anything is known."""
+        """Whether nothing is known of any budget below the lowest that is enough."""
         return not self.chances[: (self.chances >= CHANCE).argmax()].any()
 
     def chance_at(self, budget: float) -> float:
