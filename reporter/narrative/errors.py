@@ -101,7 +101,7 @@ def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> Err
         bias=bias,
         negative_share=focus.negative_share or None,
         false_zeros=_false_zeros(focus),
-        false_zero_share=focus.false_zero_share or None,
+        false_zero_share=None if public else focus.false_zero_share or None,
     )
 
 
