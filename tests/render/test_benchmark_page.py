@@ -15,9 +15,9 @@ from tests.makers import SAMPLES, report_of, sweep, together
 CASE = ["dataset", "scale", "epsilon"]
 
 
-def first_page(frame):
+def first_page(frame, **options):
     """The page's headline, its lead, the rows of its table, and its chart."""
-    report = report_of(frame)
+    report = report_of(frame, **options)
     templates = templates_for(report, "audit")
     charts = ChartRegistry(report, templates)
     page = templates.fill("sections/first_sweep.html", charts=charts, contents=[], figures=[])
@@ -123,3 +123,12 @@ def test_a_dataset_of_another_size_has_its_size_in_its_title():
     templates.fill("sections/sweeps.html", charts=charts, contents=[], figures=[])
     titles = charts.charts["chart-2"].titles
     assert sorted(titles) == ["large, 50,000 records", "small, 1,000 records"]
+
+
+def test_a_size_names_the_subgroup_for_which_it_does_not_hold():
+    truth = pd.DataFrame({"site": range(600), "kind": ["gym"] * 12 + ["shop"] * 588, "count": 500})
+    errors = np.where(truth.kind == "gym", -200, np.resize([3, -3], 600))
+    noisy = truth.assign(count=truth["count"] + errors)
+    runs = together(noisy.assign(epsilon=0.5), noisy.assign(epsilon=1.0))
+    rows = first_page(runs, truth=truth, scale=300_000)["rows"]
+    assert ["“gym”" in row["Good for"] for row in rows] == [True, True]
