@@ -41,7 +41,7 @@ def verify_report(
         truths = _truths_among(inputs, recorded, path)
         inputs = [item for item in inputs if item not in truths]
     request = AnalysisRequest(inputs, truths or None, config, show_queries=recorded.confidential)
-    evaluation, was_corrected = _evaluate_again(request, recorded, on_step)
+    evaluation, corrected = _evaluate_again(request, recorded, on_step)
 
     options, previous = recorded.options, recorded.previous
     if not _has_settings_of(recorded, evaluation):
@@ -52,8 +52,7 @@ def verify_report(
         evaluation, options, recorded.date, show_queries=recorded.confidential, previous=previous
     )
     result = verify(stored.fields, recorded, make_edition(fresh, "audit", config).report)
-    if was_corrected:
-        result = replace(result, corrected=("settings", *result.corrected))
+    result = replace(result, corrected=(*corrected, *result.corrected))
     if stored.pdf:
         from reporter.render.proofreading import proofread  # pypdf is slow to import
 
@@ -73,8 +72,8 @@ def _recorded_config(recorded: Report, spark: str | None) -> Config:
 
 def _evaluate_again(
     request: AnalysisRequest, recorded: Report, on_step: OnStep
-) -> tuple[Evaluation, bool]:
-    """The figures to compare, and whether it took an earlier release's rules to find them."""
+) -> tuple[Evaluation, tuple[str, ...]]:
+    """The figures to compare, and the fields that it took an earlier release's rules to find."""
     # Criteria may have changed since the inputs were read, and what was counted then is compared.
     metrics: dict[MetricRequest, None] = {}
     limits: dict[ErrorLimit, None] = {}
@@ -83,19 +82,23 @@ def _evaluate_again(
         limits |= dict.fromkeys(forecast.question for forecast in setting.forecasts or ())
     request = replace(request, metrics=list(metrics), limits=list(limits))
     if not second_format.lacks_third_figures(recorded):
-        return request.read(on_step).evaluation, False
+        return request.read(on_step).evaluation, ()
 
     is_first = first_format.has_first_figures(recorded)
     as_then = replace(request, as_before_0_3=True, every_group_at_every_budget=is_first)
     try:
         evaluation = request.read(on_step).evaluation
     except InputError:  # such as a map that spells a district in two ways
-        return as_then.read(on_step).evaluation, True
+        return as_then.read(on_step).evaluation, ("settings",)
     if _skips_pooled_rows(evaluation) or not _has_settings_of(recorded, evaluation):
         earlier = as_then.read(on_step).evaluation
         if _has_settings_of(recorded, earlier):
-            return earlier, True
-    return evaluation, False
+            return earlier, ("settings",)
+    if evaluation.rankings != recorded.rankings:
+        rankings = as_then.read(on_step).evaluation.rankings
+        if rankings == recorded.rankings:
+            return replace(evaluation, rankings=rankings), ("rankings",)
+    return evaluation, ()
 
 
 def _skips_pooled_rows(evaluation: Evaluation) -> bool:

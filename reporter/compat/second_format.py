@@ -16,6 +16,15 @@ def lacks_third_figures(report: Report) -> bool:
     return report.versions.get("reporter", "").startswith(("0.1.", "0.2."))
 
 
+def without_corrected(stored: dict[str, Any]) -> dict[str, Any]:
+    """A report's JSON less its unusual dates, which release 0.2 chose without regard to size."""
+    warnings = [warning for warning in stored["warnings"] if warning["code"] != "unusual_part"]
+    kept = stored | {"warnings": warnings}
+    if stored.get("series"):
+        kept["series"] = stored["series"] | {"unusual": [], "usual_errors": []}
+    return kept
+
+
 def as_second_computed(fresh: Report) -> Report:
     """`fresh` with only the figures of release 0.2, and with the findings that follow from them."""
     settings = tuple(replace(setting, **THIRD_FIGURES) for setting in fresh.settings)

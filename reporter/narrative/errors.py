@@ -1,6 +1,6 @@
 """Noise, missing groups, bias and negative counts, each told apart from the others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD, threshold_request
@@ -9,13 +9,14 @@ from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.figures.thresholds import MissingGroups
 from reporter.analysis.findings.lean import Lean
 from reporter.analysis.findings.warnings import drops_groups
+from reporter.levels import rounded
 from reporter.narrative.guide import (
     GuideView,
     RowView,
     Sizes,
     is_public,
+    label_of,
     steps_in,
-    tested_sizes,
 )
 from reporter.record.public import drops_few
 from reporter.record.report import Report
@@ -24,6 +25,7 @@ BiasCase = Literal["balanced", "cancels", "slight", "unproven", "biased"]
 
 UNEVEN = 2  # times the average error, beyond which that would misstate a row's
 MOST_OF_THE_BIAS = 0.8  # a row that holds this share of it is named
+NEGLIGIBLE = 0.5  # records
 MOSTLY = 0.5  # if a smaller share of the published zeros is truly empty, that is said
 
 
@@ -62,6 +64,11 @@ class BiasView:
     # Missing groups count towards it, as in a report that an earlier release stored.
     includes_dropped: bool
     of: Setting  # the setting that it is about
+    # Where groups are missing, the error of the total of all groups, as a share of the true total.
+    total_error: float | None
+    total_direction: Literal["low", "high"]
+    factor: float | None  # the constant by which the truth was multiplied, rounded for the page
+    is_negligible: bool  # errors cancel to less than half a record, which no reader can use
 
 
 @dataclass(frozen=True)
@@ -95,6 +102,8 @@ def errors_view(report: Report, guide: GuideView | None, *, public: bool) -> Err
         bias = bias_view(focus, lean)
         if public and bias.includes_dropped:
             bias = None
+        elif public:
+            bias = replace(bias, total_error=None, factor=None)
     return ErrorsView(
         noise=noise,
         missing=_missing(focus, public=public),
@@ -196,6 +205,7 @@ def bias_view(focus: Setting, lean: Lean) -> BiasView:
         case = "cancels"
     else:
         case = lean.strength
+    total_error = error_of_total(focus)
     return BiasView(
         case=case,
         direction="low" if lean.bias < 0 else "high",
@@ -205,7 +215,24 @@ def bias_view(focus: Setting, lean: Lean) -> BiasView:
         mostly_in=_sizes_with_most_bias(focus) if case == "biased" else None,
         includes_dropped=focus.guide is None and bool(focus.dropped_share),
         of=focus,
+        total_error=abs(total_error) if total_error else None,
+        total_direction="low" if (total_error or 0) < 0 else "high",
+        factor=_rounded_factor(focus.constant_factor),
+        is_negligible=case == "cancels" and abs(lean.bias) < NEGLIGIBLE,
     )
+
+
+def error_of_total(setting: Setting) -> float | None:
+    """The signed error of all groups added up ÷ their true total, where some were dropped."""
+    if setting.dropped_share and setting.guide is not None and not setting.leaves_out_dropped:
+        return setting.relative_bias
+    return None
+
+
+def _rounded_factor(factor: float | None) -> float | None:
+    if factor is None:
+        return None
+    return round(factor) if factor >= 100 else rounded(factor, 3)
 
 
 def _relative_size(focus: Setting, lean: Lean) -> float | None:
@@ -213,8 +240,8 @@ def _relative_size(focus: Setting, lean: Lean) -> float | None:
         return None
     if (lean.relative_bias < 0) != (lean.bias < 0):
         return None
-    # Without the missing groups, counts that each run high may still add up to too little.
-    if lean.bias > 0 and focus.dropped_share:
+    # A sum without the missing groups would be a second, and misleading, error of the total.
+    if focus.dropped_share:
         return None
     return abs(lean.relative_bias)
 
@@ -227,5 +254,5 @@ def _sizes_with_most_bias(focus: Setting) -> tuple[Sizes, ...] | None:
     for row in focus.guide_rows:
         is_minority = 2 * row.answers < focus.published_answers
         if is_minority and row.bias * row.answers / total_bias >= MOST_OF_THE_BIAS:
-            return tested_sizes(steps_in(focus, [row]))
+            return (label_of(focus, steps_in(focus, [row])),)
     return None

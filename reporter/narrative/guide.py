@@ -38,6 +38,7 @@ class Sizes:
     low: float
     high: float  # excluded
     last: float  # the last whole count
+    is_open: bool = False  # `high` is beyond the number of records, so it reads "100 or more"
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class RowFigures:
     leans: Literal["low", "high"] | None
     margin: float | None  # never for the public: of few answers, it is the largest error
     within: Hits  # how many are within the tolerance
+    roughly_within: Hits | None  # the same for the rough limit; None if that is not known or shown
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Typical:
 class RowView:
     """One row of the guide: a range of published counts, and how far to trust them."""
 
-    sizes: tuple[Sizes, ...]  # several if the row spans sizes that were not tested
+    sizes: tuple[Sizes, ...]  # always one range; users' templates expect a list
     share: float  # of the whole bar
     rating: Rating
     figures: RowFigures | None  # None where so few groups would be given away
@@ -114,6 +116,7 @@ class GuideView:
     unpublished_share: float  # of the bar
     zeros: ZerosView | None  # None if there are none, or if the rows hold them
     untested: tuple[Sizes, ...]  # the gaps between the sizes that were published
+    shows_rough: bool  # the share within the rough limit decides some row's rating
     has_leans: bool  # some row runs high or low
     withholds: bool  # some row's figures are held back
     bars: tuple[Bar, ...]  # none if there are too few for a chart
@@ -130,15 +133,57 @@ def sizes_of(low: float | None, high: float) -> Sizes:
     return Sizes("fractional", low, high, last)
 
 
-def size_class_of(low: float) -> tuple[int, int]:
-    """The first and the last count of a class of true answers."""
-    return int(low), max(int(low) * 10 - 1, 0)
+def sizes_in(setting: Setting, low: float | None, high: float) -> Sizes:
+    """A range of a setting's sizes, which are not whole numbers unless they are counts."""
+    sizes = sizes_of(low, high)
+    if sizes.case == "whole" and not _goes_by_counts(setting):
+        return replace(sizes, case="fractional")
+    return sizes
+
+
+def label_of(setting: Setting, published: Sequence[PublishedStep]) -> Sizes:
+    """The one range that these steps span, cut down to the sizes that can occur."""
+    low, high = published[0].low, steps.high_of(published[-1].step)
+    if low:
+        low = lowest_possible(setting, low)
+    sizes = sizes_in(setting, low, high)
+    is_open = bool(low) and _goes_by_counts(setting) and sizes.last > setting.scale
+    return replace(sizes, is_open=is_open)
+
+
+def lowest_possible(setting: Setting, edge: float) -> float:
+    """A step's edge, or the declared threshold if that lies in the step and nothing lies below."""
+    threshold, published = setting.threshold, setting.published_steps
+    if threshold and published and published[0].step == steps.step_of(threshold):
+        return max(edge, float(threshold))
+    return edge
+
+
+def _goes_by_counts(setting: Setting) -> bool:
+    return setting.kind == "count" or setting.sized_by_count
+
+
+def size_class_of(low: float, settings: Sequence[Setting]) -> tuple[int, int]:
+    """The first and the last true answer of a class. No count exceeds the number of records."""
+    last = max(int(low) * 10 - 1, 0)
+    if all(map(_goes_by_counts, settings)):
+        last = min(last, max(setting.scale for setting in settings))
+    return int(low), max(last, int(low))
 
 
 def hits_in(published: Sequence[PublishedStep]) -> Hits:
     """How many of the answers in these steps are within the tolerance."""
-    hits = sum(step.within for step in published)
-    answers = sum(step.answers for step in published)
+    return _hits(sum(step.within for step in published), sum(step.answers for step in published))
+
+
+def _rough_hits(setting: Setting, published: Sequence[PublishedStep]) -> Hits | None:
+    if setting.roughly_within is None:
+        return None
+    by_step = dict(zip(setting.nonzero_steps, setting.roughly_within, strict=True))
+    return _hits(sum(by_step[step] for step in published), sum(step.answers for step in published))
+
+
+def _hits(hits: int, answers: int) -> Hits:
     if answers < COUNTED_SINGLY:
         return Hits("counted", hits, answers)
     if hits == answers:
@@ -206,11 +251,17 @@ def guide_view(setting: Setting, *, public: bool) -> GuideView | None:
         unpublished_share=unpublished_share,
         zeros=zeros,
         untested=_untested_sizes(setting),
+        shows_rough=any(_is_decided_by_rough_limit(row) for row in rows),
         has_leans=any(row.figures and row.figures.leans for row in rows),
         withholds=not all(row.figures for row in rows),
         bars=() if public else _bars(setting),
         chart=_chart(setting),
     )
+
+
+def _is_decided_by_rough_limit(row: RowView) -> bool:
+    is_known = row.figures is not None and row.figures.roughly_within is not None
+    return is_known and row.rating in ("rough", "unreliable")
 
 
 def without_zeros(setting: Setting) -> Setting:
@@ -275,7 +326,7 @@ def _untested_sizes(setting: Setting) -> tuple[Sizes, ...]:
     gaps = []
     for lower, upper in pairwise(occupied):
         if steps.is_gap(lower, upper):
-            gaps.append(sizes_of(steps.high_of(lower), steps.high_of(upper - 1)))
+            gaps.append(sizes_in(setting, steps.high_of(lower), steps.high_of(upper - 1)))
     return tuple(gaps)
 
 
@@ -300,9 +351,10 @@ def _row_view(setting: Setting, rows: Sequence[GuideRow], whole: int, *, public:
             leans=leaning(bias, error),
             margin=None if public else rows[0].margin,
             within=hits_in(published),
+            roughly_within=None if public else _rough_hits(setting, published),
         )
     return RowView(
-        sizes=tested_sizes(published),
+        sizes=(label_of(setting, published),),
         share=answers / whole,
         rating=rating_of(setting, rows[0]),
         figures=figures,

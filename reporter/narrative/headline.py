@@ -12,15 +12,17 @@ from reporter.analysis.figures.subgroups import WeakSubgroup
 from reporter.analysis.findings.noise_faults import exact_answers, lacks_noise
 from reporter.analysis.findings.usability import supposed_threshold
 from reporter.analysis.findings.warnings import drops_groups, unplanned_drops
+from reporter.narrative.errors import error_of_total
 from reporter.narrative.guide import (
     Hits,
     Sizes,
     hits_in,
     is_public,
+    label_of,
+    lowest_possible,
     rating_of,
-    sizes_of,
+    sizes_in,
     steps_in,
-    tested_sizes,
     without_zeros,
 )
 from reporter.record.report import Report
@@ -33,6 +35,7 @@ SupposedCase = Literal["supposed_from", "supposed_all", "supposed_total", "suppo
 Alarm = Literal["no_privacy", "no_noise", "some_without_noise", "exact"]
 HeadlineCaveat = Literal["dropped", "large_dropped", "runs_low", "runs_high", "outliers"]
 
+WIDE_TOLERANCE = 0.3  # of the average share; a count that may be so far off is only a rough guide
 FEW_GROUPS = 50  # where the dependable counts are of fewer groups, the report says so
 
 
@@ -65,8 +68,10 @@ class HeadlineView:
     caveat_share: float  # the share of groups that is missing, or the relative size of the bias
     trusted: Trusted | None
     unusable_below: float | None  # the count under which all are unreliable, if not all counts are
-    best: tuple[tuple[Sizes, ...], Hits] | None  # the nearest row, where none is dependable
+    best: tuple[tuple[Sizes, ...], Hits] | None  # the nearest row, where the best are a rough guide
     needs_inputs: bool  # a stored report whose answers would tell more
+    # For shares that are small beside their tolerance: their true average, in percent.
+    small_share: float | None
     exceptions: tuple[WeakSubgroup, ...]  # for which the dependable range does not hold
 
 
@@ -81,6 +86,8 @@ def headline_view(report: Report, *, public: bool) -> HeadlineView:
     else:
         case = _counted(focus, trusted)
         threshold = trusted.tested_from if trusted and case == "all" else focus.trusted_from
+        if threshold:
+            threshold = lowest_possible(focus, threshold)
     caveat, caveat_share = (None, 0) if case == "unpublished" else _caveat(report)
     return HeadlineView(
         alarm=_alarm(report),
@@ -91,10 +98,19 @@ def headline_view(report: Report, *, public: bool) -> HeadlineView:
         caveat_share=caveat_share,
         trusted=trusted,
         unusable_below=_unusable_below(focus if public else without_zeros(focus)),
-        best=_best_row(focus, public=public) if case in ("rough", "none") else None,
+        best=_best_row(focus, public=public) if case == "rough" else None,
         needs_inputs=focus.guide is None and bool(focus.size_classes),
+        small_share=None if public else small_share(focus),
         exceptions=focus.weak_subgroups or (),
     )
+
+
+def small_share(setting: Setting) -> float | None:
+    """The average true share, in percent, if being within the tolerance says little about it."""
+    if not (setting.absolute_tolerance and setting.relative_error):
+        return None
+    average = setting.abs_error / setting.relative_error
+    return average if setting.absolute_tolerance > WIDE_TOLERANCE * average else None
 
 
 def _unusable_below(focus: Setting) -> float | None:
@@ -106,14 +122,17 @@ def _unusable_below(focus: Setting) -> float | None:
 
 
 def _best_row(focus: Setting, *, public: bool) -> tuple[tuple[Sizes, ...], Hits] | None:
-    """The sizes and the hits of the row that comes nearest to being dependable."""
+    """The sizes and the hits of the usable row that comes nearest to being dependable."""
+    if not public:
+        focus = without_zeros(focus)
     fewest_answers = FEWEST_ANSWERS * focus.trials if public else FEWEST_ANSWERS
     rows = [row for row in focus.guide_rows if row.answers >= fewest_answers]
+    rows = [row for row in rows if row.use != "unreliable"]
     if not rows:
         return None
     best = max(rows, key=lambda row: row.within_share)
     published = steps_in(focus, [best])
-    return tested_sizes(published), hits_in(published)
+    return (label_of(focus, published),), hits_in(published)
 
 
 def _alarm(report: Report) -> Alarm | None:
@@ -133,7 +152,7 @@ def _counted(focus: Setting, trusted: Trusted | None) -> CountedCase:
     if trusted:
         if ratings == {"dependable"}:
             return "all"
-        if trusted.tested_from != focus.trusted_from:
+        if trusted.tested_from != lowest_possible(focus, focus.trusted_from or 0):
             return "estimated"
         return "between" if focus.ceiling else "from"
     if focus.published_answers < FEWEST_ANSWERS:
@@ -160,18 +179,18 @@ def _trusted(focus: Setting, *, public: bool) -> Trusted | None:
     groups = max(1, round(within.answers / focus.trials))
     untested = None
     if below and focus.trusted_basis == "estimated":
-        untested = sizes_of(below[-1].high, inside[0].low or threshold)
+        untested = sizes_in(focus, below[-1].high, inside[0].low or threshold)
     weak_top = None
     hits_beyond = hits_in(steps_in(focus, beyond))
     if ceiling and (not public or is_public(focus, hits_beyond.answers)):
         weak_top = (ceiling, hits_beyond)
     return Trusted(
-        tested_from=inside[0].low,
+        tested_from=inside[0].low and lowest_possible(focus, inside[0].low),
         within=within if not public or is_public(focus, within.answers) else None,
         share=within.answers / focus.published_answers,
         few_groups=groups if groups < FEW_GROUPS else None,
         untested=untested,
-        sizes=sizes_of(inside[0].low, inside[-1].high),
+        sizes=label_of(focus, steps_in(focus, inside)),
         weak_top=weak_top,
         also_outside=any(rating_of(focus, row) == "dependable" for row in [*below, *beyond]),
     )
@@ -216,4 +235,4 @@ def _bias_worth_saying(report: Report, dropped: float) -> float:
     bias = lean.relative_bias or 0
     if bias > 0 and (focus.relative_bias or 0) <= 0:  # missing groups outweigh counts that run high
         return 0
-    return bias
+    return error_of_total(focus) or bias  # what is added up has one error, on every page

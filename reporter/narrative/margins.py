@@ -92,7 +92,7 @@ def _margin(setting: Setting, rows: Sequence[GuideRow], options: Options) -> Mar
     covered = math.ceil(round_float_noise(options.coverage * answers))
     return Margin(
         value=two_digits_up(max(row.margin for row in rows)),
-        sizes=guide.tested_sizes(guide.steps_in(setting, rows)),
+        sizes=(guide.label_of(setting, guide.steps_in(setting, rows)),),
         covered=Hits(
             "counted" if answers < guide.COUNTED_SINGLY else "per_hundred", covered, answers
         ),

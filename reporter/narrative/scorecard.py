@@ -14,9 +14,9 @@ from reporter.narrative.guide import (
     Segment,
     Sizes,
     guide_view,
+    label_of,
     rating_of,
     steps_in,
-    tested_sizes,
     without_zeros,
 )
 from reporter.narrative.headline import HeadlineView, headline_view
@@ -152,5 +152,8 @@ def _sizes_by_use(setting: Setting) -> dict[Use, tuple[Sizes, ...]]:
     sizes: dict[Use, tuple[Sizes, ...]] = {}
     for rating, rows in groupby(setting.guide_rows, lambda row: rating_of(setting, row)):
         if rating != "too_few":
-            sizes[rating] = sizes.get(rating, ()) + tested_sizes(steps_in(setting, list(rows)))
+            sizes[rating] = (
+                *sizes.get(rating, ()),
+                label_of(setting, steps_in(setting, list(rows))),
+            )
     return sizes

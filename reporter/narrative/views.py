@@ -95,7 +95,6 @@ class Views:
     map = staticmethod(map_view)
     sized_by = staticmethod(sized_by)
     swamps = staticmethod(swamps)
-    size_class = staticmethod(size_class_of)
 
     @cached_property
     def report(self) -> Report:
@@ -238,6 +237,10 @@ class Views:
     def other_measures(self) -> Cut[Setting]:
         """The settings that are not of counts."""
         return other_measures(self.visible)
+
+    def size_class(self, low: float) -> tuple[int, int]:
+        """The first and the last true answer of the class that starts at `low`."""
+        return size_class_of(low, self.report.settings)
 
     def tolerance(self, rule: Criterion) -> Allowance | None:
         """The error that a criterion allows each answer."""

@@ -9,7 +9,7 @@ from reporter.analysis.figures.setting import Setting
 from reporter.analysis.figures.subgroups import WeakSubgroup
 from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.comparison import BaselineLoss
-from reporter.analysis.findings.lean import is_one_release, lean_of
+from reporter.analysis.findings.lean import lean_of, may_be_chance
 from reporter.analysis.findings.noise_faults import (
     ExactAnswers,
     MostlyExact,
@@ -44,6 +44,7 @@ class WarningView:
     noise: NoiseRow | None  # its check against the declared noise
     mixed_by: tuple[str, ...]  # what divides its trials
     usual: float | None  # if it is an unusual date, the median relative error of the dates
+    usual_at_size: float | None  # and the mean absolute error that is usual for its sizes
     other_subgroups: tuple[WeakSubgroup, ...]  # its weak subgroups, after the worst
     large_from: float  # the true size from which the declared threshold explains no missing group
 
@@ -57,12 +58,13 @@ def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> 
     setting = report.settings[quoted]
     algorithm = _algorithm_of(report, setting)
     lean = lean_of(setting, 1)
+    usual, usual_at_size = _usual_errors(report, quoted)
     return WarningView(
         setting=setting,
         reach=reach,
         names_worst=_names_worst(report, warning, reach),
         own_share=_focus_share(report, warning, quoted),
-        is_tentative=setting.trials == 1 and not is_one_release(setting),
+        is_tentative=may_be_chance(setting),
         algorithm=algorithm,
         loss=_worst_loss(algorithm, warning),
         bias=bias_view(setting, lean) if lean else None,
@@ -70,7 +72,8 @@ def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> 
         mostly_exact=mostly_exact(setting),
         noise=noise_row(setting, setting.noise_check) if setting.noise_check else None,
         mixed_by=_mixed_by(report, quoted),
-        usual=_usual_error(report, quoted),
+        usual=usual,
+        usual_at_size=usual_at_size,
         other_subgroups=(setting.weak_subgroups or ())[1:],
         large_from=CLEAR_OF_THRESHOLD * (setting.threshold or 0),
     )
@@ -142,11 +145,11 @@ def _mixed_by(report: Report, quoted: int) -> tuple[str, ...]:
     return ()
 
 
-def _usual_error(report: Report, quoted: int) -> float | None:
-    """The median relative error of the dates, if the quoted setting is an unusual date."""
+def _usual_errors(report: Report, quoted: int) -> tuple[float | None, float | None]:
+    """For an unusual date: the median relative error, and the usual error at its sizes."""
     if not report.settings[quoted].by:  # it has no date, so the search can be spared
-        return None
+        return None, None
     for series in dated_series(report.settings):
         if quoted in series.unusual:
-            return series.median_relative_error
-    return None
+            return series.median_relative_error, series.usual_errors[series.unusual.index(quoted)]
+    return None, None

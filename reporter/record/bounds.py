@@ -2,11 +2,12 @@
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 
 from reporter.analysis.figures.figure import Figure
+from reporter.analysis.figures.guide import GuideRow, PublishedStep
 from reporter.analysis.figures.metric import MetricResult
 from reporter.analysis.figures.setting import Setting
 from reporter.record.report import Report
@@ -107,6 +108,11 @@ def _contradictions(setting: Setting) -> Iterator[str]:
         yield "it has size classes, but lacks figures that come from the same answers"
     if not _guide_holds_steps(setting):
         yield "its guide does not hold the answers of its steps"
+    rough_counts = setting.roughly_within
+    if rough_counts is not None and len(rough_counts) != len(setting.nonzero_steps):
+        yield "roughly_within does not have one number for each of its steps"
+    if setting.zeros and not _holds_steps(setting.nonzero_rows, setting.nonzero_steps):
+        yield "its guide does not hold the answers of its steps, apart from its zeros"
     start = setting.trusted_from
     end = setting.trusted_to or math.inf
     step_sizes = [step.low or 0 for step in setting.published_steps or ()]
@@ -127,7 +133,13 @@ def _figures_of_answers(setting: Setting) -> list[float | None]:
 
 def _guide_holds_steps(setting: Setting) -> bool:
     steps = setting.published_steps or ()
-    for row in (*(setting.guide or ()), *(setting.last_row_apart or ())):
+    if not _holds_steps((*(setting.guide or ()), *(setting.last_row_apart or ())), steps):
+        return False
+    return setting.published_answers == sum(step.answers for step in steps)
+
+
+def _holds_steps(rows: Sequence[GuideRow], steps: Sequence[PublishedStep]) -> bool:
+    for row in rows:
         if row.answers != sum(step.answers for step in steps if row.holds(step.low or 0)):
             return False
-    return setting.published_answers == sum(step.answers for step in steps)
+    return True

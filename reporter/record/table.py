@@ -7,6 +7,8 @@ from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.ingest.vocabulary.roles import SETTING_FIELDS
 
 LAST_COLUMNS = (*PART_FIELDS, "kind")
+# Figures that came after those columns were released, and so follow them.
+LATER_COLUMNS = ("false_zero_share",)
 
 
 def flat_rows(settings: Sequence[Setting]) -> list[dict[str, object]]:
@@ -24,6 +26,8 @@ def flat_rows(settings: Sequence[Setting]) -> list[dict[str, object]]:
         row |= {header: setting.by.get(name) for name, header in by_headers.items()}
         row |= _figure_cells(setting)
         row |= {header: getattr(setting, name) for name, header in last_headers.items()}
+        for name in LATER_COLUMNS:
+            row[name] = row.pop(name)
         rows.append(row)
     return rows
 

@@ -135,6 +135,9 @@ def _comparable(stored: Json, today: Json, recorded: Report, fresh: Report) -> t
     earlier = as_judged_then(earlier, recorded)
     claimed = stored
     expected = today if earlier is fresh else _as_json(earlier)
+    if second_format.lacks_third_figures(recorded):
+        claimed = second_format.without_corrected(claimed)
+        expected = second_format.without_corrected(expected)
     if recorded.format == 1:
         claimed = first_format.without_corrected(claimed, recorded)
         expected = first_format.without_corrected(expected, recorded)

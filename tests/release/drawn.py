@@ -73,7 +73,7 @@ def total(counts, keys):
     return added.assign(size=added["true"], noisy_size=added["noisy"])
 
 
-def share(counts, age=None):
+def share(counts, age=None, *, keeps_empty=False):
     """Of each tract, in points: of that age, or else of its truly largest."""
     if age is None:
         part = counts.sort_values(["true", "age"], ascending=[False, True])
@@ -82,16 +82,16 @@ def share(counts, age=None):
         part = counts[counts["age"] == age]
     whole = total(counts, ["tract"]).set_index([*RUN, "tract"])
     part = part.set_index([*RUN, "tract"])[["true", "noisy"]].reindex(whole.index).fillna(0)
-    whole["true"] = 100 * part["true"] / whole["size"]
+    whole["true"] = (100 * part["true"] / whole["size"]).where(whole["size"] > 0)
     whole["noisy"] = (100 * part["noisy"] / whole["noisy_size"]).where(whole["noisy_size"] > 0)
-    return whole[whole["size"] > 0].reset_index()
+    return whole[(whole["size"] > 0) | keeps_empty].reset_index()
 
 
 def kept_of_top(rows, keys, top):
     """For each trial."""
 
     def leaders(trial, column):
-        order = trial.fillna({column: 0}).sort_values(sorted(keys))
+        order = trial.dropna(subset=column).sort_values(sorted(keys))
         return set(order.sort_values(column, ascending=False, kind="stable").index[:top])
 
     return [len(leaders(t, "true") & leaders(t, "noisy")) for _, t in rows.groupby("trial")]

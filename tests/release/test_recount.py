@@ -235,7 +235,7 @@ def test_rankings(case):
         "Groups": (counts, drawn.KEYS),
         "Children": (counts[counts["age"] == "0-17"], drawn.KEYS),
         "Districts": (case.rows["Districts"], ["district"]),
-        "Oldest": (case.rows["Old"], ["tract"]),
+        "Oldest": (drawn.share(counts, "65+", keeps_empty=True), ["tract"]),
     }
     names = [ranking.name for ranking in case.report.rankings]
     assert names == np.repeat(list(ranked), 2).tolist()  # once for each budget

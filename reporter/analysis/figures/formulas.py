@@ -261,6 +261,14 @@ def size_classes(tallies: SettingTallies) -> tuple[SizeClass, ...] | None:
     return tuple(classes) or None
 
 
+def roughly_within(tallies: SettingTallies) -> tuple[int, ...] | None:
+    """The answers within the rough limit, by published step. Counts of exactly 0 are left out."""
+    if not tallies.true_steps:
+        return None
+    rows = tallies.nonzero_steps if tallies.key.kind == "count" else tallies.published_steps
+    return tuple(rows["roughly_within"])
+
+
 def worst_queries(tallies: SettingTallies) -> tuple[WorstQuery, ...] | None:
     """The queries of largest error, if they were asked for."""
     return tallies.worst_queries.get(None)

@@ -15,6 +15,7 @@ from pydantic import Field
 
 from reporter.analysis.figures import formulas
 from reporter.analysis.figures.exactness import Exactness, exactness_by_size
+from reporter.analysis.figures.factor import find_constant_factor
 from reporter.analysis.figures.figure import Figure, Formula, NumberUnit, Scope
 from reporter.analysis.figures.formulas import GrandTotal, Outliers
 from reporter.analysis.figures.guide import GuideRow, PublishedStep, TrustedBasis
@@ -181,6 +182,13 @@ class Setting(SettingId):
     weak_subgroups: Annotated[
         tuple[WeakSubgroup, ...] | None, Figure("detail", find_weak_subgroups, is_public=True)
     ] = None
+    constant_factor: Annotated[Number, Figure("detail", find_constant_factor, counts_only=True)] = (
+        None
+    )
+    # For each of `nonzero_steps`, how many of its answers are close enough for a rough guide.
+    roughly_within: Annotated[tuple[int, ...] | None, Figure("detail", formulas.roughly_within)] = (
+        None
+    )
 
     @property
     def abs_error(self) -> float:

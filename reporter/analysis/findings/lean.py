@@ -57,6 +57,7 @@ def lean_of(setting: Setting, among: int) -> Lean | None:
         stands_out = p_value < BIAS_ALPHA
 
     if bias and abs(bias) >= STRONG * abs_error:
+        is_proven = is_proven or setting.constant_factor is not None
         return Lean("biased" if is_proven else "unproven", bias, relative_bias)
     if stands_out and abs(bias) > SLIGHT * abs_error:
         return Lean("slight", bias, relative_bias)
@@ -67,6 +68,14 @@ def is_biased(setting: Setting, among: int) -> bool:
     """Whether a setting's lean is both large and proven. `among` is as for `lean_of`."""
     lean = lean_of(setting, among)
     return lean is not None and lean.strength == "biased"
+
+
+def may_be_chance(setting: Setting) -> bool:
+    """Whether the bias of a setting rests on one small run, and is not clear even within that."""
+    if setting.trials > 1 or is_one_release(setting) or setting.constant_factor:
+        return False
+    lean = lean_of(setting, 1)
+    return lean is None or not _stands_out_in_single_run(setting, lean.bias)
 
 
 def _stands_out_in_single_run(setting: Setting, bias: float) -> bool:

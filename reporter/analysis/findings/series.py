@@ -11,11 +11,13 @@ from typing import Literal
 
 from reporter.analysis.figures.identity import SWEPT_FIELDS
 from reporter.analysis.figures.setting import Setting, grouped, private_indices
+from reporter.analysis.findings.usual_errors import usual_errors
+from reporter.levels import round_float_noise
 
 Order = Literal["dates", "numbers"]
 
 FEWEST_DATES = 8  # for any of them to be called unusual
-UNUSUAL = 3  # times the median
+UNUSUAL = 3  # times the usual error of counts of the same size
 _DAY = datetime.timedelta(days=1)
 
 
@@ -26,8 +28,9 @@ class Series:
     column: str
     order: Order
     settings: tuple[int, ...]
-    unusual: tuple[int, ...]  # the dates whose relative error is far above the median
+    unusual: tuple[int, ...]  # the dates whose error is far above the usual one for their sizes
     median_relative_error: float | None
+    usual_errors: tuple[float, ...] = ()  # for each unusual date, that usual mean absolute error
 
 
 def parse_date(value: str) -> datetime.datetime | None:
@@ -116,8 +119,11 @@ def _series(settings: Sequence[Setting], column: str, order: Order, line: list[i
             errors[index] = error
     if not errors:
         return Series(column, order, tuple(line), unusual=(), median_relative_error=None)
-    usual = median(errors.values())
-    unusual = []
+    unusual = {}
     if order == "dates" and len(errors) >= FEWEST_DATES:
-        unusual = [index for index, error in errors.items() if error > UNUSUAL * usual]
-    return Series(column, order, tuple(line), tuple(unusual), usual)
+        usual = usual_errors([settings[index] for index in errors])
+        for index, usual_error in zip(errors, usual, strict=True):
+            if settings[index].abs_error > round_float_noise(UNUSUAL * usual_error):
+                unusual[index] = usual_error
+    median_error = median(errors.values())
+    return Series(column, order, tuple(line), tuple(unusual), median_error, tuple(unusual.values()))

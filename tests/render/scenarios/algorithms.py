@@ -133,8 +133,10 @@ def one_of_two_is_biased(build):
 
 
 def both_may_be_biased(build):
-    frame = together(TRUTH.assign(count=70, algorithm="A"), TRUTH.assign(count=60, algorithm="B"))
-    view = build(frame, truth=TRUTH, scale="sum").warning("bias")
+    truth = TRUTH[:20]
+    release = truth.assign(count=[110] * 16 + [90] * 4)
+    frame = together(release.assign(algorithm="A"), release.assign(algorithm="B"))
+    view = build(frame, truth=truth, scale="sum").warning("bias")
     assert (view.reach, view.is_tentative) == ("all", True)
 
 

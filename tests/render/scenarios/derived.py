@@ -125,3 +125,9 @@ def a_lone_dropped_group_keeps_totals_out_of_the_brief(build):
     built = build(_areas([5, 45], [[None] + [1] * 11, 1]), totals=BY_AREA, **WHOLE_TABLE)
     assert built.plain.brief.hides_derived
     assert len(built.audit.derived.totals) == 1
+
+
+def a_small_share_of_few_areas(build):
+    built = build(_areas([940, 60], [_swinging(3), _swinging(2)]), shares=[OLD], **WHOLE_TABLE)
+    [share] = built.audit.derived.shares
+    assert (share.headline.small_share, share.headline.trusted.few_groups) == (near(6), 12)

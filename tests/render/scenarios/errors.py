@@ -34,7 +34,7 @@ def a_third_too_low(build):
     headline, errors = built.audit.headline, built.audit.errors
     assert (headline.case, headline.caveat) == ("none", "runs_low")
     assert headline.caveat_share == near(1 / 3)
-    assert headline.best[1].hits == 0
+    assert headline.best is None
     assert (errors.noise.case, errors.bias.case) == ("with_bias", "biased")
     assert built.audit.sizes.burden.spread == "even"
     assert "33% too low" in built.text
@@ -70,7 +70,26 @@ def errors_that_largely_cancel(build):
     errors = built.audit.errors
     assert (errors.bias.case, errors.bias.signed_size) == ("cancels", near(-1 / 41))
     assert (errors.missing.case, errors.missing.share) == ("some", near(22 / 63))
-    assert "0.024 too low" in built.text
+    assert errors.bias.is_negligible
+
+
+def large_errors_that_largely_cancel_downwards(build):
+    assert "2 too low" in build(counts((20, 1200, "48"), (20, 1200, "-52"))).text
+
+
+def large_errors_that_largely_cancel_upwards(build):
+    assert "2 too high" in build(counts((20, 1200, "52"), (20, 1200, "-48"))).text
+
+
+def a_joined_lean_that_may_be_chance(build):
+    # The bias is 6, and three standard errors are 3 × 10 ÷ √20 = 6.7.
+    release = TRUTH[:20].assign(count=[110] * 16 + [90] * 4)
+    assert build(release, truth=TRUTH[:20], scale="sum").warning("bias").is_tentative
+
+
+def every_count_is_rough_and_none_is_close(build):
+    headline = build(counts((40, 1200, 200))).audit.headline
+    assert (headline.case, headline.best[1].hits) == ("rough", 0)
 
 
 def small_groups_dropped(build):
@@ -85,7 +104,7 @@ def small_groups_dropped(build):
     assert views.focus.mean_abs_error == near((12 * 5 + 2 * 1 + 34 * 2) / 48)
     assert (bias.case, bias.signed_size) == ("cancels", near(2 / 36))
     assert built.codes == ["dropped_groups"]
-    assert "0.056 too high" in built.text
+    assert bias.is_negligible
 
 
 def a_larger_group_dropped_too(build):
@@ -149,7 +168,7 @@ def joined_with_stray_keys_and_a_spare_column(build):
     assert (reading.near_miss_keys, reading.unused_columns) == (1, ("note",))
     assert {"near_miss_keys", "invented_groups"} <= set(built.page_one_codes)
     assert "unused_columns" in built.codes
-    assert built.warning("bias").is_tentative
+    assert not built.warning("bias").is_tentative
     assert built.audit.route(built.report.advice.by_budget).grounds == "not_noise"
     assert "1 key differs" in built.text
 

@@ -1,6 +1,7 @@
 """Counts how many of a table's truly largest groups are among its largest as published."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from reporter.errors import InputError
 from reporter.ingest.engines.engine import same
@@ -23,6 +24,8 @@ def rankings_of(job: Job, answers: AnswerRelation, settings_table: str) -> tuple
     is_count = quantity.measure_column == count_measure(job.options)
     if not (is_count or quantity.derived):
         return ()
+    if answers.ranked_sql and not job.asked.as_before_0_3:
+        answers = replace(answers, sql=answers.ranked_sql)
     overlaps = []
     for ranking in job.asked.rankings:
         if is_made_from(ranking, quantity):
@@ -40,13 +43,16 @@ def _overlaps(
     ties = key_order(job.engine, answers.keys)
 
     def is_in_top(value: str) -> str:
-        order = f"PARTITION BY setting, trial ORDER BY {value} DESC, {ties}"
-        return f"row_number() OVER ({order}) <= {ranking.top}"
+        order = f"PARTITION BY setting, trial ORDER BY {value} DESC NULLS LAST, {ties}"
+        return f"{value} IS NOT NULL AND row_number() OVER ({order}) <= {ranking.top}"
+
+    # Releases before 0.3 ranked a group that was not published as if it were 0.
+    published = "coalesce(noisy_answer, 0e0)" if job.asked.as_before_0_3 else "noisy_answer"
 
     trials = job.engine.rows(
         f"""SELECT setting, sum(CAST(is_true AND is_published AS INTEGER)), count(*) FROM (
             SELECT setting, trial, {is_in_top("true_answer")} AS is_true,
-                {is_in_top("coalesce(noisy_answer, 0e0)")} AS is_published
+                {is_in_top(published)} AS is_published
             FROM ({answers.sql}) a JOIN {settings_table} s ON {same("a", "s", answers.fields)}
             WHERE {is_ranked})
         GROUP BY setting, trial ORDER BY setting"""

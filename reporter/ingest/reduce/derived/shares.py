@@ -30,11 +30,12 @@ def share_of(job: Job, source: AnswerRelation, share: Share) -> AnswerRelation:
     is_part = _is_part_sql(job, source, share, whole_keys, place)
     marked = replace(source, sql=f"SELECT *, {is_part} AS is_part FROM ({source.sql})")
     stored = engine.materialize(
-        f"""SELECT *, 1e2 * true_part / true_size AS true_answer,
+        f"""SELECT *, CASE WHEN true_size > 0 THEN 1e2 * true_part / true_size END AS true_answer,
             CASE WHEN noisy_size > 0 THEN 1e2 * noisy_part / noisy_size END AS noisy_answer
-        FROM ({added_up_sql(engine, marked, whole_keys, _SUMS)}) WHERE true_size > 0"""
+        FROM ({added_up_sql(engine, marked, whole_keys, _SUMS)})"""
     )
-    if not engine.rows(f"SELECT 1 FROM {stored} LIMIT 1"):
+    existing = f"SELECT * FROM {stored} WHERE true_size > 0"
+    if not engine.rows(f"{existing} LIMIT 1"):
         raise InputError(f"{place}: every true total is 0, so there is no share. Check the truth.")
     quantity = replace(
         derived_quantity(source.quantity, share.name),
@@ -42,7 +43,7 @@ def share_of(job: Job, source: AnswerRelation, share: Share) -> AnswerRelation:
         sized_by_count=True,
         absolute_tolerance=share.absolute_tolerance,
     )
-    return AnswerRelation(f"SELECT * FROM {stored}", source.fields, whole_keys, quantity)
+    return AnswerRelation(existing, source.fields, whole_keys, quantity, f"SELECT * FROM {stored}")
 
 
 def _is_part_sql(

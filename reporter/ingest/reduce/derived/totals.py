@@ -15,10 +15,16 @@ from reporter.tallies.tables import Quantity
 def total_of(job: Job, source: AnswerRelation, total: Total) -> AnswerRelation:
     """The source's counts, added up by the total's keys. A dropped count adds nothing."""
     keys = keys_named(job, source, total.keys, f"totals {quoted(total.name)}, keys")
-    values = {"true_answer": "true_answer", "noisy_answer": "coalesce(noisy_answer, 0e0)"}
+    values = {
+        "true_answer": "true_answer",
+        "noisy_answer": "coalesce(noisy_answer, 0e0)",
+        "published_members": "CASE WHEN noisy_answer IS NULL THEN 0e0 ELSE 1e0 END",
+    }
     stored = job.engine.materialize(added_up_sql(job.engine, source, keys, values))
     quantity = derived_quantity(source.quantity, total.name)
-    return AnswerRelation(f"SELECT * FROM {stored}", source.fields, keys, quantity)
+    ranked = f"""SELECT {", ".join([*source.fields, "trial", *keys])}, true_answer,
+        CASE WHEN published_members > 0 THEN noisy_answer END AS noisy_answer FROM {stored}"""
+    return AnswerRelation(f"SELECT * FROM {stored}", source.fields, keys, quantity, ranked)
 
 
 def derived_quantity(source: Quantity, name: str) -> Quantity:

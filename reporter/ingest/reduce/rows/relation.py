@@ -26,3 +26,5 @@ class AnswerRelation:
     fields: Sequence[str]  # the columns that tell settings apart
     keys: Mapping[str, str]  # the columns that name a query: from SQL's name to the input's
     quantity: Quantity
+    # For totals and shares: the rows as readers would rank them, where either answer may be null.
+    ranked_sql: str | None = None
