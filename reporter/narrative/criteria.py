@@ -8,7 +8,7 @@ from typing import Literal
 from reporter.analysis.figures.metric import Misses
 from reporter.analysis.figures.setting import FIGURES, Setting, grouped
 from reporter.config.options import Audience
-from reporter.language.numbers import digits_to_tell
+from reporter.language.numbers import PROSE, digits_to_tell
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
 from reporter.review.criteria import WITHIN, Bounds, Criterion
@@ -47,6 +47,7 @@ FAULTS_IN_A_TERMINAL = 10
 EXACT_TRIALS = 99  # a larger number of trials needed is rounded
 MOST_SIZES = 4
 MOST_SKIPPED = 6
+MOST_DIGITS = 12
 THRESHOLDS = ("dependable_from", "trusted_from")  # the metrics that are a size of count
 
 
@@ -229,6 +230,15 @@ def is_share(rule: Criterion) -> bool:
 def digits_of(judged: Judgement, rule: Criterion) -> int:
     """The significant digits that tell a measured value and its interval from the limits."""
     return digits_to_tell((judged.value, *(judged.interval or ())), (rule.low, rule.high))
+
+
+def fewest_digits(judged: Judgement, rule: Criterion) -> int:
+    """The significant digits for prose: two, unless it takes more to tell value from limit."""
+    for digits in range(PROSE, MOST_DIGITS):
+        rounded = {f"{limit:.{digits}g}" for limit in (rule.low, rule.high, 1)}
+        if f"{judged.value or 0:.{digits}g}" not in rounded:
+            return digits
+    return PROSE
 
 
 def conditions_of(rule: Criterion) -> list[Condition]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.usability import count_row
+from reporter.config.options import Example
 from reporter.levels import EDGES, LEVELS, Level, level_of, use_of
 from reporter.narrative.guide import GuideView, Rating, RowView
 from reporter.record.report import Report
@@ -19,6 +20,7 @@ _SERVES: dict[Level, float] = {"low": 0.001, "slight": 0.01, "moderate": 0.1}
 # The made-up datasets of the example: their records, and the error that both have.
 _SUPPOSED_RECORDS: dict[Literal["small", "large"], int] = {"small": 1000, "large": 100_000}
 _SUPPOSED_ERROR = 100
+_LARGER = (10, 100)  # times the records of the focus, in the example on its own sizes
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class RulerView:
 class ExampleRow:
     """One dataset of the worked example, with a count in it and that count's error."""
 
-    dataset: Literal["small", "large", "own"]  # two are made up, and "own" is that of the focus
+    # "own" is that of the focus, "larger" is a multiple of it, and the other two are made up.
+    dataset: Literal["small", "large", "own", "larger"]
     scale: int
     count: float
     error: float
@@ -52,6 +55,19 @@ class ExampleView:
     source: ErrorSource  # where the error in the focus's row comes from
     guide_row: RowView | None  # the row of the guide that holds the focus's count
     is_classic: bool  # its numbers are those that the commentary speaks of
+    share: float  # of the records, that the count holds
+    is_of_input: bool = False  # the count is a size that was published, and no share was supposed
+
+
+@dataclass(frozen=True)
+class LevelRow:
+    """A level of scaled error, and the counts that it would serve in the focus's dataset."""
+
+    level: Level
+    is_focus: bool  # the focus has this level, so its guide gives the size
+    # From what count the level's largest error is within the tolerance; None if no part of the
+    # dataset is so large.
+    good_from: float | None
 
 
 def ruler_place(scaled_error: float) -> float:
@@ -95,7 +111,47 @@ def example_view(report: Report, guide: GuideView | None) -> ExampleView:
         source=source,
         guide_row=guide_row,
         is_classic=share == 0.216 and 0.005 <= tolerance <= 0.15,
+        share=share,
     )
+
+
+def example_of_input(report: Report, guide: GuideView | None) -> ExampleView | None:
+    """The example on a size that was published. None if `[example]` is set, or no size will do."""
+    if guide is None or report.options.example != Example():
+        return None
+    focus, tolerance = report.settings[report.focus], report.options.tolerance
+    rows = [row for row in guide.rows if row.figures and 1 <= row.sizes[0].low <= focus.scale]
+    if not rows:
+        return None
+    # The largest size that falls short shows best what more records would do.
+    guide_row = next((row for row in rows if row.rating in ("rough", "unreliable")), rows[-1])
+    count = guide_row.sizes[0].low
+    source, measured = _focus_row(focus, count, guide_row, tolerance)
+    example_rows = [measured]
+    for times in _LARGER:
+        scale, error = focus.scale * times, measured.error
+        rating = use_of(error / (count * times), tolerance)
+        example_rows.append(
+            ExampleRow("larger", scale, count * times, error, error / scale, None, rating)
+        )
+    return ExampleView(
+        rows=tuple(example_rows),
+        source=source,
+        guide_row=guide_row,
+        is_classic=False,
+        share=count / focus.scale,
+        is_of_input=True,
+    )
+
+
+def level_rows(focus: Setting, tolerance: float) -> list[LevelRow]:
+    """The levels from low to high, each with the size of count that it would serve here."""
+    rows = []
+    for level, edge in zip(LEVELS, (*EDGES, math.inf), strict=True):
+        count = edge * focus.scale / tolerance
+        good_from = max(count, 1) if round(count, 6) < focus.scale else None
+        rows.append(LevelRow(level, level == focus.level, good_from))
+    return rows
 
 
 def _supposed_rows(share: float, tolerance: float) -> list[ExampleRow]:

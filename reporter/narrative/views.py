@@ -1,7 +1,8 @@
 """The object that templates know as `views`: the way to the view of every section."""
 
+import hashlib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reporter.analysis.figures.identity import SettingId
@@ -23,6 +24,7 @@ from reporter.narrative.criteria import (
     conditions_of,
     criteria_view,
     digits_of,
+    fewest_digits,
     is_share,
     limit_of,
     outcome_view,
@@ -33,6 +35,7 @@ from reporter.narrative.derived import DerivedView, derived_view
 from reporter.narrative.error_table import ErrorTableView, error_table_view, other_measures
 from reporter.narrative.errors import ErrorsView, errors_view
 from reporter.narrative.exchangeability import ExchangeView, exchange_view
+from reporter.narrative.first_page import FirstPageView, first_page_view
 from reporter.narrative.guide import GuideView, guide_view, size_class_of
 from reporter.narrative.headline import HeadlineView, headline_view
 from reporter.narrative.inspection import InspectionView, inspection_view
@@ -56,17 +59,29 @@ from reporter.narrative.provenance import (
 )
 from reporter.narrative.release import PartsView, ReleaseView, parts_view, release_view
 from reporter.narrative.rows import Cut
-from reporter.narrative.scaled_error import ExampleView, RulerView, example_view, ruler_view
+from reporter.narrative.scaled_error import (
+    ExampleView,
+    LevelRow,
+    RulerView,
+    example_of_input,
+    example_view,
+    level_rows,
+    ruler_view,
+)
 from reporter.narrative.scorecard import sized_by
 from reporter.narrative.sizes import SizesView, sizes_view
+from reporter.narrative.standing import standing_of_part
 from reporter.narrative.sweeps import SweepView, sweep_view
 from reporter.narrative.tuning import TuningView, tuning_view
-from reporter.narrative.verdict import VerdictView, verdict_view
+from reporter.narrative.verdict import Standing, VerdictView, verdict_view
 from reporter.narrative.warnings import WarningView, gate_warnings, page_one_warnings, warning_view
 from reporter.record.report import Report, refocused
+from reporter.record.storage import to_json
 from reporter.review.criteria import Criterion
 from reporter.review.verdict import Outcome
 from reporter.tallies.request import Allowance
+
+IDENTIFIER_LENGTH = 12  # hexadecimal digits
 
 
 @dataclass(frozen=True)
@@ -89,6 +104,7 @@ class Views:
     conditions = staticmethod(conditions_of)
     digits = staticmethod(digits_of)
     extent = staticmethod(extent)
+    fewest_digits = staticmethod(fewest_digits)
     is_share = staticmethod(is_share)
     layout = staticmethod(layout_view)
     limit = staticmethod(limit_of)
@@ -172,6 +188,34 @@ class Views:
         return name_parts(setting, fields, without)
 
     # Page one, and the brief.
+
+    @cached_property
+    def first_page(self) -> FirstPageView:
+        """Page one of the review, and of the audit of a release."""
+        is_tight = self.plan is not None and self.plan.heading == "tight"
+        return first_page_view(self.visible, is_tight=is_tight)
+
+    def standing(self, part: int) -> Standing:
+        """The verdict on one part, whatever that on the total budget."""
+        return standing_of_part(self.visible, part)
+
+    @property
+    def is_by_date(self) -> bool:
+        """Whether the parts of the release are dates, and nothing else."""
+        series = self.visible.series
+        if series is None or series.order != "dates":
+            return False
+        return len(series.settings) == len(self.visible.release)
+
+    @cached_property
+    def identifier(self) -> str:
+        """The start of the SHA-256 of report.json."""
+        return hashlib.sha256(to_json(self.unredacted)).hexdigest()[:IDENTIFIER_LENGTH]
+
+    @cached_property
+    def level_rows(self) -> list[LevelRow]:
+        """Each level of scaled error, with what it would mean for the focus's dataset."""
+        return level_rows(self.focus, self.visible.options.tolerance)
 
     @cached_property
     def headline(self) -> HeadlineView:
@@ -305,6 +349,11 @@ class Views:
         report = self.visible if is_visible else self.unredacted
         return warning_view(report, warning, of_focus=of_focus)
 
+    @staticmethod
+    def without_reach(view: WarningView) -> WarningView:
+        """The same facts, with nothing on which other settings the warning touches."""
+        return replace(view, reach=None, names_worst=False, own_share=None)
+
     @cached_property
     def change(self) -> ChangeView | None:
         """What has changed since the previous release."""
@@ -314,6 +363,11 @@ class Views:
     def example(self) -> ExampleView:
         """The worked example of how to read a scaled error."""
         return example_view(self.report, self.guide)
+
+    @cached_property
+    def worked_example(self) -> ExampleView:
+        """That example on this input's sizes, unless `[example]` gives a question or a share."""
+        return example_of_input(self.report, self.guide) or self.example
 
     @cached_property
     def sweeps(self) -> list[Sweep]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reporter.record.report import Report
+from reporter.render.cards import with_card_labels
 from reporter.render.charts.registry import ChartRegistry
 from reporter.render.charts.specs import PHONE_WIDTH, WIDTH, Chart
 from reporter.render.fonts import Fonts, choose_fonts, web_font
@@ -57,7 +58,7 @@ class Pages:
         urls = {name: data_url("image/svg+xml", svg) for name, svg in charts.items()}
         for face in self.fonts.faces:
             urls[face.asset] = data_url("font/woff", web_font(face, self.source))
-        page = _CHART_IMAGE.sub(_WITH_PHONE_CHART, self.source)
+        page = _CHART_IMAGE.sub(_WITH_PHONE_CHART, with_card_labels(self.source))
         return _ASSET.sub(lambda found: f'"{urls[found[1]]}"', page).encode()
 
     def as_word(self, report: Report) -> bytes:

@@ -17,7 +17,8 @@ from reporter.render.word.css_values import longhands, points
 
 _BROWSER_DEFAULTS = """
 html, body, header, footer, main, nav, section, article, aside, div, p, h1, h2, h3, h4, h5, h6,
-ul, ol, li, dl, dt, dd, figure, figcaption, blockquote, pre, hr, caption { display: block }
+ul, ol, li, dl, dt, dd, figure, figcaption, blockquote, pre, hr, caption,
+details, summary { display: block }
 head, style, script, template, svg, [hidden] { display: none }
 table { display: table }
 b, strong, th, h1, h2, h3, h4, h5, h6 { font-weight: bold }

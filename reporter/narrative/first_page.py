@@ -1,0 +1,254 @@
+"""Page one of the review, and of the audit of a release: the verdict, its reasons, and the uses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from reporter.analysis.figures.setting import FIGURES, Setting
+from reporter.analysis.findings.warnings import Caveat
+from reporter.narrative.cautions import MOST, Cautions, cautions_of
+from reporter.narrative.guide import RATINGS, Rating
+from reporter.narrative.rows import Cut, cut
+from reporter.narrative.scorecard import PartRow, part_row, worst_and_spread
+from reporter.narrative.standing import checks_of_part, outcomes_for_release, standing_of_part
+from reporter.narrative.verdict import Standing
+from reporter.record.report import Report
+from reporter.review.criteria import NOISE_RATIO, TOTAL_BUDGET, WITHIN
+from reporter.review.judgement import Judgement, Verdict
+from reporter.review.verdict import Outcome, worst_of
+
+HeadlineCase = Literal[
+    "no_privacy",
+    "broken_noise",
+    "fails",
+    "fails_elsewhere",  # only in settings that are no part of the release
+    "over_budget",
+    "undecided",
+    "passes",
+    "unchecked",
+]
+BadNewsCase = Literal["missing", "unreliable", "ranking"]
+UnmetCase = Literal["budget", "noise", "unmeasured", "within", "scaled", "amount", "figure"]
+
+BROKEN_NOISE = ("no_noise", "too_little_noise", "repeated_trials")  # the codes of warnings
+MOST_UNMET = 3
+MOST_ROWS = 8
+ROWS_OF_MANY = 5  # where not all parts fit, a few stand for them
+
+_WORST_FIRST: tuple[Standing, ...] = ("fail", "inconclusive")
+
+
+@dataclass(frozen=True)
+class BadNews:
+    """The worst that the headline has to say of a release, besides its verdict."""
+
+    case: BadNewsCase  # most groups are missing, most answers are unreliable, or a ranking is wrong
+    index: int  # of the part
+    setting: Setting
+
+
+@dataclass(frozen=True)
+class Unmet:
+    """A check that fails or is undecided, to be told in plain words."""
+
+    outcome: Outcome
+    case: UnmetCase  # how its limit and its figure are worded
+    setting: Setting | None  # its worst case; None if it selects nothing
+    is_elsewhere: bool  # that setting is no part of the release
+    others: int  # how many further settings do not pass it
+    # For "within": the true size from which it selects groups, if that is its only limit on size.
+    from_size: float | None = None
+    # For "scaled": the measured value and the limit, as errors in records.
+    in_records: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class UseRow:
+    """One part's row in the table of uses."""
+
+    part: PartRow
+    standing: Standing
+
+
+@dataclass(frozen=True)
+class FirstPageView:
+    """What page one says of the release: its verdict, the reasons, the uses and the cautions."""
+
+    case: HeadlineCase
+    mark: Verdict | None  # colours the headline; a pass with bad news has none
+    alarm: Caveat | None  # the warning behind "broken_noise"
+    bad_news: BadNews | None
+    checks: tuple[Outcome, ...]  # all that bear on the release, the worst first
+    deciding: int  # how many of them give the verdict, not counting the limit on the budget
+    failing_parts: tuple[Setting, ...]
+    failed_checks: int  # how many checks the first of those parts fails
+    is_over_budget: bool
+    unmet: Cut[Unmet]
+    losers_fail: bool  # the review's verdict is worse, for candidates that tuning did not choose
+    rows: Cut[UseRow]
+    ratings: tuple[Rating, ...]  # for the key to their bars
+    cautions: Cautions
+
+    @property
+    def is_alarming(self) -> bool:
+        """Whether the release may not be private, which makes its accuracy beside the point."""
+        return self.case in ("no_privacy", "broken_noise")
+
+
+def first_page_view(report: Report, *, is_tight: bool) -> FirstPageView:
+    """Decides page one. `is_tight` says that a fresh release could miss limits that are met."""
+    outcomes = outcomes_for_release(report)
+    standings = {part: standing_of_part(report, part) for part in report.release}
+    verdict: Standing = worst_of(outcome.verdict for outcome in outcomes) if outcomes else "pass"
+    losers_fail = report.review is not None and report.review.verdict != verdict
+    if verdict == "pass" and "pass" not in standings.values():
+        verdict = "unchecked"
+
+    cautions = cautions_of(report, is_tight=is_tight)
+    alarm = next((warning for warning in cautions.warnings if warning.code in BROKEN_NOISE), None)
+    other_warnings = tuple(warning for warning in cautions.warnings if warning is not alarm)
+    unmet = [outcome for outcome in outcomes if outcome.verdict != "pass"]
+    deciding = [outcome for outcome in outcomes if outcome.verdict == verdict]
+    of_parts = [outcome for outcome in deciding if outcome.rule.metric != TOTAL_BUDGET]
+    failing = [part for part in report.release if standings[part] == "fail"]
+    case = _case(report, verdict, alarm, has_failing_parts=bool(failing), deciding=len(of_parts))
+    bad_news = _bad_news(report, cautions)
+    rows = _rows(report, standings)
+    shown_ratings = {rating for row in rows.shown for rating, _ in row.part.shares}
+    return FirstPageView(
+        case=case,
+        mark=_mark(case, verdict, bad_news),
+        alarm=alarm,
+        bad_news=bad_news,
+        checks=tuple(outcomes),
+        deciding=len(of_parts),
+        failing_parts=tuple(report.settings[part] for part in failing),
+        failed_checks=_failed_checks(report, failing[0]) if failing else 0,
+        is_over_budget=any(outcome.rule.metric == TOTAL_BUDGET for outcome in unmet),
+        unmet=_unmet_checks(report, unmet, has_alarm=alarm is not None),
+        losers_fail=losers_fail,
+        rows=rows,
+        ratings=tuple(rating for rating in RATINGS if rating in shown_ratings),
+        cautions=replace(cautions, warnings=other_warnings),
+    )
+
+
+def _mark(case: HeadlineCase, verdict: Standing, bad_news: BadNews | None) -> Verdict | None:
+    if case in ("no_privacy", "broken_noise"):
+        return "fail"
+    if verdict == "unchecked" or (verdict == "pass" and bad_news):
+        return None
+    return verdict
+
+
+def _failed_checks(report: Report, part: int) -> int:
+    return sum(check.verdict == "fail" for check in checks_of_part(report, part))
+
+
+def _case(
+    report: Report,
+    verdict: Standing,
+    alarm: Caveat | None,
+    *,
+    has_failing_parts: bool,
+    deciding: int,
+) -> HeadlineCase:
+    if any(report.settings[part].no_privacy for part in report.release):
+        return "no_privacy"
+    if alarm:
+        return "broken_noise"
+    if verdict == "fail":
+        if has_failing_parts:
+            return "fails"
+        return "fails_elsewhere" if deciding else "over_budget"
+    if verdict == "inconclusive":
+        return "undecided"
+    return "passes" if verdict == "pass" else "unchecked"
+
+
+def _bad_news(report: Report, cautions: Cautions) -> BadNews | None:
+    missing = cautions.missing
+    if missing and missing.share > MOST:
+        return BadNews("missing", report.settings.index(missing.setting), missing.setting)
+    for index in report.release:
+        setting = report.settings[index]
+        if setting.guide and _is_mostly_unreliable(part_row(report, index, public=False)):
+            return BadNews("unreliable", index, setting)
+    if cautions.rankings:
+        worst = cautions.rankings[0]
+        return BadNews("ranking", worst.ranking.setting, worst.setting)
+    return None
+
+
+def _is_mostly_unreliable(row: PartRow) -> bool:
+    return dict(row.shares).get("unreliable", 0) > MOST
+
+
+def _rows(report: Report, standings: dict[int, Standing]) -> Cut[UseRow]:
+    """The parts that do not pass come first, and otherwise the least accurate."""
+
+    def rank(part: int) -> int:
+        standing = standings[part]
+        return _WORST_FIRST.index(standing) if standing in _WORST_FIRST else len(_WORST_FIRST)
+
+    parts = sorted(report.release, key=rank)
+    shown = parts
+    if len(parts) > MOST_ROWS:
+        shown = worst_and_spread(parts, ROWS_OF_MANY, report.focus)
+    rows = [UseRow(part_row(report, part, public=False), standings[part]) for part in shown]
+    return Cut(tuple(rows), len(parts) - len(rows))
+
+
+def _unmet_checks(report: Report, outcomes: Sequence[Outcome], *, has_alarm: bool) -> Cut[Unmet]:
+    """An alarm about the noise already tells of the checks that fall with it."""
+    unmet = []
+    for outcome in outcomes:
+        grounds = outcome.worst.grounds if outcome.worst else None
+        if has_alarm and (outcome.rule.metric == NOISE_RATIO or grounds in BROKEN_NOISE):
+            continue
+        unmet.append(_unmet(report, outcome))
+    return cut(unmet, MOST_UNMET)
+
+
+def _unmet(report: Report, outcome: Outcome) -> Unmet:
+    worst = _quoted_fault(report, outcome)
+    if worst is None:
+        return Unmet(outcome, "unmeasured", None, is_elsewhere=False, others=0)
+    rule, setting = outcome.rule, report.settings[worst.setting]
+    unmet = Unmet(
+        outcome=replace(outcome, worst=worst),
+        case=_unmet_case(outcome, worst),
+        setting=setting,
+        is_elsewhere=worst.setting not in report.release,
+        others=len({fault.setting for fault in outcome.faults} - {worst.setting}),
+    )
+    is_from_a_size = list(rule.of_groups) == ["true_count"] and rule.groups.true_max is None
+    if unmet.case == "within" and is_from_a_size and setting.kind == "count":
+        return replace(unmet, from_size=rule.groups.true_min)
+    if unmet.case == "scaled" and worst.value is not None:
+        return replace(unmet, in_records=(worst.value * setting.scale, rule.high * setting.scale))
+    return unmet
+
+
+def _quoted_fault(report: Report, outcome: Outcome) -> Judgement | None:
+    """The worst case within the release, if one there is as severe as any."""
+    for fault in outcome.faults:
+        if fault.verdict == outcome.verdict and fault.setting in report.release:
+            return fault
+    return outcome.worst
+
+
+def _unmet_case(outcome: Outcome, worst: Judgement) -> UnmetCase:
+    rule = outcome.rule
+    if rule.metric == TOTAL_BUDGET:
+        return "budget"
+    if rule.metric == NOISE_RATIO:
+        return "noise"
+    if worst.value is None or not outcome.faults:
+        return "unmeasured"
+    if rule.metric == WITHIN and rule.max is None:
+        return "within"
+    unit = FIGURES[rule.metric].unit if rule.metric in FIGURES else None
+    if unit == "scaled" and rule.min is None:
+        return "scaled"
+    return "amount" if unit == "records" else "figure"
