@@ -1,6 +1,6 @@
 """What a signer would be sorry to learn later, though no check fails for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reporter.analysis.figures.setting import Setting, grouped
@@ -52,6 +52,7 @@ class Cautions:
     warnings: tuple[Caveat, ...]  # those that touch the release, and that no field below tells of
     rankings: tuple[WrongRanking, ...]
     missing: Shortfall | None  # of the groups that exist, those that are not published
+    false_zeros: Shortfall | None  # of the groups that exist, those published as 0
     miscount: Shortfall | None  # the error of the total as a share of it, with its sign
     unchecked_parts: tuple[Setting, ...]
     unchecked_sizes: tuple[UncheckedSizes, ...]
@@ -70,7 +71,8 @@ def cautions_of(report: Report, *, is_tight: bool) -> Cautions:
     return Cautions(
         warnings=tuple(warning for warning in warnings if warning.code not in told),
         rankings=_wrong_rankings(report),
-        missing=_missing(published),
+        missing=_worst_above_limit(published, lambda part: part.dropped_share),
+        false_zeros=_worst_above_limit(published, lambda part: part.false_zero_share),
         miscount=miscount,
         unchecked_parts=_unchecked_parts(report),
         unchecked_sizes=_unchecked_sizes(report),
@@ -90,8 +92,10 @@ def _wrong_rankings(report: Report) -> tuple[WrongRanking, ...]:
     return tuple(wrong[:MOST_RANKINGS])
 
 
-def _missing(parts: Sequence[Setting]) -> Shortfall | None:
-    shares = [(part, part.dropped_share or 0) for part in parts]
+def _worst_above_limit(
+    parts: Sequence[Setting], share_of: Callable[[Setting], float | None]
+) -> Shortfall | None:
+    shares = [(part, share_of(part) or 0) for part in parts]
     return _worst([(part, share) for part, share in shares if share > SHARE_LIMIT])
 
 

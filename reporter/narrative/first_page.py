@@ -7,7 +7,7 @@ from typing import Literal
 from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.analysis.findings.warnings import Caveat
 from reporter.narrative.cautions import MOST, Cautions, cautions_of
-from reporter.narrative.guide import RATINGS, Rating
+from reporter.narrative.guide import SEGMENTS, Segment, rating_of, without_zeros
 from reporter.narrative.rows import Cut, cut
 from reporter.narrative.scorecard import PartRow, part_row, worst_and_spread
 from reporter.narrative.standing import checks_of_part, outcomes_for_release, standing_of_part
@@ -27,7 +27,13 @@ HeadlineCase = Literal[
     "passes",
     "unchecked",
 ]
-BadNewsCase = Literal["missing", "unreliable", "ranking"]
+BadNewsCase = Literal[
+    "missing",  # most groups are
+    "zeros",  # most groups are published as 0
+    "unreliable",  # most answers are
+    "ranking",  # a ranking is mostly wrong
+    "subgroup",  # the dependable range does not hold for some kind of group
+]
 UnmetCase = Literal["budget", "noise", "unmeasured", "within", "scaled", "amount", "figure"]
 
 BROKEN_NOISE = ("no_noise", "too_little_noise", "repeated_trials")  # the codes of warnings
@@ -42,9 +48,9 @@ _WORST_FIRST: tuple[Standing, ...] = ("fail", "inconclusive")
 class BadNews:
     """The worst that the headline has to say of a release, besides its verdict."""
 
-    case: BadNewsCase  # most groups are missing, most answers are unreliable, or a ranking is wrong
-    index: int  # of the part
-    setting: Setting
+    case: BadNewsCase
+    setting: Setting  # the part that it is about
+    leaves_out_zeros: bool = False  # "most" holds only of the counts other than 0
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,7 @@ class FirstPageView:
     unmet: Cut[Unmet]
     losers_fail: bool  # the review's verdict is worse, for candidates that tuning did not choose
     rows: Cut[UseRow]
-    ratings: tuple[Rating, ...]  # for the key to their bars
+    ratings: tuple[Segment, ...]  # for the key to their bars
     cautions: Cautions
 
     @property
@@ -128,7 +134,7 @@ def first_page_view(report: Report, *, is_tight: bool) -> FirstPageView:
         unmet=_unmet_checks(report, unmet, has_alarm=alarm is not None),
         losers_fail=losers_fail,
         rows=rows,
-        ratings=tuple(rating for rating in RATINGS if rating in shown_ratings),
+        ratings=tuple(rating for rating in SEGMENTS if rating in shown_ratings),
         cautions=replace(cautions, warnings=other_warnings),
     )
 
@@ -167,21 +173,25 @@ def _case(
 
 
 def _bad_news(report: Report, cautions: Cautions) -> BadNews | None:
-    missing = cautions.missing
-    if missing and missing.share > MOST:
-        return BadNews("missing", report.settings.index(missing.setting), missing.setting)
-    for index in report.release:
-        setting = report.settings[index]
-        if setting.guide and _is_mostly_unreliable(part_row(report, index, public=False)):
-            return BadNews("unreliable", index, setting)
+    if cautions.missing and cautions.missing.share > MOST:
+        return BadNews("missing", cautions.missing.setting)
+    if cautions.false_zeros and cautions.false_zeros.share > MOST:
+        return BadNews("zeros", cautions.false_zeros.setting)
+    parts = [report.settings[index] for index in report.release]
+    for part in parts:
+        unreliable = _unreliable_answers(part)
+        if unreliable > MOST * without_zeros(part).published_answers:
+            is_most_of_all = unreliable > MOST * part.published_answers
+            return BadNews("unreliable", part, leaves_out_zeros=not is_most_of_all)
     if cautions.rankings:
-        worst = cautions.rankings[0]
-        return BadNews("ranking", worst.ranking.setting, worst.setting)
-    return None
+        return BadNews("ranking", cautions.rankings[0].setting)
+    return next((BadNews("subgroup", part) for part in parts if part.weak_subgroups), None)
 
 
-def _is_mostly_unreliable(row: PartRow) -> bool:
-    return dict(row.shares).get("unreliable", 0) > MOST
+def _unreliable_answers(part: Setting) -> int:
+    """How many answers other than 0 lie in rows that the guide calls unreliable."""
+    rated = without_zeros(part)
+    return sum(row.answers for row in rated.guide_rows if rating_of(rated, row) == "unreliable")
 
 
 def _rows(report: Report, standings: dict[int, Standing]) -> Cut[UseRow]:

@@ -141,7 +141,8 @@ def _heading(report: Report, card: Scorecard, first: PartRow, other_published: i
 
 
 def _is_flawless(row: PartRow) -> bool:
-    return row.headline.case == "all" and not (row.headline.alarm or row.headline.caveat)
+    headline = row.headline
+    return headline.case == "all" and not (headline.alarm or headline.caveat or headline.exceptions)
 
 
 def _threshold_holds_for_all(report: Report, first: Setting) -> bool:
@@ -156,7 +157,7 @@ def _threshold_holds(first: Setting, part: Setting, coverage: Fraction) -> bool:
     """Whether a part is of the same counts, is dependable from there up, and has nothing amiss."""
     if (part.table, part.measure) != (first.table, first.measure) or part.kind != "count":
         return False
-    if part.outliers or part.ceiling or drops_groups(part):
+    if part.outliers or part.ceiling or part.weak_subgroups or drops_groups(part):
         return False
     threshold = first.trusted_from or 0
     above = [step for step in part.published_steps or () if (step.low or 0) >= threshold]

@@ -195,6 +195,11 @@ class Views:
         is_tight = self.plan is not None and self.plan.heading == "tight"
         return first_page_view(self.visible, is_tight=is_tight)
 
+    @property
+    def opens_with_sweep(self) -> bool:
+        """Whether page one is that of the audit of a sweep, or of several algorithms."""
+        return self.audience == "audit" and self.algorithms.first_page is not None
+
     def standing(self, part: int) -> Standing:
         """The verdict on one part, whatever that on the total budget."""
         return standing_of_part(self.visible, part)

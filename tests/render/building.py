@@ -113,7 +113,7 @@ def build_editions(folder, inputs=None, *, previous=None, when_writing=None, **o
     built = Built(report, " ".join([*texts.values(), repr(analysis)]), texts["plain"])
 
     assert list(impossibilities(report)) == []
-    assert _slips_in(built.text) == []
+    assert _slips_in(built.text) == [], _slips_in(built.text)
     # The inputs' queries and areas have "secret" in their names.
     assert "secret" not in built.plain_text
     assert "secret" not in built.text or options.get("show_queries")
