@@ -34,6 +34,7 @@ class Shortfall:
     setting: Setting
     share: float
     others: int  # how many further parts have the same trouble
+    is_low: bool = False  # for a total: it is under the truth, and not over it
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Cautions:
     rankings: tuple[WrongRanking, ...]
     missing: Shortfall | None  # of the groups that exist, those that are not published
     false_zeros: Shortfall | None  # of the groups that exist, those published as 0
-    miscount: Shortfall | None  # the error of the total as a share of it, with its sign
+    miscount: Shortfall | None  # the error of the total as a share of it
     unchecked_parts: tuple[Setting, ...]
     unchecked_sizes: tuple[UncheckedSizes, ...]
     is_tight: bool  # the limits on error are met, but a fresh release could miss them
@@ -115,7 +116,7 @@ def _worst(shares: Sequence[tuple[Setting, float]]) -> Shortfall | None:
     if not shares:
         return None
     part, share = max(shares, key=lambda pair: abs(pair[1]))
-    return Shortfall(part, share, len(shares) - 1)
+    return Shortfall(part, abs(share), len(shares) - 1, is_low=share < 0)
 
 
 def _unchecked_parts(report: Report) -> tuple[Setting, ...]:

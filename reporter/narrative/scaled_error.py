@@ -45,6 +45,7 @@ class ExampleRow:
     scaled_error: float
     leans: Literal["low", "high"] | None
     rating: Rating | Literal["untested"]
+    times: int = 1  # how many times the records of the focus a "larger" dataset has
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def example_of_input(report: Report, guide: GuideView | None) -> ExampleView | N
         scale, error = focus.scale * times, measured.error
         rating = use_of(error / (count * times), tolerance)
         example_rows.append(
-            ExampleRow("larger", scale, count * times, error, error / scale, None, rating)
+            ExampleRow("larger", scale, count * times, error, error / scale, None, rating, times)
         )
     return ExampleView(
         rows=tuple(example_rows),

@@ -145,7 +145,7 @@ def test_a_folder_of_own_templates_takes_effect(example, tmp_path):
     audit = write("audit").paths["html"]
     assert "h1 { color: #005a70 }" in audit.read_text("utf-8")
     assert "Ask the office about 100,000 records, 0.0014 and 10%." in text_of(audit)
-    assert text_of(audit).count("Office terms") == 2  # in the contents too
+    assert text_of(audit).count("Office terms") == 3  # in the menu and the contents too
     assert "The office allows moderate error." in text_of(audit)
     assert "The office checked 72 settings for the review." in text_of(
         write("review").paths["html"]
@@ -185,4 +185,4 @@ def test_copies_of_the_released_templates_mix_with_the_built_in_ones(troubled, c
     """Users start from a copy of a built-in template, with all that it relied on."""
     texts = {name: copied_text(troubled, copied, tmp_path, audience=name) for name in EDITIONS}
     assert all("dependable" in text.lower() for text in texts.values())
-    assert texts["audit"].count("Glossary") == 2  # in the contents too
+    assert texts["audit"].count("Glossary") == 3  # in the menu and the contents too

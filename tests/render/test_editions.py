@@ -88,7 +88,7 @@ def test_lengths_and_page_one_stays_on_one_page(built, source):
     pages = {e: pdf_pages(paths["pdf"]) for e, paths in getattr(built, source).items()}
     assert pages["audit"][1].startswith("Contents")
     assert len(pages["audit"]) <= 12
-    assert 2 <= len(pages["review"]) <= 4
+    assert 2 <= len(pages["review"]) <= 5
     assert len(pages["plain"]) == 2
     for edition, texts in pages.items():
         assert f"Page {len(texts)} of {len(texts)}" in texts[-1]
@@ -99,7 +99,7 @@ def test_lengths_and_page_one_stays_on_one_page(built, source):
 
 def test_page_one_of_a_troubled_release_does_not_look_good(built):
     first = pdf_pages(built.troubled["audit"]["pdf"])[0]
-    for phrase in ("30% too low", "Missing groups.", "left out", "fail the check “Close”"):
+    for phrase in ("Not ready", "Totals run low.", "Groups are missing.", "The check “Close” asks"):
         assert phrase in first
 
 
@@ -120,9 +120,11 @@ def test_the_audit_record_is_navigable_and_carries_its_data(built):
 
 def test_the_review_has_its_verdict_first_and_lines_to_sign(built):
     pages = pdf_pages(built.sample["review"]["pdf"])
-    assert pages[0].index("Pass These counts pass the 3 checks") < pages[0].index("Each count")
-    for phrase in ("Protected unit: one person", "Signature", "Privacy lead", "Data owner"):
-        assert phrase in pages[-1]
+    assert pages[0].lower().index("every check passes") < pages[0].index("It meets the 3 checks")
+    for phrase in ("Approve with conditions", "Signature", "Privacy lead", "Data owner"):
+        assert phrase in pages[0]
+    assert pages[1].startswith("Criteria")
+    assert "Protected unit: one person" in pages[-1]
 
 
 def test_the_plain_brief_leaves_out_what_it_must(built):

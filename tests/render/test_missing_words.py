@@ -30,6 +30,8 @@ NEW_WORDS = {
 }
 # Choices whose last sentence, or whose silence, is true of any other case.
 OPEN_CHOICES = {
+    ("words/first_page.txt", "unmet"),  # it ends in `found`, which raises
+    ("words/review.txt", "reason"),
     ("words/guide.txt", "rating"),  # it ends in a table, which raises by itself
     ("words/plain.txt", "noise"),
     ("words/plain.txt", "dos"),

@@ -28,6 +28,7 @@ TESTED_ELSEWHERE = (
     "sections/provenance.html",
     "words/notices.txt",
 )
+RELEASED_ONLY = "{# Only users' copies of earlier templates use what follows. #}"
 # In macros that only users' copies of the first release's templates call.
 FOR_USERS_TEMPLATES = {"yes", "All", "See Warnings."}
 
@@ -60,6 +61,7 @@ def sentences_of_the_templates():
         if not name.startswith(("sections/", "words/")) or name in TESTED_ELSEWHERE:
             continue
         source, _, _ = TEMPLATES.get_source(SYNTAX, name)
+        source, _, _ = source.partition(RELEASED_ONLY)
         for line, function, arguments in extract_from_ast(SYNTAX.parse(source)):
             if isinstance(arguments, str):
                 key = sentence_key(arguments)

@@ -42,7 +42,8 @@ def test_labels_stay_text_everywhere(tmp_path):
     with paths["csv"].open(newline="", encoding="utf-8") as file:
         assert {row["algorithm"] for row in csv.DictReader(file)} == {*LABELS, "'=1+1"} - {"=1+1"}
     summary = paths["md"].read_text("utf-8")
-    assert r"\<b\>x\</b\> · Dataset a\|b" in summary
+    assert r"# \<b\>x\</b\> has the lowest error" in summary
+    assert r"Dataset a\|b" in summary
     assert r"\[x\](y)" in summary
 
 
