@@ -185,4 +185,5 @@ def test_copies_of_the_released_templates_mix_with_the_built_in_ones(troubled, c
     """Users start from a copy of a built-in template, with all that it relied on."""
     texts = {name: copied_text(troubled, copied, tmp_path, audience=name) for name in EDITIONS}
     assert all("dependable" in text.lower() for text in texts.values())
-    assert texts["audit"].count("Glossary") == 3  # in the menu and the contents too
+    has_menu = copied not in ("", "editions", "layout.html")
+    assert texts["audit"].count("Glossary") == (3 if has_menu else 2)  # in the contents too
