@@ -48,7 +48,7 @@ def test_progress_shows_on_a_terminal(tmp_path):
 def test_the_verdict_is_the_exit_code_and_the_report_is_still_written(tmp_path, limit, code, word):
     arguments = saved(sweep(), tmp_path / "in.csv"), "--config", criterion(tmp_path, limit)
     checked = call("check", *arguments, cwd=tmp_path)
-    assert (checked.returncode, checked.stdout.split()[0]) == (code, word)
+    assert (checked.returncode, checked.stdout.splitlines()[1].split()[0]) == (code, word)
     assert not (tmp_path / "output").exists()
     assert call("build", *arguments, "--format", "md", "-o", tmp_path).returncode == code
     assert f"**{word.capitalize()}**" in (tmp_path / "summary.md").read_text("utf-8")
