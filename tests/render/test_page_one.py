@@ -1,9 +1,10 @@
-"""Every number on page one, in every edition, is counted again from the rows.
+"""Every number on page one and in the guides, in every edition, is counted again from the rows.
 
 Each sentence must match one of the claims below, which then checks its numbers. So a new sentence
 with a number in it fails this test until it has a claim.
 """
 
+import hashlib
 import html
 import math
 import re
@@ -11,12 +12,13 @@ from functools import cache
 from unittest import mock
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import reporter
 from reporter.render.jinja_environment import new_environment
-from tests.releases import KINDS, answers_in, release
-from tests.render.building import EDITIONS, without_pictures
+from tests.releases import EDGES, KINDS, answers_in, release
+from tests.render.building import without_pictures
 
 NUMBER = r"\d[\d,]*(?:\.\d+)?"
 RANGE = rf"(?:[Uu]nder {NUMBER}|{NUMBER} to (?:under )?{NUMBER})"
@@ -27,8 +29,15 @@ SLOTS = {
     "SIZES": rf"{RANGE}(?:(?:, | and ){RANGE})*",
     "WAY": "low|high",
     "WORD": r"\w+",
+    "PART": r"Hills|Coast|\d+ March 2026",
 }
 CLAIMS = []
+CLOSE = {
+    "name": "Close",
+    "metric": "within_tolerance_share",
+    "min": 0.95,
+    "where": {"true_count": {"min": 100}},
+}
 
 
 def claim(sentence):
@@ -196,7 +205,7 @@ def _(page, error):
 )
 def _(page, low, best, high, worst):
     for error, sizes in ((low, best), (high, worst)):
-        assert_rounds_to(error, np.abs(among(page, sizes).errors).mean())
+        assert_rounds_to(error, np.abs(page.rated(among(page, sizes)).errors).mean())
 
 
 @claim("Published counts are <N> (?:people|person) too <WAY> on average(?:, or <P> when added up)?")
@@ -236,8 +245,10 @@ def _(page, trials):
     assert value(trials) == page.trials
 
 
-@claim("(?:\\w+: )?Scaled error is <N>, which is <WORD>")
-def _(page, error, level):
+@claim("Scaled error(?: for <PART>)? is <N>, which is <WORD>: (.*)")
+def _(page, part, error, level, use):
+    assert page.of(part) is page
+    check_use(page, use.removeprefix("good for "))
     scaled = np.abs(page.all.errors).mean() / page.scale
     assert_rounds_to(error, scaled)
     above = sum(float(f"{scaled:.3}") > edge for edge in (0.0001, 0.001, 0.01))
@@ -255,18 +266,171 @@ def _(page, error, scale):
     assert not scale or value(scale) == page.scale
 
 
-@claim("A level compares .* cut finer: most of its counts are under <N>")
+@claim("The check “Close” asks that the share of counts within 10% be at least 95%, for .* 100")
+@claim("The check “Close” asks that 95% of counts that are truly 100 or more be within 10% of .*")
+def _(page):
+    assert not all(part.passes() for part in page.beside.values())
+
+
+@claim("(?:For <PART>, )?only <P> were")
+def _(page, part, share):
+    page.last = page.of(part)
+    judged = page.last.judged()
+    assert_rounds_to(share, judged.within() / len(judged))
+    assert value(share) < 0.95
+
+
+@claim("(?:<N> of the <N> test runs|No test run) passed")
+def _(page, passing, trials):
+    runs = [Page(rows) for _, rows in page.last.frame.groupby("trial")]
+    assert value(passing or "0") == sum(run.passes() for run in runs)
+    assert not trials or value(trials) == len(runs)
+
+
+@claim("(?:Another <N> do|One other does) not pass either")
+def _(page, others):
+    assert value(others or "1") == sum(not part.passes() for part in page.beside.values()) - 1
+
+
+@claim("Not ready: (.*) fails? a check")
+def _(page, who):
+    failing = {name for name, part in page.beside.items() if part.passes() is False}
+    some = re.fullmatch(r"(all|\d+ of the) (\d+) dates", who)
+    if some:
+        assert int(some[2]) == len(page.beside)
+        assert len(failing) == int(some[2] if some[1] == "all" else some[1].split()[0])
+    else:
+        assert failing == (set(re.findall(SLOTS["PART"], who)) or {None})
+
+
+@claim("(?:Ready: e|E)very check passes(?:, but (.*))?")
+def _(page, news):
+    assert all(part.passes() for part in page.beside.values())
+    if news:
+        page.check_sentence(news)
+
+
+@claim("most counts( other than 0)?(?: in <PART>)? are unreliable")
+def _(page, without_zeros, part):
+    """Rows are rated as wholes, so some range from the smallest count up must hold most."""
+    answers = page.of(part).all.published()
+    nonzero = answers.where(answers.noisy != 0)
+    smallest = [nonzero.published(high=edge) for edge in EDGES]
+    most = len(nonzero if without_zeros else answers) / 2
+    assert any(len(some) > most and not some.meets(0.3) for some in smallest)
+
+
+@claim("most groups are missing(?: from <PART>)?")
+def _(page, part):
+    answers = page.of(part).all
+    assert np.isnan(answers.noisy[answers.true > 0]).mean() > 0.5
+
+
+@claim("(?:For <PART>, )?<P> of the groups that exist are not published")
+def _(page, part, share):
+    answers = page.of(part).all
+    assert_rounds_to(share, np.isnan(answers.noisy[answers.true > 0]).mean())
+
+
+@claim("(?:For <PART>, )?<P> of the groups that exist (?:are|were) published as 0(?:, so .*)?")
+@claim("()Another <P> were published as 0, so they look empty")
+def _(page, part, share):
+    assert_rounds_to(share, false_zero_share(page.of(part)))
+
+
+@claim("Another <N> dates are affected too")
+def _(page, others):
+    """No date of these releases drops groups or leans, so this is said of false zeros."""
+    assert value(others) == sum(false_zero_share(part) > 0.01 for part in page.beside.values()) - 1
+
+
+def false_zero_share(page):
+    """Of the groups that exist, the share that is published as 0."""
+    return (page.all.noisy[page.all.true > 0] == 0).mean()
+
+
+@claim("(?:For <PART>, )?the published figures add up to <P> (less|more) than the truth")
+def _(page, part, share, way):
+    answers = page.of(part).all
+    signed = answers.errors.sum() / answers.true.sum()
+    assert_rounds_to(share, signed if way == "more" else -signed)
+
+
+@claim("Counts under <N> are left out on purpose")
 def _(page, size):
-    assert len(page.all.published(high=value(size))) > len(page.all.published()) / 2
+    assert not len(page.all.published(high=value(size)))
+
+
+@claim("In all, <P> of the groups that exist are not published")
+def _(page, share):
+    assert_rounds_to(share, np.isnan(page.all.noisy[page.all.true > 0]).mean())
+
+
+@claim("(?:No group that is|Of those|But .* of those) truly <N> or more.*")
+def _(page, size):
+    assert value(size) > np.nanmin(page.all.noisy)
+
+
+@claim("(.*), except where kind is “gym”")
+def _(page, statement):
+    gyms = answers_in(page.frame.query("kind == 'gym'"))
+    assert not gyms.meets(0.3)
+    if not statement.startswith("Scaled error"):
+        page.check_sentence(statement)
+
+
+@claim("Where kind is “gym”, <N> of the <N> answers in the dependable range, from <N> up, were .*")
+def _(page, within, count, size):
+    gyms = answers_in(page.frame.query("kind == 'gym'")).published(value(size))
+    assert (value(within), value(count)) == (gyms.within(), len(gyms))
+
+
+@claim("<N> test runs were compared with the true data")
+def _(page, trials):
+    assert value(trials) == page.trials
+
+
+@claim("These are <N> of the <N> dates: the least accurate, and a spread of the others")
+@claim("()The release spends <N> budgets, which were not added up")
+@claim("(One of the|Of the) <N> dates.* over three times the usual error.*")
+def _(page, _shown, parts):
+    assert value(parts) == len(page.beside)
+
+
+@claim("Where one table stands for all, it is (?:[a-z ]+, )?<PART>")
+def _(page, part):
+    assert page.of(part) is page
+
+
+@claim("No check covers counts under 100(?: in .*)?")
+@claim("The declared budget is ε = 0.1")
+@claim("A zero may not be empty")
+@claim("This is report [0-9a-f]{12}: so begins the SHA-256 of its report.json")
+def _(page):
+    """These repeat what the test declares. The identifier has a test of its own."""
+
+
+def check_use(page, use):
+    """Checks what a part is said to be good for."""
+    use = use.lower().removesuffix(" (few groups tested)").partition(", except")[0]
+    size = re.fullmatch(f"counts of (about )?({NUMBER}) or more", use)
+    if size and not size[1]:
+        assert_dependable(page, value(size[2]))
+    elif re.fullmatch(f"counts of {RANGE}", use):
+        assert_dependable(page, *next(ranges(use)))
+    elif use == "every size tested":
+        assert page.all.published().meets()
+    else:
+        assert size or not re.search(r"\d", use), f"no claim checks: {use}"
 
 
 @claim(
     "(region .* · part of a dataset of )?<N> people · privacy budget ε = 0.1 · "
-    "<N> counts, drawn (once|.* times)"
+    "<N> counts · (one run|.* test runs)"
 )
 def _(page, is_part, scale, counts, times):
     assert (value(scale), value(counts)) == (page.scale, page.frame["query"].nunique())
-    assert times == ("once" if page.trials == 1 else f"{page.trials} times")
+    assert times == ("one run" if page.trials == 1 else f"{page.trials} test runs")
     assert bool(is_part) == ("region" in page.frame)
 
 
@@ -295,8 +459,11 @@ def _(page, share):
     assert_rounds_to(share, (page.all.published(high=1).true > 0).mean())
 
 
-@claim("(?:About )?<N> people · 2 parts(?: · privacy budget ε = 0.1 · drawn (?:once|.* times))?")
-def _(page, scale):
+@claim(
+    "(?:About )?<N> people · <N> (?:parts|tables|dates)(?: · privacy budget ε = 0.1 · .* runs?)?"
+)
+def _(page, scale, parts):
+    assert value(parts) == len(page.beside)
     assert value(scale) in (page.scale, float(f"{page.scale:.1e}"))
 
 
@@ -310,8 +477,8 @@ def _(page, counts):
     assert value(counts) == page.frame["query"].nunique()
 
 
-@claim("<WORD>: dependable from <N> up")
-def _(page, part, size):
+@claim("dependable from <N> up")
+def _(page, size):
     assert_dependable(page, value(size))
 
 
@@ -335,7 +502,8 @@ def rating_of(answers):
 class Page:
     """The rows of one part of a release, against which a page's sentences are checked."""
 
-    def __init__(self, frame):
+    def __init__(self, frame, is_public=False):
+        self.is_public = is_public
         self.frame, self.all = frame, answers_in(frame)
         self.errors = frame["noisy_answer"] - frame["true_answer"]
         self.trials, self.scale = frame["trial"].nunique(), frame["scale"].iloc[0]
@@ -343,12 +511,57 @@ class Page:
         self.last = None  # what the sentence before was about
         self.beside = {}  # the pages of all parts, by name
 
+    def of(self, part):
+        """The page of the part that a sentence names, or this one if it names none."""
+        return self.beside[part] if part else self
+
+    def judged(self):
+        """The answers that the criterion CLOSE selects."""
+        return self.all.where(self.all.true >= 100)
+
+    def passes(self):
+        """Whether it meets CLOSE. None if that selects nothing."""
+        return bool(self.judged().meets()) if len(self.judged()) else None
+
+    def bar(self):
+        """How many answers the bar stands for: those other than 0, and the missing groups."""
+        if self.is_public:
+            return len(self.all.published())
+        dropped = np.isnan(self.all.noisy) & (self.all.true > 0)
+        return len(self.rated(self.all.published())) + dropped.sum()
+
+    def rated(self, answers):
+        """Those of some answers that the guide's rows hold. Zeros have a line of their own."""
+        return answers if self.is_public else answers.where(answers.noisy != 0)
+
+    def check_use_row(self, rating, sizes, share):
+        """Checks a row of page one's table of a lone table's uses."""
+        if rating == "Not published":
+            assert_rounds_to(share, 1 - len(self.rated(self.all.published())) / self.bar())
+        elif rating != "Too few to tell":
+            answers = self.rated(among(self, sizes))
+            assert_rounds_to(share, len(answers) / self.bar())
+            assert answers.meets(0.3) or rating == "Unreliable"
+            assert answers.meets() == (rating == "Dependable")
+
     def check_row(self, sizes, share, error, *cells):
         """Checks a row of the guide, and notes its rating for the legend."""
+        published = self.all.published()
+        if sizes == "Exactly 0":
+            zeros = published.where(published.noisy == 0)
+            of_all, *empty = re.findall(f"{NUMBER}%", error)
+            assert_rounds_to(of_all, len(zeros) / len(published))
+            for text in empty:
+                assert_rounds_to(text, (zeros.true == 0).mean())
+            return
+        if sizes == "No count":
+            self.ratings["Not published"] = self.bar() - len(self.rated(published))
+            assert_rounds_to(share, self.ratings["Not published"] / self.bar())
+            return
         *margin, hits, rating = cells
-        answers = among(self, sizes)
+        answers = self.rated(among(self, sizes))
         self.ratings[rating] = self.ratings.get(rating, 0) + len(answers)
-        assert_rounds_to(share, len(answers) / len(self.all.published()))
+        assert_rounds_to(share, len(answers) / self.bar())
         for low, high in ranges(sizes):
             assert len(self.all.published(low, high)), "a row names only sizes that were tested"
         assert rating in (rating_of(answers), "Too few to tell")
@@ -376,9 +589,9 @@ class Page:
         """Checks the share of each rating against the rows seen so far."""
         shares = dict(re.findall(rf"(\w[\w ]*?) ({NUMBER}%)", legend))
         assert shares.keys() == self.ratings.keys()
-        assert sum(self.ratings.values()) == len(self.all.published())
+        assert sum(self.ratings.values()) == self.bar()
         for rating, share in shares.items():
-            assert_rounds_to(share, self.ratings[rating] / len(self.all.published()))
+            assert_rounds_to(share, self.ratings[rating] / self.bar())
 
     def check_sentence(self, sentence):
         """Runs each claim that matches. A sentence with a number must match one."""
@@ -410,14 +623,15 @@ def page_one(tmp_path_factory):
     (folder / "templates/sections").mkdir()
     for name in ("audit", "review"):
         (folder / f"templates/editions/{name}.html").write_text(
-            '{% include "sections/summary.html" %}{% for part in report.release '
-            'if views.release %}<hr>{{ about(part).section("part") }}{% endfor %}'
+            '{% include "sections/summary.html" %}{% for part in report.release[:2] %}<hr>'
+            '{{ about(part).section("part" if views.release else "accuracy") }}{% endfor %}'
         )
     (folder / "templates/editions/plain.html").write_text(
         '{% include "sections/plain_summary.html" %}'
         "<p>{{ words.plain.example_here() }} {{ words.plain.dos() }} {{ words.plain.donts() }}</p>"
     )
-    for name in ("guide_chart", "ruler"):
+    # The remedies are forecasts, which tests/plan holds against fresh releases.
+    for name in ("guide_chart", "ruler", "remedies"):
         (folder / f"templates/sections/{name}.html").write_text("")
 
     def markup(analysis, edition):
@@ -430,42 +644,115 @@ def page_one(tmp_path_factory):
         yield markup
 
 
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
-@pytest.mark.parametrize("kind", KINDS)
-def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
+def release_and_options(kind, seed):
+    """A release, with what `reporter.analyze` must be told of it."""
+    if kind == "dates":
+        frame = release("long tail", seed)
+        random = np.random.default_rng(seed)
+        days = []
+        for day in range(1, 11):
+            noise = np.round(random.laplace(0, 2 * day, len(frame)))
+            noisy = frame["true_answer"] + noise
+            days.append(frame.assign(date=f"2026-03-{day:02}", noisy_answer=noisy))
+        return pd.concat(days, ignore_index=True), {"by": ["date"]}
+    if kind == "declared threshold":
+        frame = release("thresholded", seed)
+        return frame, {"release": {"threshold": float(frame["noisy_answer"].min())}}
+    if kind == "weak subgroup":
+        random = np.random.default_rng(seed)
+        true = random.integers(1000, 1500, 800)
+        is_gym = np.arange(800) < 15
+        noisy = np.round(np.where(is_gym, 0.6, 1) * true + random.laplace(0, 9, 800))
+        columns = {"kind": np.where(is_gym, "gym", "shop"), "query": range(800), "trial": 0}
+        answers = {"true_answer": true, "noisy_answer": noisy, "scale": 10**6, "epsilon": 0.1}
+        return pd.DataFrame(columns | answers), {}
     frame = release(kind, seed)
-    analysis = reporter.analyze(frame, by=["region"] if "region" in frame else [])
-    parts = dict(list(frame.groupby("region"))) if "region" in frame else {None: frame}
+    return frame, {"by": ["region"] if "region" in frame else []}
 
-    def served(name):
-        existing = answers_in(parts[name].query("true_answer > 0"))
-        return existing.within() / len(existing)
 
-    for edition in EDITIONS:
+def parts_of(frame):
+    """The rows of each part, by the name that the pages give it."""
+    if "date" in frame:
+        return {f"{int(date[-2:])} March 2026": rows for date, rows in frame.groupby("date")}
+    return dict(list(frame.groupby("region"))) if "region" in frame else {None: frame}
+
+
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
+@pytest.mark.parametrize("kind", [*KINDS, "dates", "declared threshold", "weak subgroup"])
+def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
+    frame, options = release_and_options(kind, seed)
+    has_criteria = seed % 2 == 1
+    analysis = reporter.analyze(frame, criteria=[CLOSE] if has_criteria else [], **options)
+    parts = parts_of(frame)
+
+    def pages(is_public):
+        beside = {name: Page(rows, is_public) for name, rows in parts.items()}
+        for page in beside.values():
+            page.beside = beside
+        return beside
+
+    for edition in ("audit", "review"):
         first, *guides = page_one(analysis, edition).split("<hr>")
-        order = sorted(parts, key=served)
-        has_guides = len(parts) > 1 and edition != "plain"
-        assert len(guides) == (len(parts) if has_guides else 0)
-        for name, markup in zip([order[0], *order], [first, *guides], strict=False):
-            page = Page(parts[name])
-            page.beside = {other: Page(rows) for other, rows in parts.items()}
-            check_markup(page, markup, is_scorecard=markup is first and len(parts) > 1)
+        assert len(guides) == min(len(parts), 2)
+        focus = re.search(f"Scaled error for ({SLOTS['PART']})", first)
+        check_first_page(pages(False)[focus and focus[1]], first)
+        for guide in guides:
+            name = re.search(f"<h3>({SLOTS['PART']}):", guide)
+            check_markup(pages(False)[name and name[1]], guide, is_scorecard=False)
+    if kind in KINDS and not has_criteria:
+        worst = min(pages(True).values(), key=share_served)
+        check_markup(worst, page_one(analysis, "plain"), is_scorecard=len(parts) > 1)
+
+
+def share_served(page):
+    """Of the groups that exist, the share within the tolerance."""
+    existing = page.all.where(page.all.true > 0)
+    return existing.within() / len(existing)
+
+
+def test_the_identifier_is_the_start_of_the_hash_of_report_json(tmp_path):
+    paths = reporter.build(release("long tail", 0), tmp_path, formats="json,md").paths
+    digest = hashlib.sha256(paths["json"].read_bytes()).hexdigest()
+    assert f"This is report **{digest[:12]}**" in paths["md"].read_text("utf-8")
+
+
+def check_first_page(page, markup):
+    """Checks the table of uses and every sentence on page one of the review or the audit."""
+    for name, use, *cells in cells_of("".join(re.findall(r"<table.*?</table>", markup, re.S))):
+        if len(page.beside) == 1:
+            page.check_use_row(name, use, *cells)
+            continue
+        part = page.beside[name]
+        check_use(part, use)
+        for verdict in cells[1:]:
+            assert verdict == {True: "Pass", False: "Fail", None: "Inconclusive"}[part.passes()]
+    check_sentences(page, markup)
 
 
 def check_markup(page, markup, is_scorecard):
-    """Checks every table row and sentence in the markup of a page."""
+    """Checks every table row and sentence in the markup of a guide or of the brief."""
     tables = re.findall(r"<table.*?</table>", markup, re.S)
     for name, *cells in cells_of(tables.pop(0)) if is_scorecard else ():
         check_part(page.beside[name], *cells)
     for row in cells_of("".join(tables)):
         page.check_row(*row)
-    for kind_of_block, block in re.findall(r"<(?:p|h\d)\b([^>]*)>(.*?)</(?:p|h\d)>", markup, re.S):
+    check_sentences(page, markup)
+
+
+def check_sentences(page, markup):
+    """Checks each sentence against the part that it starts with, or else against `page`."""
+    for kind_of_block, block in re.findall(
+        r"<(?:p|li|h\d)\b([^>]*)>(.*?)</(?:p|li|h\d)>", markup, re.S
+    ):
         if "legend" in kind_of_block:
             page.check_legend(text(block))
             continue
         for sentence in re.split(r"\.(?: \| | |$)", text(block)):
-            name, _, _ = sentence.partition(": ")
-            page.beside.get(name, page).check_sentence(sentence)
+            name, _, rest = sentence.partition(": ")
+            if name in page.beside:
+                page.beside[name].check_sentence(rest)
+            else:
+                page.check_sentence(sentence)
 
 
 def check_part(part, *cells):
