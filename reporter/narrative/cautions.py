@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.findings.lean import is_biased
 from reporter.analysis.findings.warnings import SHARE_LIMIT, Caveat
+from reporter.narrative.headline import small_share
 from reporter.narrative.scorecard import sized_by
 from reporter.narrative.standing import checks_of_part, standing_of_part
 from reporter.record.report import Report
@@ -57,6 +58,7 @@ class Cautions:
     miscount: Shortfall | None  # the error of the total as a share of it
     unchecked_parts: tuple[Setting, ...]
     unchecked_sizes: tuple[UncheckedSizes, ...]
+    small_shares: tuple[int, ...]  # the parts of shares whose tolerance is wide for their size
     is_tight: bool  # the limits on error are met, but a fresh release could miss them
 
 
@@ -77,6 +79,7 @@ def cautions_of(report: Report, *, is_tight: bool) -> Cautions:
         miscount=miscount,
         unchecked_parts=_unchecked_parts(report),
         unchecked_sizes=_unchecked_sizes(report),
+        small_shares=_small_shares(report),
         is_tight=is_tight,
     )
 
@@ -117,6 +120,17 @@ def _worst(shares: Sequence[tuple[Setting, float]]) -> Shortfall | None:
         return None
     part, share = max(shares, key=lambda pair: abs(pair[1]))
     return Shortfall(part, abs(share), len(shares) - 1, is_low=share < 0)
+
+
+def _small_shares(report: Report) -> tuple[int, ...]:
+    """One part for each such share, and only where some of its sizes are called dependable."""
+    parts = [
+        index
+        for index in report.release
+        if report.settings[index].trusted_from and small_share(report.settings[index])
+    ]
+    by_table = grouped(parts, lambda index: report.settings[index].table)
+    return tuple(subgroups[0] for subgroups in by_table.values())
 
 
 def _unchecked_parts(report: Report) -> tuple[Setting, ...]:

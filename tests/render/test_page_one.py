@@ -21,7 +21,7 @@ from tests.releases import EDGES, KINDS, answers_in, release
 from tests.render.building import without_pictures
 
 NUMBER = r"\d[\d,]*(?:\.\d+)?"
-RANGE = rf"(?:[Uu]nder {NUMBER}|{NUMBER} to (?:under )?{NUMBER})"
+RANGE = rf"(?:[Uu]nder {NUMBER}|{NUMBER} to (?:under )?{NUMBER}|{NUMBER} or more)"
 SLOTS = {
     "N": NUMBER,
     "P": rf"{NUMBER}%",
@@ -31,6 +31,7 @@ SLOTS = {
     "WORD": r"\w+",
     "PART": r"Hills|Coast|\d+ March 2026",
 }
+SIGNS = {"high": 1, "low": -1}
 CLAIMS = []
 CLOSE = {
     "name": "Close",
@@ -63,9 +64,9 @@ def assert_rounds_to(text, exact):
     assert (value(text) == 1) == (exact == 1) or not text.endswith("%")
 
 
-def assert_hits(text, answers):
+def assert_hits(text, answers, tolerance=0.1):
     """A phrase such as "7 of 9", "all" or "96 in 100" must count those within the tolerance."""
-    within, count = answers.within(), len(answers)
+    within, count = answers.within(tolerance), len(answers)
     if count < 100:
         assert text == f"{within} of {count}"
     elif text in ("all", "none"):
@@ -73,14 +74,16 @@ def assert_hits(text, answers):
     else:
         printed = value(text.removesuffix(" in 100"))
         assert abs(printed - 100 * within / count) <= 0.5001
-        assert 0 < printed < 100 and (printed >= 95) == answers.meets()
+        assert 0 < printed < 100 and (printed >= 95) == answers.meets(tolerance)
 
 
 def ranges(text):
     """The ranges of size that a text names, each as (lowest, first above)."""
     for words in re.findall(RANGE, text):
         *low, high = map(value, re.findall(NUMBER, words))
-        if "under" not in words.lower():
+        if words.endswith("or more"):
+            low, high = [high], math.inf
+        elif "under" not in words.lower():
             high += 1
         yield (low[0] if low else -math.inf), high
 
@@ -138,14 +141,6 @@ def _(page, share, smaller, size, larger):
     assert_rounds_to(share, dropped[true > 0].mean())
     assert_rounds_to(smaller, dropped[(true > 0) & (true < value(size))].mean())
     assert_rounds_to(larger.replace("none", "0"), dropped[true >= value(size)].mean())
-
-
-@claim("Added up, counts run <P> too <WAY>")
-def _(page, share, way):
-    answers = page.all.published()
-    assert_rounds_to(
-        share, answers.errors.sum() / answers.true.sum() * (1 if way == "high" else -1)
-    )
 
 
 @claim("From <N> up, <HITS> were within 10% of the truth")
@@ -356,6 +351,18 @@ def _(page, part, share, way):
     assert_rounds_to(share, signed if way == "more" else -signed)
 
 
+@claim("With the missing groups as zero, the total is <P> too <WAY>")
+@claim("Added up, counts run <P> too <WAY>")
+def _(page, share, way):
+    assert_rounds_to(share, page.all.errors.sum() / page.all.true.sum() * SIGNS[way])
+
+
+@claim("They are about <N> times the truth at every size, so check their units and weights")
+def _(page, factor):
+    answers = page.all.published()
+    assert value(factor) == pytest.approx(answers.noisy.sum() / answers.true.sum(), rel=0.02)
+
+
 @claim("Counts under <N> are left out on purpose")
 def _(page, size):
     assert not len(page.all.published(high=value(size)))
@@ -558,8 +565,12 @@ class Page:
             self.ratings["Not published"] = self.bar() - len(self.rated(published))
             assert_rounds_to(share, self.ratings["Not published"] / self.bar())
             return
-        *margin, hits, rating = cells
         answers = self.rated(among(self, sizes))
+        if len(cells) == 4:
+            *cells, roughly, rating = cells
+            assert_hits(roughly, answers, 0.3)
+            cells.append(rating)
+        *margin, hits, rating = cells
         self.ratings[rating] = self.ratings.get(rating, 0) + len(answers)
         assert_rounds_to(share, len(answers) / self.bar())
         for low, high in ranges(sizes):
