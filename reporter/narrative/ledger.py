@@ -15,6 +15,7 @@ from reporter.review.ledger import Ledger, NoTotal
 Heading = Literal[NoTotal, "total", "over_limit", "single", "not_added"]
 
 MOST_LINES = 120
+MOST_ON_ONE_PAGE = 20
 LONG_RUN = 8  # dates with equal budgets, which share a line
 RULES_LITTLE_OUT = 0.99
 
@@ -24,7 +25,7 @@ class LedgerLine:
     """One part of the release, or a long run of dates that each spend the same."""
 
     first: Setting
-    last: Setting
+    last: Setting | None  # None where it is one part
     parts: int
     declared: tuple[Setting, ...]  # the measures of `first` whose noise was declared
 
@@ -36,6 +37,8 @@ class LedgerView:
     ledger: Ledger
     heading: Heading
     lines: Cut[LedgerLine]
+    is_single: bool  # the release has one budget
+    is_long: bool  # its table may run over a page break
     has_delta: bool
     has_noise: bool
     has_threshold: bool
@@ -65,6 +68,8 @@ def ledger_view(report: Report) -> LedgerView | None:
         ledger=ledger,
         heading=_heading(ledger),
         lines=cut(lines, MOST_LINES),
+        is_single=len(ledger.rows) == 1,
+        is_long=len(lines) > MOST_ON_ONE_PAGE,
         has_delta=any(row.delta is not None for row in ledger.rows),
         has_noise=any(line.declared for line in lines),
         has_threshold=any(part.threshold for part in parts),
@@ -86,7 +91,9 @@ def _lines(parts: list[Setting], release: list[Setting]) -> list[LedgerLine]:
     with_noise = [setting for setting in release if setting.noise_check]
     declared = grouped(with_noise, lambda setting: setting.origin)
     return [
-        LedgerLine(run[0], run[-1], len(run), tuple(declared.get(run[0].origin, ())))
+        LedgerLine(
+            run[0], run[-1] if run[1:] else None, len(run), tuple(declared.get(run[0].origin, ()))
+        )
         for run in _runs(parts)
     ]
 

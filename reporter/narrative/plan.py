@@ -30,6 +30,17 @@ class CauseView:
     pattern: ErrorPattern | None  # of that setting's errors
     others: int  # further parts with the same cause
 
+    @property
+    def grows_with_size(self) -> bool:
+        """Whether larger answers were seen to be further off than smaller ones."""
+        pattern = self.pattern
+        return pattern is not None and (pattern.larger_error or 0) > (pattern.smaller_error or 0)
+
+    @property
+    def runs_low(self) -> bool:
+        """Whether larger answers were seen to be too low on average."""
+        return self.pattern is not None and (self.pattern.larger_bias or 0) < 0
+
 
 @dataclass(frozen=True)
 class PlanView:
@@ -41,6 +52,7 @@ class PlanView:
     changes: Cut[PartPlan]  # the parts whose budget the plan changes, the largest rise first
     is_single: bool  # the release has one budget
     is_measured: bool  # every changed budget lies between budgets that were run
+    keeps_total: bool  # the new split adds up to exactly today's total
     is_likely: bool  # the whole release would pass 9 times in 10
     promises: Cut[SmallerPromise]
     causes: Cut[CauseView]  # of the parts that fail, or else of those that pass
@@ -67,6 +79,7 @@ def plan_view(report: Report) -> PlanView | None:
     parts = sorted(plan.parts, key=lambda part: (part.passes, -_rise(part)))
     changes = [part for part in parts if part.proposed and part.proposed != part.budget]
     promises = [promise for part in parts for promise in part.promises]
+    total = report.budget.total if report.budget else None
     return PlanView(
         plan=plan,
         heading=plan.remedy or _heading_of_pass(plan),
@@ -74,6 +87,7 @@ def plan_view(report: Report) -> PlanView | None:
         changes=cut(changes, MOST_NAMED),
         is_single=report.budget is not None and len(report.budget.rows) == 1,
         is_measured=sole(part.basis for part in changes) == "measured",
+        keeps_total=total is not None and plan.proposed_total == total,
         is_likely=(plan.proposed_chance or 0) >= CHANCE - 0.01,
         promises=cut(promises, MOST_NAMED),
         causes=cut(_causes(report, parts), MOST_NAMED),

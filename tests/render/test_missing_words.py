@@ -37,6 +37,7 @@ OPEN_CHOICES = {
     ("words/plain.txt", "dos"),
     ("words/plain.txt", "donts"),
     ("words/release.txt", "in_short"),
+    ("words/review.txt", "reason"),
     ("words/summary.txt", "threshold"),
     ("words/warnings.txt", "plateau"),
 }
