@@ -4,8 +4,9 @@ import pytest
 
 import reporter
 from tests.ingest.helpers import assert_same
-from tests.makers import MASTER
+from tests.makers import MASTER, together
 from tests.release import drawn
+from tests.render.inputs import counts
 
 
 @pytest.mark.slow
@@ -31,3 +32,14 @@ def test_tables_measures_selections_totals_shares_and_rankings(session):
     assert (spark.reading.engine, len(spark.settings)) == ("Spark", 5)
     assert_same(duck, spark, rtol=1e-9)
     assert (spark.rankings, spark.review.verdict) == (duck.rankings, duck.review.verdict)
+
+
+@pytest.mark.slow
+def test_weak_subgroups(session):
+    shops = counts((600, 1200, 2), kind="shop", floor=1)
+    together(shops, counts((10, 1200, "-180"), kind="gym", floor=2)).to_csv("a.csv", index=False)
+    for master in (None, MASTER):
+        analysis = reporter.analyze("a.csv", key=["kind", "floor", "query"], spark=master)
+        weak = analysis.report.settings[0].weak_subgroups
+        found = [(subgroup.key, subgroup.value, subgroup.answers) for subgroup in weak]
+        assert found == [("floor", "2", 10), ("kind", "gym", 10)]
