@@ -110,7 +110,10 @@ def build_editions(folder, inputs=None, *, previous=None, when_writing=None, **o
             )
             texts[edition] = text_of(written.paths["html"])
     report = load_report(folder / "audit" / "report.json")
-    built = Built(report, " ".join([*texts.values(), repr(analysis)]), texts["plain"])
+    terminal = [repr(analysis)]
+    if report.review:
+        terminal.append(" ".join(_markup(report, "audit", "terminal/check.text").split()))
+    built = Built(report, " ".join([*texts.values(), *terminal]), texts["plain"])
 
     assert list(impossibilities(report)) == []
     assert _slips_in(built.text) == [], _slips_in(built.text)

@@ -113,8 +113,9 @@ def most_groups_are_missing(build):
 
 def most_groups_wrongly_show_zero(build):
     zeroed = (60, 5, "-5"), (40, 1500, 2)
-    for frame, by in ((counts(*zeroed), None), (_levels(a=zeroed, b=FINE), "level")):
-        page = build(frame.round(), by=by).audit.first_page
+    two_tables = together(counts(*zeroed, level="a"), counts(*FINE, level="b"))
+    for frame, by in ((counts(*zeroed), None), (two_tables, "level")):
+        page = build(frame, by=by).audit.first_page
         assert (page.bad_news.case, page.cautions.false_zeros.share) == ("zeros", near(0.6))
 
 
@@ -126,6 +127,18 @@ def a_weak_subgroup_is_excepted(build):
     assert built.audit.first_page.bad_news.case == "subgroup"
     assert "Every check passes, but accuracy falls short where kind is “gym”" in built.text
     assert "up, except where kind is “gym”" in built.text
+
+
+def a_ranking_that_is_mostly_wrong_heads_a_pass(build):
+    true = [1000 + area for area in range(20)]
+    # The true top 4 are areas 16 to 19. Noise lifts areas 0 to 2 above them.
+    noisy = [count + (50 if area < 3 else (-1) ** area) for area, count in enumerate(true)]
+    frame = pd.DataFrame({"area": range(20), "true_answer": true, "noisy_answer": noisy})
+    rankings = [{"name": "Top", "top": 4}]
+    built = build(frame, scale="sum", epsilon=1, rankings=rankings, criteria=[LOOSE])
+    page = built.audit.first_page
+    assert (page.case, page.bad_news.case) == ("passes", "ranking")
+    assert "Do not publish “Top”. About 3 of the 4 would be wrong." in built.text
 
 
 def some_tables_and_sizes_are_not_checked(build):
