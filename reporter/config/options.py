@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,6 +16,8 @@ from reporter.tallies.request import Share, TopList, Total
 
 Audience = Literal["audit", "review", "plain"]
 Text = Annotated[str, Field(min_length=1)]
+
+_LINK = re.compile(r"(https?://|mailto:)[^\s/]\S*", re.IGNORECASE)
 
 
 class _Section(BaseModel):
@@ -40,6 +43,33 @@ class Release(_Section):
     truth: Literal["public"] | None = None  # the "true" counts are public or already protected
     # Counts below this are left out on purpose.
     threshold: Annotated[StrictFloat, Field(gt=0, le=1e18)] | None = None
+    # The rest is for the plain brief.
+    method: Text | None = None  # how figures were changed: "noise", "synthetic" or a sentence
+    about: Text | None = None  # what was counted, in a sentence or two
+    publisher: Text | None = None
+    contact: Text | None = None  # how to reach the publisher
+    link: Text | None = None  # to the data, or to more about it
+
+    @field_validator("method")
+    @classmethod
+    def _refuse_misspelt_method(cls, method: str | None) -> str | None:
+        # Some scripts have no spaces, but those are not ASCII.
+        is_word = method is not None and method.isascii() and len(method.split()) < 2
+        if is_word and method not in ("noise", "synthetic"):
+            raise ValueError(
+                f'{method!r} is not a method. Give "noise", "synthetic" or a whole sentence'
+            )
+        return method
+
+    @field_validator("link")
+    @classmethod
+    def _refuse_other_schemes(cls, link: str | None) -> str | None:
+        if link is not None and not (link.isprintable() and _LINK.fullmatch(link)):
+            raise ValueError(
+                f"{link!r} is not a link. Start it with https://, http:// or mailto:, "
+                "and leave out spaces"
+            )
+        return link
 
 
 class Measure(NoiseOptions):
