@@ -3,6 +3,10 @@
 A user's catalogue translates the old message, and a user's copy of a template asks for it.
 """
 
+from pathlib import Path
+
+RELEASED_CATALOGUES = Path(__file__).with_name("catalogues")  # of the brief as it was in 0.2
+
 Key = tuple[str | None, str]  # a context, and the English text in the singular
 Translations = dict[Key, tuple[str, ...]]
 

@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Callable
 from gettext import c2py
 from pathlib import Path
 
@@ -10,13 +9,17 @@ from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 
-from reporter.compat.messages import with_old_and_new_messages
+from reporter.compat.messages import RELEASED_CATALOGUES, with_old_and_new_messages
 from reporter.errors import InputError
-from reporter.language.spoken import ENGLISH, Language, MessageKey
+from reporter.language.spoken import ENGLISH, Language, MessageKey, PluralRule
 
 CATALOGUES = Path(__file__).with_name("catalogues")
 BLANK_CATALOGUE = CATALOGUES / "brief.pot"
 _PLACEHOLDER = re.compile(r"%\(\w+\)s|%%?")
+# Poedit leaves these blank, which older versions of Babel refuse.
+_BLANK_DATE = re.compile(r"(?:POT-Creation|PO-Revision)-Date: *\\n")
+_MODIFIED_LANGUAGE = re.compile(r"(Language: *)([a-z]{2,3})([_-][A-Z]{2})?@(\w+)")
+_SCRIPTS = {"latin": "_Latn", "cyrillic": "_Cyrl"}
 _COUNTS_TRIED = 200  # the counts below this reach every plural form of a language
 
 
@@ -32,31 +35,36 @@ def load_language(name: str) -> Language:
     """
     if name == ENGLISH.tag:
         return ENGLISH
-    catalogues = []  # a later one overrides an earlier one
-    if name.endswith(".po"):
-        users_file = name
-        users_catalogue = read_catalogue(Path(name))
-        locale = _locale_of(users_catalogue, name)
-        catalogues.append(users_catalogue)
-    else:
-        users_file = None
-        locale = _built_in_locale(name)
-    if locale.language in built_in():
-        catalogues.insert(0, read_catalogue(CATALOGUES / f"{locale.language}.po"))
-
-    plural_form = _plural_rule(catalogues[0], name) if catalogues else ENGLISH.plural_form
-    plural_forms = 1 + max(plural_form(count) for count in range(_COUNTS_TRIED))
+    users_catalogue = read_catalogue(Path(name)) if name.endswith(".po") else None
+    locale = (
+        _built_in_locale(name) if users_catalogue is None else _locale_of(users_catalogue, name)
+    )
     translations: dict[MessageKey, tuple[str, ...]] = {}
-    for catalogue in catalogues:
-        translations |= with_old_and_new_messages(_translations(catalogue, name, plural_forms))
-    tag = str(locale).replace("_", "-")
-    return Language(tag, locale, translations, plural_form, users_file)
+    plural_form = ENGLISH.plural_form
+    if locale.language in built_in():
+        for folder in (RELEASED_CATALOGUES, CATALOGUES):
+            catalogue = read_catalogue(folder / f"{locale.language}.po")
+            plural_form = _plural_rule(catalogue, name)
+            translations |= _translations(catalogue, name, plural_form)
+    if users_catalogue is None:
+        return Language(_tag_of(locale), locale, translations, plural_form)
+
+    # Without the header, Babel would take a rule of its own, with more forms than ours have.
+    if not translations or "Plural-Forms:" in Path(name).read_text("utf-8-sig"):
+        users_rule = _plural_rule(users_catalogue, name)
+    else:
+        users_rule = plural_form
+    users_translations = _translations(users_catalogue, name, users_rule)
+    rules = dict.fromkeys(users_translations, users_rule)
+    translations |= users_translations
+    return Language(_tag_of(locale), locale, translations, plural_form, name, rules)
 
 
 def read_catalogue(path: Path) -> Catalog:
     """Parses a .po file, or says why it cannot be read."""
     try:
-        return read_po(io.StringIO(path.read_text("utf-8-sig")), abort_invalid=True)
+        text = _BLANK_DATE.sub("", path.read_text("utf-8-sig"))
+        return read_po(io.StringIO(_with_script_in_header(text)), abort_invalid=True)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path of the language.") from error
     except UnicodeDecodeError as error:
@@ -67,7 +75,22 @@ def read_catalogue(path: Path) -> Catalog:
         ) from error
 
 
-def _plural_rule(catalogue: Catalog, name: str) -> Callable[[int], int]:
+def _with_script_in_header(text: str) -> str:
+    """Spells "Language: sr_RS@latin" as sr_Latn_RS. Any other modifier changes no format."""
+
+    def respelt(header: re.Match[str]) -> str:
+        start, language, region, modifier = header.groups(default="")
+        return f"{start}{language}{_SCRIPTS.get(modifier.lower(), '')}{region}"
+
+    return _MODIFIED_LANGUAGE.sub(respelt, text, count=1)
+
+
+def _tag_of(locale: Locale) -> str:
+    """The language's tag as HTML, PDF and Word take it, as in "sr-Latn-RS"."""
+    return "-".join(filter(None, (locale.language, locale.script, locale.territory)))
+
+
+def _plural_rule(catalogue: Catalog, name: str) -> PluralRule:
     """The function that says which plural form of a translation a count takes."""
     try:
         return c2py(catalogue.plural_expr)
@@ -98,9 +121,10 @@ def _built_in_locale(tag: str) -> Locale:
 
 
 def _translations(
-    catalogue: Catalog, name: str, plural_forms: int
+    catalogue: Catalog, name: str, plural_form: PluralRule
 ) -> dict[MessageKey, tuple[str, ...]]:
     """The finished translations of a catalogue. A faulty one is refused."""
+    plural_forms = 1 + max(plural_form(count) for count in range(_COUNTS_TRIED))
     translations = {}
     for message in catalogue:
         english = _texts(message.id)[0]
@@ -112,7 +136,7 @@ def _translations(
         if fault:
             raise InputError(f'{name}: the translation of "{english}" {fault}.')
         translations[message.context, english] = forms
-    return translations
+    return with_old_and_new_messages(translations)
 
 
 def _fault(message: Message, forms: tuple[str, ...], plural_forms: int) -> str | None:

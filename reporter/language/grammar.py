@@ -18,6 +18,11 @@ _ENDINGS = (
     (r"(?:(?<=ss)|(?<=[cs]h)|(?<=x))es$", ""),
     (r"(?<!s)s$", ""),
 )
+# "Hielo" starts with a consonant's sound. The numbers are those read as ocho… or once….
+_SPANISH_CONJUNCTIONS = {
+    "y": ("e", r"[ií]|h[ií](?![aeoáéó])"),
+    "o": ("u", r"h?[oó]|8|11(\.?\d{3})*(?!\d)"),
+}
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
@@ -48,11 +53,21 @@ def listed(items: Iterable[str], most: int = 6, last: str = "and") -> str:
         rest = len(words) - most + 1
         others = ngettext("%(count)s other", "%(count)s others", rest)
         words[most - 1 :] = [others % {"count": exact(rest)}]
-    if last == "or":
-        return format_list(words, "or", spoken().locale)
-    if last == "and" or len(words) < 2:
-        return format_list(words, "standard", spoken().locale)
-    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+    if last not in ("and", "or") and len(words) > 1:
+        return f"{', '.join(words[:-1])} {last} {words[-1]}"
+    text = format_list(words, "or" if last == "or" else "standard", spoken().locale)
+    if spoken().locale.language == "es" and len(words) > 1:
+        return _with_spanish_conjunction(text, words[-1])
+    return text
+
+
+def _with_spanish_conjunction(text: str, last_item: str) -> str:
+    """Writes "e" for "y" before the sound of i, and "u" for "o" before the sound of o."""
+    for usual, (other, sound) in _SPANISH_CONJUNCTIONS.items():
+        ending = f" {usual} {last_item}"
+        if text.endswith(ending) and re.match(sound, last_item.lstrip('«“"'), re.IGNORECASE):
+            return f"{text.removesuffix(ending)} {other} {last_item}"
+    return text
 
 
 def long_date(date: datetime.date) -> str:

@@ -7,7 +7,14 @@ from functools import lru_cache
 from itertools import product
 
 from babel import Locale
-from babel.numbers import NumberFormatError, format_decimal, format_percent, parse_decimal
+from babel.numbers import (
+    NumberFormatError,
+    format_decimal,
+    format_percent,
+    get_decimal_symbol,
+    get_group_symbol,
+    parse_decimal,
+)
 
 from reporter.language.spoken import spoken
 from reporter.levels import level_of, round_float_noise, rounded, use_of
@@ -36,7 +43,12 @@ def _localised(style: Callable[..., str], decimal: str) -> str:
 def _formatted(style: Callable[..., str], decimal: str, locale: Locale) -> str:
     with localcontext(_EVERY_FLOAT):
         value = Decimal(decimal).normalize()
-        text = style(abs(value), locale=locale, decimal_quantization=False)
+        if get_group_symbol(locale) == "'":
+            # Babel takes two of these for quotation marks, and drops them.
+            text = style(abs(value), locale="en", decimal_quantization=False)
+            text = text.translate({ord(","): "’", ord("."): get_decimal_symbol(locale)})
+        else:
+            text = style(abs(value), locale=locale, decimal_quantization=False)
     return f"−{text}" if value < 0 else text
 
 

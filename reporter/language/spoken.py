@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 
 from babel import Locale
 
-from reporter.errors import InputError
-
 MessageKey = tuple[str | None, str]  # a context, and the English text in the singular
+PluralRule = Callable[[int], int]  # gives the place of the form that a count takes
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,10 @@ class Language:
     locale: Locale
     # The plural forms of each translated message; a single form if it has no plural.
     translations: Mapping[MessageKey, tuple[str, ...]] = field(default_factory=dict)
-    plural_form: Callable[[int], int] = lambda count: int(count != 1)  # the form that a count takes
+    plural_form: PluralRule = lambda count: int(count != 1)
     own_file: str | None = None  # the path of the user's catalogue, if there is one
+    # The messages of a user's catalogue go by its own rule, which may not be that of ours.
+    plural_rules: Mapping[MessageKey, PluralRule] = field(default_factory=dict)
 
     @property
     def is_english(self) -> bool:
@@ -29,32 +30,20 @@ class Language:
         return self.locale.language == "en"
 
     def text(self, context: str | None, english: tuple[str, ...], count: int = 1) -> str:
-        """The translation of a message, given as its English singular and perhaps its plural."""
+        """A message, given as its English singular and perhaps its plural, translated if it is."""
         forms = self.translations.get((context, english[0]))
         if forms:
-            has_plural = len(english) > 1
-            return forms[self.plural_form(count)] if has_plural else forms[0]
-        if self.is_english:
-            return english[0] if count == 1 else english[-1]
-        raise self._no_translation(context, english[0])
-
-    def _no_translation(self, context: str | None, english: str) -> InputError:
-        entry = f'msgid "{english}"'
-        if context:
-            entry += f' with msgctxt "{context}"'
-        if self.own_file:
-            return InputError(
-                f"{self.own_file} has no translation of {entry}, which this brief needs. "
-                "Add one, or remove its fuzzy mark."
-            )
-        return InputError(
-            f"The language {self.tag} has no translation of {entry}, which this brief needs. Put "
-            f'one in a .po file with the header "Language: {self.tag}", and give --language that.'
-        )
+            rule = self.plural_rules.get((context, english[0]), self.plural_form)
+            return forms[rule(count)] if len(english) > 1 else forms[0]
+        untranslated = _UNTRANSLATED.get()
+        if not self.is_english and untranslated is not None and english[0] not in untranslated:
+            untranslated.append(english[0])
+        return english[0] if count == 1 else english[-1]
 
 
 ENGLISH = Language("en", Locale("en", "GB"))
 _SPOKEN = ContextVar("language", default=ENGLISH)
+_UNTRANSLATED: ContextVar[list[str] | None] = ContextVar("untranslated", default=None)
 
 
 def spoken() -> Language:
@@ -63,12 +52,18 @@ def spoken() -> Language:
 
 
 @contextmanager
-def speaking(language: Language) -> Iterator[None]:
-    """Writes all sentences, numbers and dates in `language` until the block ends."""
+def speaking(language: Language) -> Iterator[list[str]]:
+    """Writes all sentences, numbers and dates in `language` until the block ends.
+
+    It gives a list that fills with the messages which came out in English, for want of another.
+    """
+    untranslated: list[str] = []
     token = _SPOKEN.set(language)
+    list_token = _UNTRANSLATED.set(untranslated)
     try:
-        yield
+        yield untranslated
     finally:
+        _UNTRANSLATED.reset(list_token)
         _SPOKEN.reset(token)
 
 

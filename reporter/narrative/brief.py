@@ -1,173 +1,252 @@
-"""The plain brief. Its views hold only what the public may see."""
+"""The plain brief. What it says of the errors comes from the `Disclosure` alone."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-from reporter.analysis.figures.setting import Setting
-from reporter.analysis.findings.exchangeability import ALIKE
-from reporter.analysis.findings.noise_faults import lacks_noise
-from reporter.levels import rounded
-from reporter.narrative.guide import GuideView, Rating, Sizes
-from reporter.record.public import FEWEST_GROUPS
+from reporter.compat.brief import ReleasedBrief, released_brief
+from reporter.narrative.brief_notes import Note, cautions_of, tips_of
+from reporter.narrative.brief_tables import (
+    Advice,
+    Noun,
+    Span,
+    TableView,
+    real_gap,
+    span_of,
+    table_view,
+)
+from reporter.narrative.guide import GuideView
+from reporter.narrative.labels import Labels, unit_of
+from reporter.narrative.ledger import ledger_view
+from reporter.narrative.rows import Cut
+from reporter.record.disclosure import Disclosure, disclosure_of
 from reporter.record.report import Report
 
-Picture = Literal["smaller_is_worse", "plain"]
+AlarmCase = Literal["no_privacy", "too_exact", "fail", "repeated_trials", "inconclusive"]
+Method = Literal["noise", "synthetic", "declared", "private", "unknown"]
 
-# The made-up example: the same error in a small dataset and in a large one.
-SUPPOSED_ERROR = 100
-SMALL_GROUP = 1000
-LARGE_GROUP = 100_000
-
-
-@dataclass(frozen=True)
-class Illustration:
-    """A count of some size, with the error to expect of it."""
-
-    count: float
-    error: float  # on average
-    relative_error: float
-    rating: Rating
-    sizes: tuple[Sizes, ...] = ()  # the published counts that its error was counted from
+MOST_ON_PAGE_ONE = 8  # tables
+MOST_GUIDES = 40  # tables whose guide is printed
+VERY_LIKELY = 0.9  # the coverage from which a range is called so
+_WORST_FIRST = ("none", "unpublished", "rough", "too_few", "supposed", "some")
 
 
 @dataclass(frozen=True)
-class SupposedExample:
-    """A made-up example: the same error on one question, in a small and a large dataset."""
+class Alarm:
+    """Bad news about the release itself. The first takes the headline."""
 
-    share: float  # of the records, that the question counts
-    small_count: float
-    small_error: float  # as a share of the count
-    large_count: float
-    large_error: float  # likewise
+    case: AlarmCase
+    tables: tuple[TableView, ...]  # that it is true of; empty if all, or the release as a whole
 
 
 @dataclass(frozen=True)
-class BriefView:
-    """The examples and cautions of the plain brief."""
+class Headline:
+    """What to use and what not."""
 
-    records: float  # to two digits
-    is_internal: bool  # it rests on so few groups that it could give one away
-    illustrations: tuple[Illustration, ...]  # a large count, and a small one if there is any
-    picture: Picture | None  # what the picture of the illustrations shows, if there is one
-    lean: float  # the sign of a known bias, else 0
-    example: SupposedExample | None  # None where the illustrations are example enough
-    has_error: bool  # the published counts are not all exact
-    is_one_of_several: bool  # settings outside this release were tested too
-    hides_derived: bool  # totals, shares or rankings were asked for, and none may be shown
+    advice: Advice | None  # None where the tables have none in common
+    table: TableView  # whose noun and unit word the advice
+    unusable: tuple[TableView, ...]  # the tables in which no size is even a rough guide
+    bad_news: Literal["mostly_missing", "mostly_unreliable"] | None
+    exceptions: tuple[tuple[str, str], ...]  # the weak subgroups, each as a key and its value
 
 
-def swamps(relative_error: float) -> bool:
-    """Whether an error is as large as the count itself."""
-    return relative_error >= 1
+@dataclass(frozen=True)
+class GapRule:
+    """How far apart two counts must be before one can be called the larger."""
+
+    gap: float
+    span: Span | None  # the sizes that it holds for; None if for all
 
 
-def brief_view(report: Report, guide: GuideView | None) -> BriefView:
-    """Chooses the brief's examples and cautions, from the report as the public may see it."""
-    focus = report.settings[report.focus]
-    illustrations = _large_and_small(_possible_illustrations(report, guide))
-    example = None
-    if report.options.example.question or not illustrations or focus.guide is None:
-        example = _supposed_example(report.options.example.share)
-    error = focus.mean_abs_error_released if focus.size_classes else focus.mean_abs_error
+@dataclass(frozen=True)
+class Odds:
+    """What the total budget promises, where the publisher asks for that to be said."""
+
+    right_guesses: int | None  # in 100, at most; None where it rules little out
+
+
+@dataclass(frozen=True)
+class BriefView(ReleasedBrief):
+    """All that the plain brief says. The fields that it inherits are for earlier templates."""
+
+    public: Disclosure
+    alarms: tuple[Alarm, ...]
+    lacks_protection: bool  # so that small errors are no reason to use the figures
+    others_fail: bool  # a check failed on figures that this brief is not about
+    headline: Headline
+    counts_records: bool  # every figure is a count of the records
+    method: Method  # how the figures were changed, as far as that is known
+    has_several: bool  # tables
+    overview: Cut[TableView]  # the tables that page one lists, the worst if not all
+    guides: Cut[TableView]  # those whose guide is printed
+    shown: TableView | None  # the table that the examples and the gap are taken from
+    is_very_likely: bool  # that a true value is within the margin
+    has_picture: bool  # of a large and a small count; several tables need the room themselves
+    has_same_margins: bool  # both examples
+    gap_rule: GapRule | None
+    cautions: tuple[Note, ...]
+    tips: tuple[Note, ...]
+    limits: tuple[TableView, ...]  # a table for each meaning that "dependable" has
+    odds: Odds | None
+
+
+def brief_view(report: Report, visible: Report, guide: GuideView | None) -> BriefView:
+    """Decides the brief. `visible` and `guide` serve the templates of earlier releases alone."""
+    public = disclosure_of(report)
+    tables = [table_view(table) for table in public.tables]
+    alarms = _alarms(public, tables)
+    lacks_protection = any(alarm.case in ("no_privacy", "too_exact") for alarm in alarms)
+    labels = Labels(report.options, report.settings)
+    overview = _worst(tables, MOST_ON_PAGE_ONE)
+    shown = _example_table(overview.shown)
+    examples = shown.examples if shown else ()
     return BriefView(
-        records=rounded(focus.scale, 2),
-        is_internal=_is_internal(report),
-        illustrations=illustrations,
-        picture=_picture(illustrations),
-        lean=_sign_of_bias(report),
-        example=example,
-        has_error=bool(error),
-        is_one_of_several=len(report.settings) > len(report.release),
-        hides_derived=_hides_derived(report),
+        **vars(released_brief(visible, guide)),
+        public=public,
+        alarms=alarms,
+        lacks_protection=lacks_protection,
+        others_fail=public.verdict == "fail" and all(alarm.case != "fail" for alarm in alarms),
+        headline=_headline(tables),
+        counts_records=all(
+            labels.unit(report.settings[table.index]) == unit_of(report.options)
+            for table in public.tables
+        ),
+        method=_method(report, public),
+        has_several=len(tables) > 1,
+        overview=overview,
+        guides=_worst([table for table in tables if table.lines], MOST_GUIDES),
+        shown=shown,
+        is_very_likely=public.coverage >= VERY_LIKELY,
+        has_picture=len(examples) > 1 and len(tables) == 1,
+        has_same_margins=len({example.line.margin for example in examples}) == 1,
+        gap_rule=_gap_rule(shown) if shown else None,
+        cautions=cautions_of(tables),
+        tips=tips_of(tables),
+        limits=_one_for_each_limit(tables),
+        odds=None if lacks_protection else _odds(report),
     )
 
 
-def _possible_illustrations(report: Report, guide: GuideView | None) -> list[Illustration]:
-    """The counts to choose from. There are none unless the focus is of counts with noise."""
-    focus = report.settings[report.focus]
-    is_unprotected = focus.no_privacy or lacks_noise(focus, report.options.release.unprotected)
-    if focus.kind != "count" or is_unprotected:
-        return []
-    if focus.guide is None:
-        rows = report.analysts_table
-        return [Illustration(row.count, row.error, row.relative_error, row.use) for row in rows]
-    return _typical_counts(guide) if guide else []
+def _alarms(public: Disclosure, tables: Sequence[TableView]) -> tuple[Alarm, ...]:
+    touched: dict[AlarmCase, list[TableView]] = {case: [] for case in get_args(AlarmCase)}
+    for table in tables:
+        fault, verdict = table.public.fault, table.public.verdict
+        if fault in ("no_noise", "too_little_noise"):
+            touched["too_exact"].append(table)
+        elif fault:
+            touched[fault].append(table)
+        if verdict == "fail" or (verdict == "inconclusive" and not fault):
+            touched[verdict].append(table)
+    # A check may also be on the release as a whole, or on totals that are not shown.
+    is_unplaced = not any(table.public.verdict == public.verdict for table in tables)
+    if public.verdict in ("fail", "inconclusive") and is_unplaced and not public.is_one_of_several:
+        touched[public.verdict] = list(tables)
+    return tuple(
+        Alarm(case, tuple(its_tables) if len(its_tables) < len(tables) else ())
+        for case, its_tables in touched.items()
+        if its_tables
+    )
 
 
-def _typical_counts(guide: GuideView) -> list[Illustration]:
-    """A count for each row of the guide that has a typical one, the largest first."""
-    illustrations = []
-    for row in guide.rows:
-        if row.typical:
-            count, error = row.typical.count, row.typical.mean_abs_error
-            illustrations.append(
-                Illustration(count, error, error / count, row.rating, row.typical.sizes)
-            )
-    return illustrations
+def _headline(tables: Sequence[TableView]) -> Headline:
+    """It speaks of the published counts, or without any, of the first kind of figure."""
+    noun: Noun = "counts" if any(table.noun == "counts" for table in tables) else tables[0].noun
+    meant = [table for table in tables if table.noun == noun]
+    advice = _common_advice(meant)
+    if advice and not advice.spans and len(meant) < len(tables):
+        advice = None  # its sentence would seem to be about all the figures
+    if noun == "values" and len({table.public.measure for table in meant}) > 1:
+        advice = None  # their sizes are in different units
+    bad_news: Literal["mostly_missing", "mostly_unreliable"] | None = None
+    if all(table.public.missing == "most" and table.lines for table in meant):
+        bad_news = "mostly_missing"
+    elif all(table.public.is_mostly_unreliable for table in meant) and advice != Advice("none"):
+        bad_news = "mostly_unreliable"
+    return Headline(
+        advice=advice,
+        table=meant[0],
+        unusable=tuple(table for table in tables if table.advice.case == "none"),
+        bad_news=bad_news,
+        exceptions=tuple(sorted({weak for table in meant for weak in table.public.weak_subgroups})),
+    )
 
 
-def _large_and_small(choices: list[Illustration]) -> tuple[Illustration, ...]:
-    """A count that is dependable if any is, and a smaller one that is rated otherwise."""
-    if not choices:
-        return ()
-    dependable = [choice for choice in choices if choice.rating == "dependable"]
-    large = dependable[-1] if dependable else choices[0]
-    smaller = [
-        choice for choice in choices if choice.count < large.count and choice.rating != large.rating
+def _common_advice(tables: Sequence[TableView]) -> Advice | None:
+    """Advice that is true of each of the tables."""
+    advices = [table.advice for table in tables]
+    if len(set(advices)) == 1:
+        return advices[0]
+    lows = [_dependable_from(advice) for advice in advices]
+    if math.isinf(max(lows)):
+        return None
+    avoided = [advice.avoid.high if advice.avoid else 0 for advice in advices]
+    avoid = span_of(0, min(avoided)) if min(avoided) else None
+    return Advice("some", (span_of(max(lows)),), avoid)
+
+
+def _dependable_from(advice: Advice) -> float:
+    """The size from which all are dependable; infinite if the largest are not."""
+    if advice.case == "some" and math.isinf(advice.spans[-1].high):
+        return advice.spans[-1].low
+    return math.inf
+
+
+def _worst(tables: Sequence[TableView], most: int) -> Cut[TableView]:
+    """At most `most` tables, in their own order. Those that can be used least are kept."""
+
+    def rank(table: TableView) -> tuple[int, float]:
+        return _WORST_FIRST.index(table.advice.case), -_dependable_from(table.advice)
+
+    kept = sorted(sorted(tables, key=rank)[:most], key=lambda table: table.public.index)
+    return Cut(tuple(kept), len(tables) - len(kept))
+
+
+def _example_table(tables: Sequence[TableView]) -> TableView | None:
+    """The first table of published counts that has most to show. Broken noise shows nothing."""
+    choices = [
+        table
+        for table in tables
+        if table.examples and table.public.fault in (None, "repeated_trials")
     ]
-    if not smaller:
-        return (large,)
-    unreliable = [choice for choice in smaller if choice.rating == "unreliable"]
-    small = unreliable[0] if unreliable else smaller[-1]
-    return large, small
-
-
-def _picture(illustrations: tuple[Illustration, ...]) -> Picture | None:
-    if len(illustrations) < 2:
-        return None
-    large, small = illustrations
-    if not large.error and not small.error:
-        return None
-    if min(small.relative_error, 1) > ALIKE * large.relative_error:
-        return "smaller_is_worse"
-    return "plain"
-
-
-def _supposed_example(share: float) -> SupposedExample:
-    small_count = share * SMALL_GROUP
-    large_count = share * LARGE_GROUP
-    return SupposedExample(
-        share=share,
-        small_count=small_count,
-        small_error=SUPPOSED_ERROR / small_count,
-        large_count=large_count,
-        large_error=SUPPOSED_ERROR / large_count,
+    return max(
+        choices, key=lambda table: (table.noun == "counts", len(table.examples)), default=None
     )
 
 
-def _sign_of_bias(report: Report) -> int:
-    lean = report.lean
-    if lean is None or lean.strength != "biased" or lean.bias == 0:
-        return 0
-    return 1 if lean.bias > 0 else -1
+def _gap_rule(table: TableView) -> GapRule:
+    line = table.examples[0].line
+    gap = real_gap(line.margin or 0, is_independent=table.public.has_independent_noise)
+    holds_for_all = all((other.margin or math.inf) <= (line.margin or 0) for other in table.lines)
+    return GapRule(gap, None if holds_for_all else line.span)
 
 
-def _is_internal(report: Report) -> bool:
-    """Whether the brief rests on so few groups that it could give one away."""
-    focus = report.settings[report.focus]
-    if not focus.size_classes or report.options.release.truth:
-        return False
-    parts = [part for part in _published_parts(report) if part.measure == focus.measure]
-    return sum(part.queries or 0 for part in parts) < FEWEST_GROUPS
+def _one_for_each_limit(tables: Sequence[TableView]) -> tuple[TableView, ...]:
+    by_limit: dict[tuple[object, ...], TableView] = {}
+    for table in sorted(tables, key=lambda table: table.public.kind != "count"):
+        public = table.public
+        unit = (public.kind, public.measure) if public.absolute_tolerance else None
+        if table.lines:
+            by_limit.setdefault((public.absolute_tolerance, public.tolerated_error, unit), table)
+    return tuple(by_limit.values())
 
 
-def _hides_derived(report: Report) -> bool:
-    options = report.options
-    is_asked_for = bool(options.totals or options.shares or options.rankings)
-    is_shown = report.rankings or len(_published_parts(report)) < len(report.release)
-    return is_asked_for and not is_shown
+def _method(report: Report, public: Disclosure) -> Method:
+    method = report.options.release.method
+    if any(table.fault == "no_privacy" for table in public.tables):
+        return "unknown"
+    if method == "noise":
+        return "noise"
+    if method == "synthetic":
+        return "synthetic"
+    if method:
+        return "declared"
+    has_budgets = all(report.settings[table.index].budget for table in public.tables)
+    return "private" if has_budgets else "unknown"
 
 
-def _published_parts(report: Report) -> list[Setting]:
-    parts = [report.settings[index] for index in report.release]
-    return [part for part in parts if not part.derived]
+def _odds(report: Report) -> Odds | None:
+    budget, ledger = report.options.budget, ledger_view(report)
+    if budget and budget.odds and ledger and (ledger.odds or ledger.rules_little_out):
+        return Odds(ledger.odds)
+    return None

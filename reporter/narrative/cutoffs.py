@@ -12,7 +12,8 @@ from reporter.analysis.findings import (
     series,
 )
 from reporter.analysis.noise import evidence
-from reporter.narrative import algorithms, brief
+from reporter.compat import brief
+from reporter.narrative import algorithms
 from reporter.review import change
 
 

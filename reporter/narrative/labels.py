@@ -1,6 +1,7 @@
 """What tables, measures, columns and their values are called on a page."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +12,8 @@ from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.findings.series import order_of
 from reporter.config.options import Options
 from reporter.language.grammar import day_and_month, long_date, sentence_case, singular_of
-from reporter.language.spoken import gettext
+from reporter.language.spoken import ENGLISH, gettext, speaking
+from reporter.record.report import Report
 
 _DEFAULTS = Options()
 
@@ -30,10 +32,58 @@ def title_of(options: Options) -> str:
 
 
 def unit_of(options: Options) -> Unit:
-    """What the records are called. Only the default is translated."""
+    """What the records are called: by their label, or else translated if they are the default."""
+    if isinstance(options.labels.get(options.unit), str):
+        return _labelled_unit(options, options.unit, _singular_in_english(options))
     if options.unit == _DEFAULTS.unit:
         return Unit(gettext("people"), options.unit_singular or gettext("person"))
     return Unit(options.unit, options.unit_singular or singular_of(options.unit))
+
+
+def _singular_in_english(options: Options) -> str:
+    with speaking(ENGLISH):
+        return options.unit_singular or singular_of(options.unit)
+
+
+def _labelled_unit(options: Options, plural: str, singular: str) -> Unit:
+    """A unit by its labels. Without one for the singular, that is guessed from the plural's."""
+    plural_label = options.labels.get(plural)
+    singular_label = options.labels.get(singular)
+    if not isinstance(plural_label, str):
+        plural_label = plural
+    if not isinstance(singular_label, str):
+        singular_label = singular_of(plural_label)
+    return Unit(plural_label, singular_label)
+
+
+def unmatched_labels(report: Report) -> list[str]:
+    """The entries of `[labels]` that rename nothing, each as `name` or `column.value`."""
+    values = _values_by_column(report)
+    anywhere = set(values).union(*values.values(), _units(report.options))
+    unmatched = []
+    for name, label in report.options.labels.items():
+        if isinstance(label, dict):
+            unmatched += [f"{name}.{value}" for value in label if value not in values.get(name, ())]
+        elif name not in anywhere:
+            unmatched.append(name)
+    return unmatched
+
+
+def _values_by_column(report: Report) -> dict[str, set[str]]:
+    """All that a page may show by a label."""
+    values: dict[str, set[str]] = defaultdict(set)
+    for setting in report.settings:
+        for field in ("table", "measure", "algorithm", "dataset", "workload"):
+            values[field].add(getattr(setting, field))
+        for column, value in setting.by.items():
+            values[column].add(value)
+    values["ranking"] = {ranking.name for ranking in report.rankings}
+    return values
+
+
+def _units(options: Options) -> set[str]:
+    plurals = [options.unit, *(measure.unit for measure in options.measures if measure.unit)]
+    return {*plurals, *map(singular_of, plurals), _singular_in_english(options)}
 
 
 @dataclass(frozen=True)
@@ -80,11 +130,21 @@ class Labels:
         """What a part's figures are in, if that is known."""
         declared = self._declared_unit(setting)
         if declared:
-            return Unit(declared, singular_of(declared))
+            with speaking(ENGLISH):
+                singular = singular_of(declared)
+            return _labelled_unit(self.options, declared, singular)
         # Only the first count of a table is taken to be of its records.
         if setting.kind == "count" and setting.measure in (None, self._first_count(setting.table)):
             return unit_of(self.options)
         return None
+
+    def size_unit(self, setting: SettingId) -> Unit | None:
+        """What the sizes in a part's guide are in: for a mean or a share, what its groups count."""
+        if not (setting.sized_by_count or setting.kind == "share"):
+            return self.unit(setting)
+        table = setting.published_table
+        counts = self._measures.get(table, {}).get(self._first_count(table))
+        return self.unit(counts[0]) if counts else unit_of(self.options)
 
     def _subgroup_name(self, column: str, value: str) -> str:
         text = self.value(value, column)

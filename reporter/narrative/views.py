@@ -12,11 +12,12 @@ from reporter.analysis.findings.grid import SettingGrid
 from reporter.analysis.findings.sweeps import LevelMap, Sweep, find_sweeps, level_map
 from reporter.analysis.findings.usability import CountRow
 from reporter.analysis.findings.warnings import Caveat
+from reporter.compat.brief import swamps
 from reporter.config.options import Audience
 from reporter.levels import rough_limit
 from reporter.narrative.advice import AdviceView, RouteView, advice_view, route_view
 from reporter.narrative.algorithms import AlgorithmsView, algorithms_view
-from reporter.narrative.brief import BriefView, brief_view, swamps
+from reporter.narrative.brief import BriefView, brief_view
 from reporter.narrative.change import ChangeView, change_view
 from reporter.narrative.criteria import (
     CriteriaView,
@@ -304,8 +305,8 @@ class Views:
 
     @cached_property
     def brief(self) -> BriefView:
-        """The examples and cautions of the plain brief."""
-        return brief_view(self.report, self.guide)
+        """All that the plain brief says."""
+        return brief_view(self.unredacted, self.report, self.guide)
 
     # The later sections, in the audit's order.
 

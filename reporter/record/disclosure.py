@@ -68,13 +68,17 @@ class PublicTable:
     derived: bool  # a configured total or share, which readers work out from published counts
     # Its rows go by the count of the value's group, and not by the value's own magnitude.
     sized_by_count: bool
-    absolute_tolerance: float | None  # as it was declared, in the unit of its values
+    absolute_tolerance: float | None  # as declared; it takes the place of the relative tolerance
+    tolerated_error: float | None  # as declared for counts: so small an error is close as well
 
     # The one partition of its published values, from the smallest up. Sizes that lie in no row
     # were not tested. Empty if nothing was published, or if only errors were evaluated.
     rows: tuple[PublicRow, ...]
     # Only where errors alone were evaluated: their average, rounded up as a margin is.
     typical_error: float | None
+    # With it, the size of which that error is within the tolerance. None if no count is so large.
+    supposed_from: float | None
+    is_mostly_unreliable: bool  # over half of its published values, not counting zeros
 
     # Its errors are plain noise and independent, so margins combine as the root of their squares.
     # That holds from `clear_from` up: below it, a clamp at 0 or a threshold makes values run high.
@@ -90,6 +94,8 @@ class PublicTable:
     missing: Amount | None  # the share of the groups that exist which were not published
     lean: PublicLean | None
 
+    # Each key and value, of ten groups or more, that the rows' ratings and margins do not hold for.
+    weak_subgroups: tuple[tuple[str, str], ...]
     rankings: tuple[PublicRanking, ...]
     is_unusual: bool  # a date whose errors are far above those of the other dates
     fault: Fault | None  # its noise is absent or broken, so its small errors are no good news
@@ -158,6 +164,8 @@ def _table(report: Report, index: int, fault: NoiseFault | None) -> PublicTable:
     has_enough = setting.published_answers >= fewest
     rankings = [ranking for ranking in report.rankings if ranking.setting == index and has_enough]
     unusual = report.series.unusual if report.series and has_enough else ()
+    rows = public_rows(setting, fewest)
+    typical_error = _typical_error(setting)
     return PublicTable(
         index=index,
         table=setting.table,
@@ -167,8 +175,12 @@ def _table(report: Report, index: int, fault: NoiseFault | None) -> PublicTable:
         derived=setting.derived,
         sized_by_count=setting.sized_by_count,
         absolute_tolerance=setting.absolute_tolerance,
-        rows=public_rows(setting, fewest),
-        typical_error=_typical_error(setting),
+        tolerated_error=None,
+        weak_subgroups=(),
+        rows=rows,
+        typical_error=typical_error,
+        supposed_from=_supposed_from(setting, typical_error, report.options.tolerance),
+        is_mostly_unreliable=_is_mostly_unreliable(setting, rows),
         has_independent_noise=is_independent and not setting.leaves_out_dropped,
         clear_from=pattern.clear_from if pattern and is_independent else 0,
         has_negatives=bool(setting.negative_share),
@@ -197,6 +209,23 @@ def _typical_error(setting: Setting) -> float | None:
     # Release 0.1 stored answers without a guide, and their average may hold dropped groups.
     error = setting.mean_abs_error_released if setting.size_classes else setting.mean_abs_error
     return None if error is None else coarse(error, is_whole=setting.kind == "count")
+
+
+def _supposed_from(setting: Setting, error: float | None, tolerance: float) -> float | None:
+    if error is None or setting.absolute_tolerance:
+        return None
+    size = coarse(error / tolerance, is_whole=setting.kind == "count")
+    return None if setting.kind == "count" and size > rounded(setting.scale, 2) else size
+
+
+def _is_mostly_unreliable(setting: Setting, rows: Sequence[PublicRow]) -> bool:
+    """Anyone can count this from the published table and the rows."""
+    published = [step for step in setting.published_steps or () if step.low]
+    unreliable = [row for row in rows if row.use == "unreliable"]
+    answers = sum(
+        step.answers for step in published if any(row.holds(step.low or 0) for row in unreliable)
+    )
+    return 2 * answers > sum(step.answers for step in published)
 
 
 def _existing_answers(setting: Setting) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from reporter.errors import UnfinishedError
 from reporter.language.spoken import ENGLISH, Language, speaking
+from reporter.narrative.labels import unmatched_labels
 from reporter.render.context import templates_for
 from reporter.render.edition import Edition
 from reporter.render.output_formats import FORMATS, PDF, Files, formats_of
@@ -34,7 +35,7 @@ def render(
     """
     say_in_english = edition.templates.say
     needs_pages = any(FORMATS[name].needs_pages for name in formats)
-    with speaking(language):
+    with speaking(language) as untranslated:
         if language is not ENGLISH:  # the templates' variables hold words too, such as the title
             templates = templates_for(edition.report, edition.audience, edition.config.templates)
             edition = replace(edition, templates=templates)
@@ -46,6 +47,10 @@ def render(
         files = {name: FORMATS[name].files(edition) for name in formats if name != PDF}
 
     notices = [say_in_english("notices", "unchecked")]
+    if untranslated:
+        notices.append(say_in_english("notices", "untranslated", language, untranslated))
+    if labels := unmatched_labels(edition.report):
+        notices.append(say_in_english("notices", "unmatched_labels", labels))
     if needs_pages and edition.pages.fonts.missing:
         notices.append(say_in_english("notices", "no_glyph", sorted(edition.pages.fonts.missing)))
     pdf_failure = None
@@ -58,7 +63,7 @@ def render(
             files[PDF] = {FORMATS[PDF].path: content}
             notices += [say_in_english("notices", "not_fetched", url) for url in refused_urls]
     return Documents(
-        headline=say_in_english("summary", "headline"),
+        headline=say_in_english("brief" if edition.audience == "plain" else "summary", "headline"),
         files={name: files[name] for name in FORMATS if name in files},
         notices=tuple(notice for notice in notices if notice),
         pdf_failure=pdf_failure,

@@ -12,7 +12,7 @@ TEMPLATES = jinja2.FileSystemLoader(ROOT / "templates")
 SYNTAX = jinja2.Environment(extensions=["jinja2.ext.do", "jinja2.ext.i18n"])
 SYNTAX.newstyle_gettext = True
 ARITHMETIC = (nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv, nodes.Mod, nodes.Pow)
-WITHOUT_PROSE = ("report.toml", "styles/report.css", "styles/fonts.html")
+WITHOUT_PROSE = ("report.toml", "styles/report.css", "styles/brief.css", "styles/fonts.html")
 
 
 def computations(source):

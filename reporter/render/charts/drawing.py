@@ -15,7 +15,7 @@ from reporter.render.charts.curves import draw_curves
 from reporter.render.charts.declared_noise import draw_declared_noise
 from reporter.render.charts.flat_svg import flatten_svg
 from reporter.render.charts.guide import draw_guide
-from reporter.render.charts.noise import draw_noise
+from reporter.render.charts.noise import draw_margins, draw_noise
 from reporter.render.charts.panels import draw_panels
 from reporter.render.charts.ranking import draw_ranking
 from reporter.render.charts.sizes import draw_sizes
@@ -33,6 +33,7 @@ _DRAW: dict[type, Callable[[Any, float], Axes]] = {
     specs.RankingChart: draw_ranking,
     specs.SizesChart: draw_sizes,
     specs.NoiseChart: draw_noise,
+    specs.MarginChart: draw_margins,
 }
 _FONT_FAMILIES = re.compile(rb'(<text style="[^"]*?font(?:-family)?: [^";]*)')
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))

@@ -10,6 +10,7 @@ from reporter.analysis.findings.series import position
 from reporter.analysis.findings.sweeps import Sweep
 from reporter.language import numbers
 from reporter.narrative.benchmark import BenchmarkView
+from reporter.narrative.brief_tables import Example
 from reporter.narrative.guide import GuideView
 from reporter.narrative.noise import NoiseCurve
 from reporter.narrative.plan import CurveView
@@ -185,6 +186,15 @@ class ChartRegistry:
         for title, note, _ in rows:
             self.text += title + note
         return self._add(specs.NoiseChart(rows, lean, true_count))
+
+    def margins(self, examples: Sequence[Example]) -> str:
+        """A picture of counts as bars on one scale, each with the range that its truth lies in."""
+        counts = [(example.count, example.low, example.high) for example in examples]
+        texts = [
+            (numbers.exact(example.count), self._label("brief", "likely_range", example))
+            for example in examples
+        ]
+        return self._add(specs.MarginChart(counts, texts))
 
     def height(self, address: str) -> int:
         """The height on paper of the chart at an address, in points."""

@@ -120,6 +120,15 @@ class NoiseChart:
 
 
 @dataclass(frozen=True)
+class MarginChart:
+    """The plain brief's picture of a large and a small count, each with its likely range."""
+
+    counts: Sequence[tuple[float, float, float]]  # each count, and the two ends of its range
+    texts: Sequence[tuple[str, str]]  # the same in words: the count, and its range
+    height: int = 62
+
+
+@dataclass(frozen=True)
 class GuideChart:
     """A bar chart of how often published counts of each size are within the tolerance."""
 
@@ -192,4 +201,5 @@ Chart = (
     | RankingChart
     | SizesChart
     | NoiseChart
+    | MarginChart
 )
