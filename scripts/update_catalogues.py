@@ -49,8 +49,6 @@ def needed() -> Catalog:
             visit(node, file, macro)
             if target := referred_to(node, file):
                 follow(*target)
-            for name in macros_by_code(node, file):
-                follow(file, name)
 
     follow("editions/plain.html")
     for file, _, message, _, context in extract_from_dir(CATALOGUES.parent.parent):
@@ -87,14 +85,6 @@ def referred_to(node, file):
             if imported.target == getattr(node.node, "name", None):
                 return imported.template.value, node.attr
     return None
-
-
-def macros_by_code(node, file):
-    """The macros that a node such as `words.warnings[w.code ~ "_plain"]` may choose."""
-    if not (isinstance(node, nodes.Getitem) and isinstance(node.arg, nodes.Concat)):
-        return []
-    ending = node.arg.nodes[-1].value
-    return [name for name in macros(file) if name.endswith(ending)]
 
 
 def reachable(node):

@@ -86,6 +86,7 @@ class BriefView(ReleasedBrief):
     has_same_margins: bool  # both examples
     gap_rule: GapRule | None
     cautions: tuple[Note, ...]
+    doubts: tuple[str, ...]  # the codes of warnings about the tests
     tips: tuple[Note, ...]
     limits: tuple[TableView, ...]  # a table for each meaning that "dependable" has
     odds: Odds | None
@@ -122,6 +123,7 @@ def brief_view(report: Report, visible: Report, guide: GuideView | None) -> Brie
         has_same_margins=len({example.line.margin for example in examples}) == 1,
         gap_rule=_gap_rule(shown) if shown else None,
         cautions=cautions_of(tables),
+        doubts=_doubts(public),
         tips=tips_of(tables),
         limits=_one_for_each_limit(tables),
         odds=None if lacks_protection else _odds(report),
@@ -215,10 +217,20 @@ def _example_table(tables: Sequence[TableView]) -> TableView | None:
 
 
 def _gap_rule(table: TableView) -> GapRule:
-    line = table.examples[0].line
-    gap = real_gap(line.margin or 0, is_independent=table.public.has_independent_noise)
-    holds_for_all = all((other.margin or math.inf) <= (line.margin or 0) for other in table.lines)
-    return GapRule(gap, None if holds_for_all else line.span)
+    """It is for the sizes that are recommended around the example, or else the example's line."""
+    example = table.examples[0]
+    spans = [span for span in table.advice.spans if span.low <= example.count < span.high]
+    span = spans[0] if spans else example.line.span
+    margin = max(line.margin or 0 for line in table.lines if span.low <= line.span.low < span.high)
+    holds_for_all = all(line.margin and line.margin <= margin for line in table.lines)
+    gap = real_gap(margin, is_independent=table.public.has_independent_noise)
+    return GapRule(gap, None if holds_for_all else span)
+
+
+def _doubts(public: Disclosure) -> tuple[str, ...]:
+    """Where counts were tested, the number of groups says how firm the advice is."""
+    has_rows = any(table.rows for table in public.tables)
+    return tuple(code for code in public.doubts if not (code == "few_trials" and has_rows))
 
 
 def _one_for_each_limit(tables: Sequence[TableView]) -> tuple[TableView, ...]:

@@ -56,6 +56,11 @@ class Advice:
     spans: tuple[Span, ...] = ()  # the sizes that the case speaks of, the smallest first
     avoid: Span | None = None  # the unreliable sizes at the lower end, or else at the upper
 
+    @property
+    def avoids_all_smaller(self) -> bool:
+        """Whether the sizes to avoid end where the sizes to use begin."""
+        return self.avoid is not None and self.avoid.high == self.spans[0].low
+
 
 @dataclass(frozen=True)
 class Example:

@@ -115,7 +115,7 @@ class Disclosure:
     coverage: float  # the share of a row's values that its rating and its margin hold for
     truth_is_public: bool  # so a row needs ten answers, and not ten groups
     trials: int  # the fewest runs that a table was tested on
-    # To two digits. None where it is small, or was added up from the true counts.
+    # To two digits. None where it is small, differs among the tables, or is the true counts' sum.
     records: float | None
     verdict: Verdict | None  # of the whole review, which may cover other releases too
     doubts: tuple[str, ...]  # those of DOUBTS that bear on this release
@@ -137,7 +137,7 @@ def disclosure_of(report: Report, parts: Sequence[int] | None = None) -> Disclos
         coverage=options.coverage,
         truth_is_public=options.release.truth == "public",
         trials=min((visible.settings[index].trials for index in indices), default=0),
-        records=_records(visible),
+        records=_records(visible, indices),
         verdict=report.review.verdict if report.review else None,
         doubts=tuple(code for code in DOUBTS if code in decisive),
         is_one_of_several=len(visible.settings) > len(indices),
@@ -196,11 +196,14 @@ def _table(report: Report, index: int, fault: NoiseFault | None) -> PublicTable:
     )
 
 
-def _records(report: Report) -> float | None:
-    focus = report.settings[report.focus]
-    if report.options.input_of(focus.table).scale == "sum" or focus.scale < FEWEST_RECORDS:
+def _records(report: Report, indices: Sequence[int]) -> float | None:
+    settings = [report.settings[index] for index in indices]
+    if any(report.options.input_of(setting.published_table).scale == "sum" for setting in settings):
         return None
-    return rounded(focus.scale, 2)
+    scales = {setting.scale for setting in settings}
+    if len(scales) != 1 or min(scales) < FEWEST_RECORDS:
+        return None
+    return rounded(min(scales), 2)
 
 
 def _typical_error(setting: Setting) -> float | None:
