@@ -60,8 +60,17 @@ def unmatched_labels(report: Report) -> list[str]:
     """The entries of `[labels]` that rename nothing, each as `name` or `column.value`."""
     values = _values_by_column(report)
     anywhere = set(values).union(*values.values(), _units(report.options))
+    # A key and its values are named only when one is weak, and the report keeps no list of them.
+    keys = {
+        column.name
+        for layout in report.reading.layouts
+        for column in layout.columns
+        if column.role in ("key", "query")
+    }
     unmatched = []
     for name, label in report.options.labels.items():
+        if name in keys:
+            continue
         if isinstance(label, dict):
             unmatched += [f"{name}.{value}" for value in label if value not in values.get(name, ())]
         elif name not in anywhere:
@@ -77,6 +86,8 @@ def _values_by_column(report: Report) -> dict[str, set[str]]:
             values[field].add(getattr(setting, field))
         for column, value in setting.by.items():
             values[column].add(value)
+        for weak in setting.weak_subgroups or ():
+            values[weak.key].add(weak.value)
     values["ranking"] = {ranking.name for ranking in report.rankings}
     return values
 

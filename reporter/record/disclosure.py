@@ -164,6 +164,7 @@ def _table(report: Report, index: int, fault: NoiseFault | None) -> PublicTable:
     has_enough = setting.published_answers >= fewest
     rankings = [ranking for ranking in report.rankings if ranking.setting == index and has_enough]
     unusual = report.series.unusual if report.series and has_enough else ()
+    weak_subgroups = setting.weak_subgroups or ()
     rows = public_rows(setting, fewest)
     typical_error = _typical_error(setting)
     return PublicTable(
@@ -175,8 +176,7 @@ def _table(report: Report, index: int, fault: NoiseFault | None) -> PublicTable:
         derived=setting.derived,
         sized_by_count=setting.sized_by_count,
         absolute_tolerance=setting.absolute_tolerance,
-        tolerated_error=None,
-        weak_subgroups=(),
+        tolerated_error=setting.tolerated_error,
         rows=rows,
         typical_error=typical_error,
         supposed_from=_supposed_from(setting, typical_error, report.options.tolerance),
@@ -189,6 +189,8 @@ def _table(report: Report, index: int, fault: NoiseFault | None) -> PublicTable:
         has_invented_groups=_invented_answers(setting) >= fewest,
         missing=missing,
         lean=_lean(setting, has_missing=missing is not None) if has_enough else None,
+        # Sorted by name, since their order tells which is the worst.
+        weak_subgroups=tuple(sorted((weak.key, weak.value) for weak in weak_subgroups)),
         rankings=tuple(_ranking(ranking, report.options.coverage) for ranking in rankings),
         is_unusual=index in unusual,
         fault="no_privacy" if setting.no_privacy else fault,
@@ -217,13 +219,15 @@ def _typical_error(setting: Setting) -> float | None:
 def _supposed_from(setting: Setting, error: float | None, tolerance: float) -> float | None:
     if error is None or setting.absolute_tolerance:
         return None
+    if error <= (setting.tolerated_error or 0):
+        return 1
     size = coarse(error / tolerance, is_whole=setting.kind == "count")
     return None if setting.kind == "count" and size > rounded(setting.scale, 2) else size
 
 
 def _is_mostly_unreliable(setting: Setting, rows: Sequence[PublicRow]) -> bool:
     """Anyone can count this from the published table and the rows."""
-    published = [step for step in setting.published_steps or () if step.low]
+    published = setting.nonzero_steps
     unreliable = [row for row in rows if row.use == "unreliable"]
     answers = sum(
         step.answers for step in published if any(row.holds(step.low or 0) for row in unreliable)
@@ -231,24 +235,16 @@ def _is_mostly_unreliable(setting: Setting, rows: Sequence[PublicRow]) -> bool:
     return 2 * answers > sum(step.answers for step in published)
 
 
-def _existing_answers(setting: Setting) -> int:
-    """The number of answers whose true value is not 0."""
-    return sum(size_class.answers for size_class in setting.size_classes or () if size_class.low)
-
-
 def _missing(setting: Setting, fewest: int) -> Amount | None:
-    share = setting.dropped_share or 0
-    if round(share * _existing_answers(setting)) < fewest:
+    if setting.dropped_answers < fewest:
         return None
-    return amount_of(share)
+    return amount_of(setting.dropped_share or 0)
 
 
 def _false_zeros(setting: Setting) -> int:
     """The number of answers that are published as 0 for a group that exists."""
-    if setting.kind != "count" or setting.negative_share:
-        return 0
-    zeros = [row for row in setting.guide_rows if row.high == 1]
-    return round(sum(row.answers * (1 - row.empty_share) for row in zeros))
+    zeros = setting.zeros
+    return round(zeros.answers * (1 - zeros.empty_share)) if zeros else 0
 
 
 def _invented_answers(setting: Setting) -> int:

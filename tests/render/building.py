@@ -1,9 +1,13 @@
 """Writes every edition of an input, quickly, and hands back both its decisions and its text."""
 
+import atexit
 import re
+import shutil
+import tempfile
 import zlib
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from unittest import mock
 
 import reporter
@@ -16,7 +20,8 @@ from reporter.record.report import Report
 from reporter.record.storage import load_report
 from reporter.render.charts.registry import ChartRegistry
 from reporter.render.context import templates_for
-from tests.makers import text_of
+from reporter.render.jinja_environment import new_environment
+from tests.makers import ROOT, text_of
 
 EDITIONS = ("audit", "review", "plain")
 SLIPS = re.compile(
@@ -121,6 +126,7 @@ def build_editions(folder, inputs=None, *, previous=None, when_writing=None, **o
     assert "secret" not in built.plain_text
     assert "secret" not in built.text or options.get("show_queries")
     _check_translation(built)
+    assert "secret" not in released_brief(report)
     return built
 
 
@@ -130,14 +136,36 @@ def _slips_in(text):
 
 
 def _check_translation(built):
-    """Fills the brief in another language, which raises for a sentence that its catalogue lacks.
+    """Fills the brief in another language, whose catalogue must have every sentence.
 
     All catalogues have the same sentences, so any of them will do.
     """
     languages = _languages()
     language = languages[zlib.crc32(repr(built.report.settings[0]).encode()) % len(languages)]
-    with speaking(language):
+    with speaking(language) as untranslated:
         assert "%(" not in _markup(built.report, "plain", "editions/plain.html")
+    assert untranslated == []
+
+
+def released_brief(report):
+    """The markup of the brief of a user who copied its sections from release 0.2."""
+    templates = templates_for(report, "plain", _released_sections())
+    charts = ChartRegistry(report, templates)
+    with mock.patch("reporter.render.templates.new_environment", _compiled_once):
+        return templates.fill("editions/plain.html", charts=charts, contents=[], figures=[])
+
+
+_compiled_once = cache(new_environment)  # users' templates are otherwise compiled for each build
+
+
+@cache
+def _released_sections():
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    (folder / "sections").mkdir()
+    for path in (ROOT / "tests/released/0.2.0/templates/sections").glob("plain_*"):
+        shutil.copy(path, folder / "sections")
+    return folder
 
 
 @cache

@@ -1,13 +1,14 @@
 """The plain brief does not give away what the noise hides."""
 
 import itertools
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import reporter
-from tests.makers import text_of
+from tests.makers import slow
 from tests.render.building import without_pictures
 
 OPTIONS = {
@@ -85,28 +86,79 @@ def test_it_does_change_the_review(tmp_path):
     assert small != large
 
 
-def test_a_part_of_few_groups_shows_no_error(tmp_path):
-    true = [1000] * 4 + [2000] * 20
-    frame = pd.DataFrame({"true": true, "noisy": np.add(true, [37, -37] * 2 + [8, -8] * 10)})
-    frame["region"] = ["Isles"] * 4 + ["Coast"] * 20
+def brief_of(frame, folder, audience="plain", **options):
+    """The bytes of the HTML and the Markdown, and the charts that the HTML would hold."""
+    options = {"scale": "sum", "date": "2026-01-31", "formats": "html,md"} | options
+    charts = []
 
-    def brief(**options):
-        options |= {"scale": 10**6, "by": "region", "audience": "plain", "formats": "html"}
-        with without_pictures():
-            return text_of(reporter.build(frame, tmp_path, **options).paths["html"])
+    def without_drawing(pages):
+        charts.append(pages.charts)
+        return pages.source.encode()
 
-    assert "Coast 8 " in brief()
-    assert "37" not in brief()
-    assert "Isles 37 " in brief(release={"truth": "public"})
+    with mock.patch("reporter.render.pages.Pages.as_html", without_drawing):
+        paths = reporter.build(frame, folder, audience=audience, **options).paths
+    return [path.read_bytes() for path in paths.values()], charts
+
+
+def small_release(seed):
+    """From 11 to 24 wards. Their counts may be clamped at 0 or thresholded, and run twice."""
+    random = np.random.default_rng(seed)
+    wards = 13 if seed == 0 else random.integers(11, 25)
+    true = np.floor(10 ** random.uniform(random.choice([0, 2]), 3.3, wards))
+    true[0] *= seed % 2  # an empty ward
+    runs = []
+    for trial in range(1 + seed // 3 % 2):
+        noisy = true + np.round(random.laplace(0, 6, wards))
+        if seed % 3 == 1:
+            noisy = noisy.clip(min=0)
+        elif seed % 3 == 2:
+            noisy[noisy < 15] = np.nan
+        runs.append(
+            pd.DataFrame({"query": range(wards), "true": true, "noisy": noisy, "trial": trial})
+        )
+    return pd.concat(runs, ignore_index=True)
+
+
+def with_other_truths(frame, ward):
+    """The same published counts, with a slightly different true count for one ward."""
+    for change in (1, -1, 2, -2, 3, -3):
+        other = frame.assign(true=frame["true"] + change * (frame["query"] == ward))
+        if other["true"].min() >= 0:
+            yield other
+
+
+@pytest.mark.parametrize("seed", [0, 1, *map(slow, range(2, 12))])
+def test_every_ward_could_have_another_true_count(tmp_path, seed):
+    """The population changes with it, so the brief does not give that away either."""
+    frame = small_release(seed)
+    brief = brief_of(frame, tmp_path, epsilon=0.2)
+    for ward in frame["query"].unique():
+        others = with_other_truths(frame, ward)
+        assert any(brief_of(other, tmp_path, epsilon=0.2) == brief for other in others), ward
+
+
+def test_the_review_tells_those_truths_apart(tmp_path):
+    frame = small_release(0)
+    other = next(with_other_truths(frame, 5))
+    assert brief_of(frame, tmp_path, "review") != brief_of(other, tmp_path, "review")
+
+
+def test_a_part_of_few_groups_gets_nothing_that_depends_on_its_truth(tmp_path):
+    def brief(error, **options):
+        noisy = np.array([1000] * 4 + [2000] * 20)
+        frame = pd.DataFrame({"noisy": noisy, "true": noisy + ([error] * 4 + [8, -8] * 10)})
+        frame["region"] = ["Isles"] * 4 + ["Coast"] * 20
+        runs = pd.concat([frame.assign(trial=trial, noisy=noisy + trial) for trial in range(5)])
+        return brief_of(runs, tmp_path, by="region", **options)
+
+    assert brief(3) == brief(-700)
+    assert brief(3, release={"truth": "public"}) != brief(-700, release={"truth": "public"})
 
 
 def test_many_tiny_dropped_groups_do_not_hide_a_large_one(tmp_path):
     def brief(hidden):
         true = [hidden, *[3] * 29, *[2000] * 40]
         frame = pd.DataFrame({"true": true, "noisy": [np.nan] * 30 + [2008, 1992] * 20})
-        options = {"scale": "sum", "audience": "plain", "formats": "html"}
-        with without_pictures():
-            return text_of(reporter.build(frame, tmp_path, **options).paths["html"])
+        return brief_of(frame, tmp_path)
 
-    assert "96 people too low" in brief(9)
-    assert "added up" not in brief(43_000)
+    assert brief(9000) == brief(43_000)
