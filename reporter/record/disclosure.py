@@ -260,7 +260,7 @@ def _lean(setting: Setting, *, has_missing: bool) -> PublicLean | None:
     share = setting.relative_bias if has_missing else None
     if share is None:
         lean = lean_of(setting, 1)
-        if lean is None or lean.strength not in ("biased", "slight"):
+        if lean is None or lean.strength == "none":
             return None
         share = lean.relative_bias or 0
         if share > 0 and has_missing:  # the missing groups may well outweigh it

@@ -111,8 +111,8 @@ def an_absolute_tolerance_makes_small_counts_dependable(build):
 
 
 def fractional_sizes(build):
-    brief = build(counts((20, 1.2, 0.02), (20, 2.5, 0.6), (20, 4, 0.02))).plain.brief
-    assert brief.headline.advice.spans[0].case == "fractional"
+    brief = build(counts((40, 1.4, 0.2), (40, 40, 30))).plain.brief
+    assert _spans(brief.headline.advice) == [(1, 2)]
 
 
 def a_weak_subgroup_is_excepted(build):
