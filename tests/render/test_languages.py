@@ -1,4 +1,4 @@
-"""The plain brief in other languages: whole, on two pages, or not at all."""
+"""The plain brief in other languages: on two pages at most, and in English where it must be."""
 
 import itertools
 import re
@@ -20,9 +20,9 @@ from reporter.language.catalogue import (
 )
 from reporter.language.grammar import label, listed
 from reporter.language.numbers import is_singular, number
-from reporter.language.spoken import speaking
+from reporter.language.spoken import ngettext, speaking
 from scripts.update_catalogues import needed
-from tests.makers import SAMPLES, one_setting, text_of
+from tests.makers import ROOT, SAMPLES, one_setting, text_of
 from tests.pdf import pdf_pages
 
 LANGUAGES = built_in()
@@ -127,7 +127,7 @@ def test_every_format_is_in_the_language_but_the_terminal_is_not(analysis, tmp_p
     assert '<html lang="de">' in paths["html"].read_text("utf-8")
     assert PdfReader(paths["pdf"]).trailer["/Root"]["/Lang"] == "de"
     assert word.core_properties.language == "de"
-    assert "should be dependable" in written.headline
+    assert written.headline == "As a rule of thumb, use counts of 30 or more."
 
 
 def test_numbers_lists_and_blanks():
@@ -153,8 +153,7 @@ def test_threads_keep_their_own_language(brief):
     with ThreadPoolExecutor(4) as pool:
         texts = list(pool.map(brief, languages, map(str, range(len(languages)))))
     assert texts == [brief(language) for language in languages]
-    # This number is a constant in the template, which Jinja would format only once.
-    assert "group of 100,000" in texts[0] and "Gruppe von 100.000" in brief("de")
+    assert "20,000 people" in texts[0] and "20.000 Personen" in texts[1]
 
 
 def test_one_file_adds_a_language(brief, tmp_path):
@@ -164,13 +163,15 @@ def test_one_file_adds_a_language(brief, tmp_path):
     assert "5 de março de 2026" in brief(None, config=tmp_path / "report.toml")
 
 
-def test_a_sentence_in_a_users_template_needs_a_translation(brief, tmp_path):
+def test_a_sentence_without_a_translation_is_english_and_is_named(analysis, brief, tmp_path):
     folder = tmp_path / "templates"
     (folder / "sections").mkdir(parents=True)
     (folder / "sections" / "plain_guide.html").write_text('<p>{{ _("Call us.") }}</p>')
-    with pytest.raises(InputError, match=r'no translation of msgid "Call us\.".*\.po file'):
-        brief("es", templates=folder, formats="all")
-    assert not (tmp_path / "out").exists()
+    options = {"audience": "plain", "formats": "md", "language": "es", "templates": folder}
+    written = reporter.write(analysis, tmp_path / "out", **options)
+    assert "Call us." in written.paths["md"].read_text("utf-8")
+    [notice] = written.notices
+    assert "in English: “Call us.”." in notice
     catalogue = users_catalogue(folder, "es", 'msgid "Call us."\nmsgstr "Llámenos."')
     text = brief(catalogue, templates=folder)
     assert "Llámenos." in text and "Informe de precisión" in text
@@ -179,7 +180,6 @@ def test_a_sentence_in_a_users_template_needs_a_translation(brief, tmp_path):
 @pytest.mark.parametrize(
     ("language", "entries", "message"),
     [
-        ("pt", "", "has no translation of msgid"),
         ("xx", "", "names no known language"),
         ("es", 'msgid "about %(people)s"\nmsgstr "unas %(gente)s"', "which the English has not"),
         ("es", 'msgid "about %(people)s"\nmsgstr "unas"', "lacks %"),
@@ -211,3 +211,81 @@ def test_what_is_not_covered_is_refused(brief, tmp_path, language, audience, rem
 
 def test_a_language_does_not_touch_the_analysis():
     assert "dependable" in repr(reporter.analyze(one_setting([2.5, 2.5]), language="es"))
+
+
+RELEASED = ROOT / "tests/released/0.2.0"
+
+
+def test_a_catalogue_of_an_earlier_release_builds_and_names_what_it_lacks(analysis, tmp_path):
+    options = {"audience": "plain", "formats": "md", "language": RELEASED / "catalogues/pt.po"}
+    written = reporter.write(analysis, tmp_path, **options)
+    assert "Working with the figures" in written.paths["md"].read_text("utf-8")
+    [notice] = written.notices
+    assert "pt.po" in notice and "“Working with the figures”" in notice
+    assert "Plain brief" not in notice
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_copies_of_the_released_templates_stay_translated(language, tmp_path):
+    options = {"audience": "plain", "formats": "md", "templates": RELEASED / "templates"}
+    written = reporter.build(RELEASED / "whole/report.json", tmp_path, language=language, **options)
+    assert written.notices == ()
+
+
+def test_swiss_numbers_keep_every_separator():
+    with speaking(load_language("de-CH")):
+        assert [number(value) for value in (8_800_000, 10_000, 1.5)] == [
+            "8’800’000",
+            "10’000",
+            "1.5",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("items", "last", "text"),
+    [
+        (["Murcia", "Ibiza"], "and", "Murcia e Ibiza"),
+        (["Madres", "«Hijos»"], "and", "Madres e «Hijos»"),
+        (["agua", "hielo"], "and", "agua y hielo"),
+        (["Lugo", "Orense"], "or", "Lugo u Orense"),
+        (["7", "8"], "or", "7 u 8"),
+        (["10", "11.000"], "or", "10 u 11.000"),
+        (["10", "110"], "or", "10 o 110"),
+    ],
+)
+def test_a_spanish_conjunction_goes_by_the_next_sound(items, last, text):
+    with speaking(load_language("es")):
+        assert listed(items, last=last) == text
+
+
+@pytest.mark.parametrize(
+    ("header", "tag"),
+    [("sr@latin", "sr-Latn"), ("sr_RS@latin", "sr-Latn-RS"), ("de_DE@euro", "de-DE")],
+)
+def test_a_modifier_gives_a_valid_tag(tmp_path, header, tag):
+    assert load_language(str(users_catalogue(tmp_path, header))).tag == tag
+
+
+def test_blank_dates_are_read(tmp_path):
+    path = users_catalogue(tmp_path, r"de\nPOT-Creation-Date: \nPO-Revision-Date: ")
+    assert load_language(str(path)).tag == "de"
+
+
+def test_a_users_plural_rule_holds_for_their_entries_alone(tmp_path):
+    header = r"de\nPlural-Forms: nplurals=3; plural=n == 1 ? 0 : n == 2 ? 1 : 2;"
+    forms = "".join(f'msgstr[{place}] "{form}"\n' for place, form in enumerate("abc"))
+    path = users_catalogue(tmp_path, header, f'msgid "day"\nmsgid_plural "days"\n{forms}')
+    with speaking(load_language(str(path))):
+        assert [ngettext("day", "days", count) for count in (1, 2, 3)] == ["a", "b", "c"]
+        assert listed("abcde", 3) == "a, b und 3 weitere"
+
+
+def test_labels_rename_the_units_of_a_stored_report(tmp_path):
+    stored = RELEASED / "single/report.json"
+    labels = {"residents": "Einwohner", "level": {"ward": "Bezirke", "wart": "?"}, "levle": "?"}
+    options = {"audience": "plain", "formats": "md", "language": "de", "labels": labels}
+    written = reporter.build(stored, tmp_path, **options)
+    text = written.paths["md"].read_text("utf-8")
+    assert "wie viele Einwohner" in text and "Bezirke" in text
+    [notice] = written.notices
+    assert "renames “level.wart” and “levle”, but" in notice

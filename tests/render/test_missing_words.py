@@ -10,6 +10,7 @@ from jinja2 import nodes
 
 import reporter
 from reporter.analysis.findings.warnings import KINDS, WarningKind
+from reporter.errors import InputError
 from reporter.narrative import views
 from reporter.narrative.explain import explain_view
 from reporter.render import jinja_environment, templates
@@ -144,8 +145,9 @@ def test_a_warning_that_lacks_a_macro_stops_the_build(
     analysis, later_release, new_warning, missing, tmp_path
 ):
     add_macros(later_release, [NEW_WORDS[piece] for piece in NEW_WORDS if piece != missing])
-    with pytest.raises(NoWordsError, match=f"skew_{missing}"):
-        written(analysis, tmp_path, "plain")
+    folder = users_copy("0.2.0", "sections/plain_summary.html", tmp_path)  # it prints warnings
+    with pytest.raises((NoWordsError, InputError), match=f"skew_{missing}"):
+        written(analysis, tmp_path, "plain", templates=folder)
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -158,6 +160,7 @@ def test_a_users_copy_words_the_warnings_that_it_knows_and_not_a_new_one(
     review = written(analysis, tmp_path, "review", templates=folder)
     assert "Errors are skewed. They have a long tail. What to do: Trim it." in review
     assert "Few runs, which may skew it." in review
+    users_copy("0.2.0", "sections/plain_summary.html", tmp_path)
     assert "Some counts are lopsided." in written(analysis, tmp_path, "plain", templates=folder)
 
 

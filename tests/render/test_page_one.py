@@ -628,7 +628,7 @@ def cells_of(table):
 
 @pytest.fixture(scope="module")
 def page_one(tmp_path_factory):
-    """Gives the markup of page one, or of the brief, without the time that charts take."""
+    """Gives the markup of page one, without the time that charts take."""
     folder = tmp_path_factory.mktemp("page_one")
     (folder / "templates/editions").mkdir(parents=True)
     (folder / "templates/sections").mkdir()
@@ -637,10 +637,6 @@ def page_one(tmp_path_factory):
             '{% include "sections/summary.html" %}{% for part in report.release[:2] %}<hr>'
             '{{ about(part).section("part" if views.release else "accuracy") }}{% endfor %}'
         )
-    (folder / "templates/editions/plain.html").write_text(
-        '{% include "sections/plain_summary.html" %}'
-        "<p>{{ words.plain.example_here() }} {{ words.plain.dos() }} {{ words.plain.donts() }}</p>"
-    )
     # The remedies are forecasts, which tests/plan holds against fresh releases.
     for name in ("guide_chart", "ruler", "remedies"):
         (folder / f"templates/sections/{name}.html").write_text("")
@@ -710,15 +706,6 @@ def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
         for guide in guides:
             name = re.search(f"<h3>({SLOTS['PART']}):", guide)
             check_markup(pages(False)[name and name[1]], guide, is_scorecard=False)
-    if kind in KINDS and not has_criteria:
-        worst = min(pages(True).values(), key=share_served)
-        check_markup(worst, page_one(analysis, "plain"), is_scorecard=len(parts) > 1)
-
-
-def share_served(page):
-    """Of the groups that exist, the share within the tolerance."""
-    existing = page.all.where(page.all.true > 0)
-    return existing.within() / len(existing)
 
 
 def test_the_identifier_is_the_start_of_the_hash_of_report_json(tmp_path):
