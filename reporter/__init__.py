@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from reporter.api.analyzing import Analysis, analyze
     from reporter.api.annotating import Annotated, annotate
     from reporter.api.arithmetic import scaled_error
+    from reporter.api.looking_up import lookup
     from reporter.api.writing import Written, build, write
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "analyze",
     "annotate",
     "build",
+    "lookup",
     "scaled_error",
     "write",
 ]
@@ -40,6 +42,7 @@ _MODULES = {
     "Annotated": "annotating",
     "annotate": "annotating",
     "scaled_error": "arithmetic",
+    "lookup": "looking_up",
     "Written": "writing",
     "build": "writing",
     "write": "writing",

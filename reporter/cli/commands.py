@@ -56,7 +56,7 @@ def app() -> None:
     "--format",
     "formats",
     metavar="LIST",
-    help="Any of html,pdf,json,csv,md,docx,figures.  [default: all but the last two]",
+    help="Any of html,pdf,json,csv,md,docx,figures,lookup.  [default: the first five]",
 )
 @click.option(
     "--language", metavar="en|es|fr|de|FILE.po", help="The plain brief's language.  [default: en]"
@@ -230,47 +230,51 @@ def annotate(release: tuple[str, ...], quiet: bool, **options: Any) -> None:
 @app.command()
 @click.option("--error", metavar="X", help="The absolute error of a count.")
 @click.option("--scale", metavar="N", help="Records in the dataset.")
-@click.option("--answer", metavar="X", help="A count to judge.")
-@click.option("--report", metavar="REPORT", help="A report.json or PDF to look the count up in.")
+@repeated_flag("answer", "X", "A count to judge.")
+@click.option(
+    "--compare", nargs=2, multiple=True, metavar="A B", help="Two counts to tell apart. Repeatable."
+)
+@repeated_flag("total", "A+B+...", "Counts to add up.")
+@repeated_flag("group", "N", "For sums, means and shares: the count of each value's group.")
+@click.option("--report", metavar="REPORT", help="A guide.json, report.json or PDF to look in.")
 @click.option("--table", metavar="NAME", help="The table of the report that it stands in.")
 @repeated_flag("focus", "FIELD=VALUE", "Its setting in the report, as in epsilon=0.5.")
 def explain(
     error: str | None,
     scale: str | None,
-    answer: str | None,
+    answer: list[str] | None,
+    compare: tuple[tuple[str, str], ...],
+    total: list[str] | None,
+    group: list[str] | None,
     report: str | None,
     table: str | None,
     focus: dict[str, str] | None,
 ) -> None:
-    """Say in plain words what one error, or one published count, means.
+    """Say what published counts could really be, or what one error means.
 
     \b
+    reporter explain --report guide.json --answer 420
+    reporter explain --report guide.json --compare 431 420
+    reporter explain --report guide.json --total 420+431+77
     reporter explain --error 100 --scale 1000
-    reporter explain --report report.json --answer 420
     """
+    needs_report = compare or total or group or table or focus
     if report is not None and error is None and scale is None:
-        _explain_count(report, answer, table, focus or {})
-    elif report is None and error is not None and scale is not None and not (table or focus):
-        _explain_error(error, scale, answer)
+        from reporter.api.explaining import explain_published, questions_of
+
+        questions = questions_of(answer or (), compare, total or (), group or ())
+        say(explain_published(report, questions, table, focus or {}))
+    elif report is None and error is not None and scale is not None and not needs_report:
+        counts: list[str | None] = [*answer] if answer else [None]
+        say("\n\n".join(_explain_error(error, scale, count).strip() for count in counts))
     else:
         raise InputError(
             "Give --error and --scale, or else --report and --answer. "
-            "--table and --focus go with --report."
+            "--compare, --total, --group, --table and --focus go with --report."
         )
 
 
-def _explain_count(
-    report: str, answer: str | None, table: str | None, focus: dict[str, str]
-) -> None:
-    from reporter.api.explaining import explain_count
-
-    count = parse_flag_number(answer)
-    if count is None or not math.isfinite(count):
-        raise InputError("--report needs a published count to look up, as in --answer 420.")
-    say(explain_count(report, count, table, focus))
-
-
-def _explain_error(error: str, scale: str, answer: str | None) -> None:
+def _explain_error(error: str, scale: str, answer: str | None) -> str:
     from reporter.narrative.explain import explain_view
     from reporter.render.templates import Templates
 
@@ -285,7 +289,7 @@ def _explain_error(error: str, scale: str, answer: str | None) -> None:
         raise InputError(f"--answer is {answer}. Give a count from 0 to the scale, {scale}.")
     given = {"error": size, "scale": int(records), "answer": count}
     view = explain_view(size, int(records), count)
-    say(Templates({}).fill("terminal/explain.text", view=view, **given))
+    return Templates({}).fill("terminal/explain.text", view=view, **given)
 
 
 def _analyze(

@@ -283,7 +283,7 @@ def test_explain_says_the_same_in_words(report):
         assert call("explain", "--report", report, *arguments).returncode == 2
 
 
-def test_explain_asks_which_setting(two_budgets):
+def test_explain_goes_by_the_focus_unless_told(two_budgets):
     asked = ("explain", "--report", two_budgets, "--answer", 1200)
-    assert "--focus epsilon=0.5" in call(*asked).stderr
-    assert "60" in numbers_in(call(*asked, "--focus", "epsilon=0.5").stdout)
+    assert "60" in numbers_in(call(*asked).stdout)
+    assert "30" in numbers_in(call(*asked, "--focus", "epsilon=1").stdout)
