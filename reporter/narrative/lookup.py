@@ -68,7 +68,6 @@ def table_notes(table: PublicTable) -> list[SentenceCase]:
     applies: dict[SentenceCase, bool] = {
         "fault": table.fault is not None,
         "fail": table.verdict == "fail",
-        "weak": bool(table.weak_subgroups),
         "per_cent": table.kind == "share",
     }
     return [case for case in applies if applies[case]]
@@ -227,7 +226,7 @@ def _numbers(values: Any) -> list[float]:
             raise InputError(f"{value!r} is not a number. Give published values, as in 420.")
         if value != value:
             raise InputError("A value is missing (NaN). Leave out rows that were not published.")
-        if not -LARGEST_VALUE <= float(value) <= LARGEST_VALUE:
+        if value < -LARGEST_VALUE or value > LARGEST_VALUE:
             raise InputError(f"{value} is too large. Give values of up to 15 digits.")
         numbers.append(float(value))
     if not numbers:
