@@ -84,7 +84,7 @@ def explain_published(
         ground = "public_truth" if source.release.truth_is_public else "unprotected"
     return Templates({}).fill(
         "terminal/explain_published.text",
-        name=lookup.name,
+        table_name=lookup.name,
         answers=answers,
         notes=notes,
         ground=ground,

@@ -220,15 +220,18 @@ def _text(number: float) -> str:
 def _numbers(values: Any) -> list[float]:
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise InputError(f"{values!r} is not a list of numbers. Give one, as in [420, 431].")
-    numbers = []
-    for value in values:
-        if isinstance(value, bool) or not isinstance(value, Real | Decimal):
-            raise InputError(f"{value!r} is not a number. Give published values, as in 420.")
-        if value != value:
-            raise InputError("A value is missing (NaN). Leave out rows that were not published.")
-        if value < -LARGEST_VALUE or value > LARGEST_VALUE:
-            raise InputError(f"{value} is too large. Give values of up to 15 digits.")
-        numbers.append(float(value))
+    numbers = [_number(value) for value in values]
     if not numbers:
         raise InputError("There are no values. Give at least one, as in [420, 431].")
     return numbers
+
+
+def _number(value: Any) -> float:
+    is_number = isinstance(value, Real | Decimal) and not isinstance(value, bool)
+    if not is_number:
+        raise InputError(f"{value!r} is not a number. Give published values, as in 420.")
+    if value != value:
+        raise InputError("A value is missing (NaN). Leave out rows that were not published.")
+    if abs(value) > LARGEST_VALUE:
+        raise InputError(f"{value} is too large. Give values of up to 15 digits.")
+    return float(value)

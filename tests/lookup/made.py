@@ -20,12 +20,12 @@ def analysis(frame, **options):
 
 def plain():
     """Plain noise with a margin of 20 from 300 to 699. Other sizes were not tested."""
-    return analysis(rows({350: 20, 550: 20}))
+    return analysis(rows({351: 20, 551: 20}))
 
 
 def bounded():
     """Every count is published 6% too low: the margins are 30 near 400 and 300 near 4,000."""
-    true = np.repeat([400, 4000], 40)
+    true = np.repeat([400, 4000], 500)
     return analysis(pd.DataFrame({"true": true, "noisy": true * 0.94}))
 
 

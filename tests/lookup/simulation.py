@@ -88,7 +88,11 @@ def measure(name):
 if __name__ == "__main__":
     for name in MECHANISMS:
         figures = measure(name)
-        for label, place, style in (("answered", 0, ".0%"), ("cover", 1, ".0%"), ("width", 2, ".1f")):
+        for label, place, style in (
+            ("answered", 0, ".0%"),
+            ("cover", 1, ".0%"),
+            ("width", 2, ".1f"),
+        ):
             cells = [
                 " / ".join(
                     format(figures[question, pool][place], style).rstrip("%")
