@@ -37,6 +37,11 @@ class CauseView:
         return pattern is not None and (pattern.larger_error or 0) > (pattern.smaller_error or 0)
 
     @property
+    def bias(self) -> float:
+        """By how much larger answers were seen to lean, in either direction."""
+        return abs(self.pattern.larger_bias or 0) if self.pattern else 0
+
+    @property
     def runs_low(self) -> bool:
         """Whether larger answers were seen to be too low on average."""
         return self.pattern is not None and (self.pattern.larger_bias or 0) < 0
