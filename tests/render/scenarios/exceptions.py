@@ -53,3 +53,9 @@ def one_kind_of_place_does_worse_on_a_sum(build):
     names = {"query": "place", "true_answer": "true_cost", "noisy_answer": "noisy_cost"}
     views = build(frame.rename(columns=names), measure={"cost": "sum"}).audit
     assert [weak.value for weak in views.headline.exceptions] == ["gym"]
+
+
+def either_tolerance_suffices(build):
+    built = build(counts((40, 12, 4), (40, 120, 8), (40, 1200, 90)), absolute_tolerance=5)
+    assert built.audit.headline.case == "all"
+    assert "within 10% or 5 people" in built.text
