@@ -168,11 +168,11 @@ def test_warnings(frame, expected):
     assert codes(report_of(frame)) == expected
 
 
-def test_one_release_joined_to_its_truth_may_be_biased():
+def test_a_shift_of_every_joined_count_is_not_put_down_to_chance():
     truth = pd.DataFrame({"group": [f"g{t}" for t in TRUE], "count": TRUE})
     report = report_of(truth.assign(count=truth["count"] - 30), truth=truth, scale="sum")
     assert codes(report)[0] == "bias"
-    assert warning_view(report, report.warnings[0]).is_tentative
+    assert not warning_view(report, report.warnings[0]).is_tentative
 
 
 def test_a_warning_quotes_its_worst_setting_though_it_is_not_the_focus():
