@@ -174,3 +174,16 @@ def many_parts_list_the_worst(build):
     brief = build(frame, by="region").plain.brief
     assert brief.overview.shown[-1].public.by == {"region": "Z"}
     assert (brief.overview.more, brief.guides.more) == (42 - 8, 42 - 40)
+
+
+def plain_noise_cancels_when_counts_are_added(build):
+    brief = build(counts((40, 5, 9), (60, 400, 9))).plain.brief
+    assert _cases(brief.tips)[:2] == ["add_up", "negatives"]
+
+
+def a_ranking_that_is_mostly_right(build):
+    truth = pd.DataFrame({"area": range(20), "count": range(1000, 3000, 100)})
+    release = truth.assign(count=truth["count"] + 3)
+    release.loc[15, "count"] = 2350  # the fifth largest falls behind the sixth
+    built = build(release, truth=truth, scale="sum", rankings=[{"name": "Largest", "top": 5}])
+    assert [ranking.use for ranking in built.plain.brief.public.tables[0].rankings] == ["rough"]

@@ -189,7 +189,7 @@ def the_users_own_unit_and_example(build):
     built = build(counts(*SOUND), unit="visits", example=example, show_queries=True)
     assert built.audit.example.rows[-1].count == 0.3 * 10**6
     assert built.plain.brief.example.small_count == 0.3 * 1000
-    assert "Who came twice?" in built.plain_text
+    assert "Who came twice?" in built.text
     assert "30% of visits" in built.text
     assert "people" not in built.text
     assert "Confidential" in built.text
