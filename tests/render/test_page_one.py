@@ -509,8 +509,7 @@ def rating_of(answers):
 class Page:
     """The rows of one part of a release, against which a page's sentences are checked."""
 
-    def __init__(self, frame, is_public=False):
-        self.is_public = is_public
+    def __init__(self, frame):
         self.frame, self.all = frame, answers_in(frame)
         self.errors = frame["noisy_answer"] - frame["true_answer"]
         self.trials, self.scale = frame["trial"].nunique(), frame["scale"].iloc[0]
@@ -532,14 +531,12 @@ class Page:
 
     def bar(self):
         """How many answers the bar stands for: those other than 0, and the missing groups."""
-        if self.is_public:
-            return len(self.all.published())
         dropped = np.isnan(self.all.noisy) & (self.all.true > 0)
         return len(self.rated(self.all.published())) + dropped.sum()
 
     def rated(self, answers):
         """Those of some answers that the guide's rows hold. Zeros have a line of their own."""
-        return answers if self.is_public else answers.where(answers.noisy != 0)
+        return answers.where(answers.noisy != 0)
 
     def check_use_row(self, rating, sizes, share):
         """Checks a row of page one's table of a lone table's uses."""
@@ -692,8 +689,8 @@ def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
     analysis = reporter.analyze(frame, criteria=[CLOSE] if has_criteria else [], **options)
     parts = parts_of(frame)
 
-    def pages(is_public):
-        beside = {name: Page(rows, is_public) for name, rows in parts.items()}
+    def pages():
+        beside = {name: Page(rows) for name, rows in parts.items()}
         for page in beside.values():
             page.beside = beside
         return beside
@@ -702,10 +699,10 @@ def test_every_number_on_page_one_is_true_of_the_rows(page_one, kind, seed):
         first, *guides = page_one(analysis, edition).split("<hr>")
         assert len(guides) == min(len(parts), 2)
         focus = re.search(f"Scaled error for ({SLOTS['PART']})", first)
-        check_first_page(pages(False)[focus and focus[1]], first)
+        check_first_page(pages()[focus and focus[1]], first)
         for guide in guides:
             name = re.search(f"<h3>({SLOTS['PART']}):", guide)
-            check_markup(pages(False)[name and name[1]], guide, is_scorecard=False)
+            check_markup(pages()[name and name[1]], guide)
 
 
 def test_the_identifier_is_the_start_of_the_hash_of_report_json(tmp_path):
@@ -727,11 +724,9 @@ def check_first_page(page, markup):
     check_sentences(page, markup)
 
 
-def check_markup(page, markup, is_scorecard):
-    """Checks every table row and sentence in the markup of a guide or of the brief."""
+def check_markup(page, markup):
+    """Checks every table row and sentence in the markup of a guide."""
     tables = re.findall(r"<table.*?</table>", markup, re.S)
-    for name, *cells in cells_of(tables.pop(0)) if is_scorecard else ():
-        check_part(page.beside[name], *cells)
     for row in cells_of("".join(tables)):
         page.check_row(*row)
     check_sentences(page, markup)
@@ -751,19 +746,3 @@ def check_sentences(page, markup):
                 page.beside[name].check_sentence(rest)
             else:
                 page.check_sentence(sentence)
-
-
-def check_part(part, *cells):
-    """The scorecard's row, which in the brief has the sizes of each rating instead."""
-    if re.search(RANGE, "".join(cells[1:])) and cells[-1]:
-        error, dependable, rough, _ = cells
-        assert all(part.all.published(*sizes).meets() for sizes in ranges(dependable))
-        assert all(part.all.published(*sizes).meets(0.3) for sizes in ranges(rough))
-    else:
-        counts, error, dependable, _ = cells
-        assert value(counts) == part.frame["query"].nunique()
-        size = re.fullmatch(f"From ({NUMBER}) up", dependable)
-        if size:
-            assert_dependable(part, value(size[1]))
-        assert part.all.meets() or dependable != "Every size tested"
-    assert_rounds_to(error.split()[0], np.abs(part.all.errors).mean())
