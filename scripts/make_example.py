@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import reporter
+from reporter.record.guide_file import guide_schema
 from reporter.record.storage import json_schema
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -28,8 +29,11 @@ def main() -> None:
     folder = ROOT / "output" / "example" / "release"
     written = reporter.write(release, folder, audience="review", formats="pdf,md", date=DATE)
     first_page(written.paths["pdf"], pictures / "release")
-    schema = json.dumps(json_schema(), indent=1, ensure_ascii=False)
-    (ROOT / "docs" / "report.schema.json").write_text(schema + "\n", "utf-8")
+    folder = ROOT / "output" / "example" / "lookup"
+    reporter.write(release, folder, audience="plain", formats="lookup", date=DATE)
+    for name, schema in (("report", json_schema()), ("guide", guide_schema())):
+        text = json.dumps(schema, indent=1, ensure_ascii=False)
+        (ROOT / "docs" / f"{name}.schema.json").write_text(text + "\n", "utf-8")
 
 
 if __name__ == "__main__":

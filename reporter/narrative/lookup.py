@@ -68,6 +68,7 @@ def table_notes(table: PublicTable) -> list[SentenceCase]:
     applies: dict[SentenceCase, bool] = {
         "fault": table.fault is not None,
         "fail": table.verdict == "fail",
+        "weak": bool(table.weak_subgroups),
         "per_cent": table.kind == "share",
     }
     return [case for case in applies if applies[case]]

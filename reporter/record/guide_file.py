@@ -34,7 +34,7 @@ class PublicGuide:
     title: str
     date: datetime.date
     names: tuple[str, ...]  # of each table, as the brief has it; empty text where there is one
-    focus: int | None  # the place in the tables of the one that the publisher chose, if any
+    focus: int | None  # the place in the tables of the one to use unless told otherwise, if any
     release: Disclosure
 
 

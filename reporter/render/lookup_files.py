@@ -8,14 +8,16 @@ from typing import Any, get_args
 from babel.numbers import get_decimal_symbol, get_group_symbol
 from markupsafe import Markup
 
+from reporter.analysis.filters import field_named, has_value
 from reporter.language.numbers import per_hundred
 from reporter.language.spoken import spoken
 from reporter.narrative.brief_tables import table_view
 from reporter.narrative.labels import title_of
-from reporter.narrative.lookup import SentenceCase, chosen_table, table_notes
+from reporter.narrative.lookup import SentenceCase, table_notes
 from reporter.narrative.ranges import range_rule
 from reporter.record.disclosure import Disclosure, PublicTable, disclosure_of
 from reporter.record.guide_file import GUIDE_FORMAT, GUIDE_NAME, PublicGuide, guide_json
+from reporter.record.report import Report
 from reporter.render.edition import Edition
 from reporter.render.templates import Templates
 
@@ -49,10 +51,26 @@ def lookup_files(edition: Edition) -> dict[str, bytes]:
         title=title_of(report.options),
         date=report.date,
         names=tuple(say("brief", "name", table_view(table)) for table in release.tables),
-        focus=chosen_table(report, release),
+        focus=_declared_table(report, release),
         release=release,
     )
     return {PAGE_NAME: _page(guide, edition.templates).encode(), GUIDE_NAME: guide_json(guide)}
+
+
+def _declared_table(report: Report, release: Disclosure) -> int | None:
+    """The place of the one table that the declared focus means, taking published counts first.
+
+    The report's own focus will not do: which part fared worst is more than the brief tells.
+    """
+    tables = list(release.tables)
+    for name, value in report.options.focus.items():
+        field = field_named(name, report.settings, "focus")
+        tables = [
+            table for table in tables if has_value(report.settings[table.index], field, value)
+        ]
+    tables = [table for table in tables if not table.derived] or tables
+    tables = [table for table in tables if table.kind == "count"] or tables
+    return release.tables.index(tables[0]) if len(tables) == 1 else None
 
 
 def _page(guide: PublicGuide, templates: Templates) -> str:

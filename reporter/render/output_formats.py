@@ -6,9 +6,11 @@ from pathlib import Path, PurePosixPath
 from typing import get_args
 
 from reporter.config.options import Audience
+from reporter.record.guide_file import GUIDE_NAME
 from reporter.record.storage import JSON_NAME
 from reporter.render import figures
 from reporter.render.edition import Edition
+from reporter.render.lookup_files import PAGE_NAME, lookup_files
 
 Files = Mapping[str, bytes]  # contents by path in the report's folder, as in "figures/1.svg"
 
@@ -85,6 +87,13 @@ FORMATS = {
         needs_pages=True,
         on_request=True,
         earlier_files=figures.earlier_figures,
+    ),
+    "lookup": Format(
+        path=PAGE_NAME,
+        write=lookup_files,
+        globs=(PAGE_NAME, GUIDE_NAME),
+        audiences=("plain",),
+        on_request=True,
     ),
 }
 

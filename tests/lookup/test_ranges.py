@@ -33,7 +33,9 @@ def report(tmp_path_factory):
 def test_a_count_is_give_or_take_its_margin(plain):
     result = plain.count(420)
     assert (*ends(result), result.use) == (400, 440, "dependable")
-    assert result.sentence == "Published as 420, the real number is likely between 400 and 440."
+    assert result.sentence == (
+        "The published figure is 420. The real number is likely between 400 and 440."
+    )
 
 
 def test_independent_margins_combine_as_the_root_of_their_squares(plain):

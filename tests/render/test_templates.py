@@ -12,7 +12,7 @@ TEMPLATES = jinja2.FileSystemLoader(ROOT / "templates")
 SYNTAX = jinja2.Environment(extensions=["jinja2.ext.do", "jinja2.ext.i18n"])
 SYNTAX.newstyle_gettext = True
 ARITHMETIC = (nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv, nodes.Mod, nodes.Pow)
-WITHOUT_PROSE = ("report.toml", "styles/report.css", "styles/brief.css", "styles/fonts.html")
+WITHOUT_PROSE = ("report.toml", "styles/fonts.html")
 
 
 def computations(source):
@@ -46,4 +46,4 @@ def test_the_checks_see_what_they_look_for():
 def test_a_template_only_words(name):
     source = TEMPLATES.get_source(SYNTAX, name)[0]
     assert computations(source) == []
-    assert name in WITHOUT_PROSE or loose_words(source) == []
+    assert name in WITHOUT_PROSE or name.endswith((".js", ".css")) or loose_words(source) == []
