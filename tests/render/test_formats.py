@@ -72,7 +72,7 @@ def test_stale_files_are_named_and_kept(three_settings, two_settings, tmp_path):
     reporter.write(three_settings, tmp_path, formats="notes,lookup", title="Old")
     (tmp_path / "notes" / "mine.txt").write_text("not of any format")
     written = reporter.write(two_settings, tmp_path, formats="notes", title="New")
-    stale = ("notes/note-3.txt", "lookup.json", "lookup.html")
+    stale = ("lookup.json", "lookup.html", "notes/note-3.txt")
     assert written.left_over == tuple(tmp_path / name for name in stale)
     assert contents(tmp_path / "notes") == {
         "note-1.txt": b"New 1",
