@@ -15,6 +15,7 @@ from reporter.tallies.tables import TopOverlap
 
 MOST = 0.5  # a larger share is "most"
 NOTABLE_MISCOUNT = 0.02  # of the true total
+NOTABLE_ZEROS = 0.05  # of the groups; any noise puts a few small counts on 0
 MOST_RANKINGS = 2
 MOST_GAPS = 2
 
@@ -74,8 +75,8 @@ def cautions_of(report: Report, *, is_tight: bool) -> Cautions:
     return Cautions(
         warnings=tuple(warning for warning in warnings if warning.code not in told),
         rankings=_wrong_rankings(report),
-        missing=_worst_above_limit(published, lambda part: part.dropped_share),
-        false_zeros=_worst_above_limit(published, lambda part: part.false_zero_share),
+        missing=_worst_above(SHARE_LIMIT, published, lambda part: part.dropped_share),
+        false_zeros=_worst_above(NOTABLE_ZEROS, published, lambda part: part.false_zero_share),
         miscount=miscount,
         unchecked_parts=_unchecked_parts(report),
         unchecked_sizes=_unchecked_sizes(report),
@@ -96,11 +97,11 @@ def _wrong_rankings(report: Report) -> tuple[WrongRanking, ...]:
     return tuple(wrong[:MOST_RANKINGS])
 
 
-def _worst_above_limit(
-    parts: Sequence[Setting], share_of: Callable[[Setting], float | None]
+def _worst_above(
+    limit: float, parts: Sequence[Setting], share_of: Callable[[Setting], float | None]
 ) -> Shortfall | None:
     shares = [(part, share_of(part) or 0) for part in parts]
-    return _worst([(part, share) for part, share in shares if share > SHARE_LIMIT])
+    return _worst([(part, share) for part, share in shares if share > limit])
 
 
 def _miscount(parts: Sequence[Setting], tested: int) -> Shortfall | None:

@@ -336,7 +336,7 @@ def _(page, part, share):
 @claim("Another <N> dates are affected too")
 def _(page, others):
     """No date of these releases drops groups or leans, so this is said of false zeros."""
-    assert value(others) == sum(false_zero_share(part) > 0.01 for part in page.beside.values()) - 1
+    assert value(others) == sum(false_zero_share(part) > 0.05 for part in page.beside.values()) - 1
 
 
 def false_zero_share(page):

@@ -262,3 +262,16 @@ def test_other_formats_do_not_load_python_docx(tmp_path):
     build = f"reporter.build('sample_inputs/two_datasets.csv', {str(tmp_path)!r}, formats='html')"
     code = f"import reporter, sys; {build}; assert 'docx' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
+
+
+def test_a_column_is_widened_for_its_longest_word(converted):
+    cells = '<td style="width:4%">Inconclusive</td><td>A few short words</td>'
+    [table] = converted(f"<table><tr>{cells}</tr></table>").tables
+    narrow, wide = (cell.width.pt for cell in table.rows[0].cells)
+    assert narrow > 50  # the word is about that wide in Calibri of 9.5 points
+    assert narrow + wide == pytest.approx(498, abs=2)
+
+
+def test_folded_detail_is_open(converted):
+    document = converted("<details><summary>Detail</summary><p>The reason.</p></details>")
+    assert text_in(document.element.body) == "The reason."

@@ -1,5 +1,6 @@
 """Lays out an HTML table for Word: which cell is in which column, and how wide each is."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -9,6 +10,9 @@ from reporter.render.word.boxes import Box
 from reporter.render.word.css_values import SIDES
 
 _NARROWEST_COLUMN = 12  # points
+_CHARACTER_WIDTH = 0.54  # in ems; a little over the average of Calibri in bold
+_LONGEST_WORD = 30  # a longer one, such as a hash, is meant to be split
+_BREAKS = re.compile(r"[ \n]+")  # a no-break space joins words
 
 _FillCell = Callable[[Box, float], list[Block]]
 
@@ -97,7 +101,34 @@ def _column_widths(placed_rows: list[list[_PlacedCell]], room: float) -> list[fl
             asked[column] = asked[column] or placed.box.length("width", room) / placed.span
     share = max((room - sum(asked)) / max(asked.count(0), 1), _NARROWEST_COLUMN)
     widths = [width or share for width in asked]
-    return [width * room / sum(widths) for width in widths]
+    widths = [width * room / sum(widths) for width in widths]
+    return _widened(widths, _widths_of_words(placed_rows, columns))
+
+
+def _widths_of_words(placed_rows: list[list[_PlacedCell]], columns: int) -> list[float]:
+    """For each column, about the width that keeps its longest word on one line."""
+    needed = [0.0] * columns
+    for placed in chain.from_iterable(placed_rows):
+        box = placed.box
+        lengths = [len(word) for word in _BREAKS.split(box.text) if len(word) <= _LONGEST_WORD]
+        if placed.span == 1 and lengths:
+            padding = box.length("padding-left") + box.length("padding-right")
+            width = max(lengths) * _CHARACTER_WIDTH * box.font_size + padding
+            needed[placed.column] = max(needed[placed.column], width)
+    return needed
+
+
+def _widened(widths: list[float], needed: list[float]) -> list[float]:
+    """Gives narrow columns what they need, as far as the others can spare it."""
+    lacking = [max(need - width, 0) for width, need in zip(widths, needed, strict=True)]
+    spare = [max(width - need, 0) for width, need in zip(widths, needed, strict=True)]
+    moved = min(sum(lacking), sum(spare))
+    if not moved:
+        return widths
+    return [
+        width + moved * (lack / sum(lacking) - extra / sum(spare))
+        for width, lack, extra in zip(widths, lacking, spare, strict=True)
+    ]
 
 
 def _cell(
