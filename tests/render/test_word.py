@@ -79,6 +79,8 @@ def pictures(document):
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_it_has_the_words_of_the_html_and_no_others(editions, edition):
     page = editions[edition]["html"].read_text("utf-8").partition("<body")[2]
+    # The menu, and the handles that unfold detail, are for screens only.
+    page = re.sub(r'<nav class="menu".*?</nav>|<summary>.*?</summary>', "", page, flags=re.S)
     expected = html.unescape(re.sub("<[^>]*>", "", f"<{page}"))
     document = docx.Document(editions[edition]["docx"])
     found = re.sub(f"[{DRAWN}]", "", text_in(document.element))
