@@ -155,3 +155,17 @@ def test_a_finer_truth_is_not_added_up_with_its_margins():
     assert 't.csv: the rows with "Total" in "age" add up' in refusal("r.csv", **options)
     write("t.csv", f"sex,age,count {CELLS}".replace(" ", "\n"))
     assert errors(read("r.csv", **options)) == [[2]]
+
+
+def test_trials_with_underscores_are_no_numbers_with_gaps(spark):
+    def warnings(*trials):
+        rows = "".join(f"{trial},a,100,{101 + n}\n" for n, trial in enumerate(trials))
+        report = read(write("r.csv", f"trial,k,true,noisy\n{rows}"), scale=1000, spark=spark)
+        return {warning.code for warning in report.warnings}
+
+    assert warnings("1_1", "1_2", "1_4") == warnings("x", "y", "z") != warnings(11, 12, 14)
+
+
+def test_a_cell_with_an_underscore_does_not_add_up_to_a_total():
+    text = "k,true,noisy\na,1_4,14\nb,6,6\nTotal,20,20\n"
+    assert '"1_4"' in refusal(write("r.csv", text), scale=100)

@@ -25,7 +25,7 @@ from reporter.ingest.reduce.rows.locate import place_of
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.settings import check_setting_count, setting_keys, uneven_trials
 from reporter.ingest.reduce.sums.aggregate import grains_for
-from reporter.ingest.reduce.sums.merge import TRIAL_NUMBER, blank_table
+from reporter.ingest.reduce.sums.merge import blank_table, trial_number
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.vocabulary.roles import ERROR_FIGURES, MEAN_ERRORS
 from reporter.tallies.declared import TRIALS
@@ -76,7 +76,7 @@ def reduce_errors(groups: list[ScanGroup], table_name: str | None, job: Job) -> 
 def _fetch_settings(scan: NormalizedScan, stored: str) -> list[SettingRows]:
     """All rows by setting, in an order that does not depend on that of the input."""
     names = [*scan.names, "source", "setting"]
-    order = ", ".join(["setting", f"{TRIAL_NUMBER} NULLS LAST", *ERROR_FIGURES])
+    order = ", ".join(["setting", f"{trial_number(scan.job.engine)} NULLS LAST", *ERROR_FIGURES])
     fetched = scan.job.engine.rows(f"SELECT {', '.join(names)} FROM {stored} ORDER BY {order}")
     all_rows = [dict(zip(names, row, strict=True)) for row in fetched]
     places = place_marks(scan)

@@ -8,7 +8,7 @@ from reporter.ingest import limits
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.reduce.rows.locate import find_rows
 from reporter.ingest.reduce.rows.scan import NormalizedScan, subgroup_columns
-from reporter.ingest.reduce.sums.merge import TRIAL_NUMBER
+from reporter.ingest.reduce.sums.merge import trial_number
 from reporter.ingest.vocabulary.roles import BUDGETS
 from reporter.ingest.wording import quoted
 from reporter.tallies.tables import Flags, Quantity, SettingKey
@@ -116,6 +116,7 @@ def uneven_trials(scan: NormalizedScan, trials: str) -> Flags:
     differ = "min(answers) < max(answers) OR min(hashes) < max(hashes)"
     arrays = scan.job.engine.arrays(
         f"""SELECT coalesce({differ} OR {has_gaps}, FALSE) AS uneven
-        FROM (SELECT *, {TRIAL_NUMBER} AS number FROM {trials}) GROUP BY setting ORDER BY setting"""
+        FROM (SELECT *, {trial_number(scan.job.engine)} AS number FROM {trials})
+        GROUP BY setting ORDER BY setting"""
     )
     return arrays["uneven"]

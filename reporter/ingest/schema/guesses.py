@@ -9,6 +9,7 @@ from itertools import combinations
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import find_loosely, is_numeric, stored_columns
 from reporter.ingest.table import Column, Table
+from reporter.ingest.vocabulary.numerals import plain_float
 from reporter.ingest.vocabulary.roles import (
     ANSWERS,
     MEAN_ERRORS,
@@ -169,7 +170,7 @@ def _number_pairs(table: Table, first: Column, second: Column) -> list[tuple[flo
     pairs = []
     for row in table.sample:
         with suppress(ValueError):
-            pairs.append((float(row[first.index or 0]), float(row[second.index or 0])))
+            pairs.append((plain_float(row[first.index or 0]), plain_float(row[second.index or 0])))
     return pairs
 
 

@@ -7,6 +7,7 @@ from reporter.errors import InputError
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.table import SAMPLE_ROWS, Column, CsvFile, Table
 from reporter.ingest.vocabulary.labels import POOLED
+from reporter.ingest.vocabulary.numerals import plain_float
 from reporter.ingest.wording import quoted
 
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
@@ -56,7 +57,7 @@ def _could_end_in_sum(table: Table, column: Column, decimal: str) -> bool:
     thousands = "," if decimal == "." else "."
     cells = [row[column.index or 0].replace(thousands, "") for row in table.sample]
     try:
-        *rest, last = [float(cell.replace(",", ".") or 0) for cell in cells]
+        *rest, last = [plain_float(cell.replace(",", ".") or "0") for cell in cells]
     except ValueError:
         return False
     return not cells[-1] or math.isclose(last, sum(rest), rel_tol=1e-6)

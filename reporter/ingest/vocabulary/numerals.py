@@ -27,6 +27,13 @@ def is_number(text: str) -> bool:
     return bool(_ANY_NUMBER.match(text))
 
 
+def plain_float(text: str) -> float:
+    """Read a number as float() does, but raise ValueError for 1_4, which it would take for 14."""
+    if "_" in text:
+        raise ValueError(f"not a number: {text!r}")
+    return float(text)
+
+
 def mark_shown_by(text: str) -> str | None:
     """Return the decimal mark that a number must have, or None if both or neither would fit."""
     marks = [mark for mark, pattern in WITH_MARK.items() if re.match(pattern, text)]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from reporter.ingest.engines.engine import same
 from reporter.ingest.reduce.rows.scan import NormalizedScan
-from reporter.ingest.reduce.sums.merge import TRIAL_RANK
+from reporter.ingest.reduce.sums.merge import trial_rank
 from reporter.ingest.schema.places import PLACES, places_of
 from reporter.tallies.tables import Columns
 
@@ -69,7 +69,7 @@ def marked_trials(
     rows = f"({scan.sql()})" if scan.carried else by_trial
     ranges = scan.job.engine.rows(
         f"""SELECT setting, nth, {lowest}, {highest}
-        FROM (SELECT *, {TRIAL_RANK} AS nth FROM {trials_table}) t
+        FROM (SELECT *, {trial_rank(scan.job.engine)} AS nth FROM {trials_table}) t
         JOIN {rows} r ON {same("t", "r", [*scan.fields, "trial"])}
         WHERE source >= 0 GROUP BY setting, nth ORDER BY setting, nth"""
     )

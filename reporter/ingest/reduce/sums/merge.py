@@ -11,11 +11,6 @@ from reporter.ingest.reduce.sums.exact import BAND_BITS, BITS, from_parts
 from reporter.tallies.declared import FOLDS, Grain, Tally, column_of, tallies_of
 from reporter.tallies.tables import Columns, Integers
 
-# SQL for a trial's label as a number, if it is one, and for its place among all trials.
-TRIAL_NUMBER = "TRY_CAST(trial AS DOUBLE)"
-_TRIAL_ORDER = f"{TRIAL_NUMBER} NULLS LAST, trial NULLS LAST"
-TRIAL_RANK = f"dense_rank() OVER (ORDER BY {_TRIAL_ORDER})"
-
 _HASH_MODULUS = 2**55  # so that all bands together stay within 64 bits
 _POWER_OF_ERROR = {"error": 1, "square": 2}  # for the tallies that are summed band by band
 
@@ -42,6 +37,20 @@ def merge_sums(engine: Engine, grain: Grain, sums: str) -> Columns:
     return table
 
 
+def trial_number(engine: Engine) -> str:
+    """SQL for a trial's label as a number, or null if it is none."""
+    return engine.plain_number("CAST(trial AS STRING)")
+
+
+def trial_rank(engine: Engine) -> str:
+    """SQL for a trial's place among all trials."""
+    return f"dense_rank() OVER (ORDER BY {_trial_order(engine)})"
+
+
+def _trial_order(engine: Engine) -> str:
+    return f"{trial_number(engine)} NULLS LAST, trial NULLS LAST"
+
+
 def blank_table(grain: Grain, rows: int = 0) -> Columns:
     """A table with the grain's columns, and so many rows of zeros."""
     names = ["setting", *grain.keys, *(tally.name for tally in tallies_of(grain))]
@@ -58,12 +67,12 @@ def _read_sums(engine: Engine, grain: Grain, sums: str) -> tuple[Columns, Column
     is_grouped = any(tally.merge not in ("count", "largest") for tally in tallies)
 
     if "fold" in keys:
-        place = f"dense_rank() OVER (PARTITION BY setting ORDER BY {_TRIAL_ORDER})"
+        place = f"dense_rank() OVER (PARTITION BY setting ORDER BY {_trial_order(engine)})"
         sums = f"(SELECT *, {place} % {FOLDS} AS fold FROM {sums})"
 
     columns = []
     for key in keys:
-        integer = TRIAL_RANK if key == "trial" else f"CAST({key} AS INTEGER)"
+        integer = trial_rank(engine) if key == "trial" else f"CAST({key} AS INTEGER)"
         columns.append(f"{integer} AS key_{key}")
     for tally in tallies:
         columns.append(f"{_tally_sql(engine, tally, is_grouped)} AS all_{tally.name}")
