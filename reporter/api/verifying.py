@@ -17,6 +17,7 @@ from reporter.record.report import Report, compose
 from reporter.record.storage import load_stored
 from reporter.record.verify import Verification, verify
 from reporter.render.edition import make_edition
+from reporter.tallies.reading import MARGINS_LEFT_OUT
 from reporter.tallies.request import Total
 
 
@@ -90,7 +91,7 @@ def _evaluate_again(
         evaluation = request.read(on_step).evaluation
     except InputError:  # such as a map that spells a district in two ways
         return as_then.read(on_step).evaluation, ("settings",)
-    if _skips_pooled_rows(evaluation) or not _has_settings_of(recorded, evaluation):
+    if _sets_rows_aside(evaluation) or not _has_settings_of(recorded, evaluation):
         earlier = as_then.read(on_step).evaluation
         if _has_settings_of(recorded, earlier):
             return earlier, ("settings",)
@@ -101,10 +102,11 @@ def _evaluate_again(
     return evaluation, ()
 
 
-def _skips_pooled_rows(evaluation: Evaluation) -> bool:
-    """Whether rows were set aside that releases before 0.3 took for invented groups."""
+def _sets_rows_aside(evaluation: Evaluation) -> bool:
+    """Whether rows were set aside that releases before 0.3 took for groups like any other."""
     layouts = evaluation.reading.layouts
-    return any(note.subject == "pooled groups" for layout in layouts for note in layout.inferences)
+    subjects = ("pooled groups", MARGINS_LEFT_OUT)
+    return any(note.subject in subjects for layout in layouts for note in layout.inferences)
 
 
 def _has_settings_of(report: Report, evaluation: Evaluation) -> bool:

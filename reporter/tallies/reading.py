@@ -16,6 +16,8 @@ Shape = Literal[
     "dpbench",  # errors, as DPBench writes them
 ]
 
+MARGINS_LEFT_OUT = "margins of totals and shares"  # the subject of an inference
+
 
 @dataclass(frozen=True)
 class Source:

@@ -13,7 +13,13 @@ from reporter.ingest.reduce.checks.marks import marked_trials
 from reporter.ingest.reduce.checks.mixing import find_mixtures
 from reporter.ingest.reduce.checks.repeats import screen_for_repeats
 from reporter.ingest.reduce.checks.row_counts import count_rows
-from reporter.ingest.reduce.derived.derive import derive, has_derivations, no_counts_error
+from reporter.ingest.reduce.derived.derive import (
+    derive,
+    has_derivations,
+    is_made_from,
+    no_counts_error,
+)
+from reporter.ingest.reduce.derived.inner_cells import margins_to_leave_out
 from reporter.ingest.reduce.derived.measures import measures_of
 from reporter.ingest.reduce.derived.rankings import rankings_of
 from reporter.ingest.reduce.first_pass import FirstPass, first_pass, value_columns
@@ -31,6 +37,9 @@ from reporter.ingest.reduce.sums.worst_queries import worst_queries
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Origin
 from reporter.tallies.declared import BY_TRIAL, TRIALS
+from reporter.tallies.reading import Inference
+from reporter.tallies.request import Derivation
+from reporter.tallies.tables import Quantity
 
 Scales = Mapping[tuple[object, ...], float]  # by the values of a setting, in the settings' order
 
@@ -56,7 +65,8 @@ def reduce_answers(
     rows = first.counts
     if first.keeps_rows:
         rows = _rows_with_scales(job, counts, scales.values())
-    derived, map_rows = derive(job, rows, maps)
+    margin_labels, margin_notes = _margins_of_derivations(first, table_name)
+    derived, map_rows = derive(job, rows, maps, margin_labels)
 
     partials = []
     if reports_counts:
@@ -70,8 +80,19 @@ def reduce_answers(
         partials=partials,
         map_rows=map_rows,
         hints=reduction.hints + margins.hints,
-        inferences=reduction.inferences + margins.inferences,
+        inferences=reduction.inferences + margins.inferences + margin_notes,
     )
+
+
+def _margins_of_derivations(
+    first: FirstPass, table_name: str | None
+) -> tuple[dict[str, str], tuple[Inference, ...]]:
+    """The table's margins. The search takes a pass, so it is made only for totals and shares."""
+    asked = first.scan.job.asked
+    derivations: list[Derivation] = [*asked.totals, *asked.shares]
+    if any(is_made_from(derivation, Quantity(table=table_name)) for derivation in derivations):
+        return margins_to_leave_out(first.truth)
+    return {}, ()
 
 
 def _check_rows(first: FirstPass) -> tuple[Reduction, str]:

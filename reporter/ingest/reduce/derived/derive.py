@@ -5,6 +5,7 @@ from itertools import chain
 
 from reporter.errors import InputError
 from reporter.ingest.job import Job
+from reporter.ingest.reduce.derived.inner_cells import without_margins
 from reporter.ingest.reduce.derived.maps import with_map
 from reporter.ingest.reduce.derived.shares import share_of
 from reporter.ingest.reduce.derived.totals import total_of
@@ -16,17 +17,19 @@ from reporter.tallies.tables import Quantity
 
 
 def derive(
-    job: Job, counts: AnswerRelation, maps: Mapping[str, Origin]
+    job: Job, counts: AnswerRelation, maps: Mapping[str, Origin], margins: Mapping[str, str]
 ) -> tuple[list[AnswerRelation], dict[Table, int]]:
     """The totals and shares that come from these counts, and the row count of each map read.
 
-    `maps` has the map of each total that has one, by the total's name.
+    `maps` has the map of each total that has one, by the total's name. `margins` has the
+    label of the margins in each key that has some.
     """
     totals: list[AnswerRelation] = []
     map_rows = {}
     for total in job.asked.totals:
         # A total may add up an earlier one.
         for source in _sources_of(total, [counts, *totals]):
+            source = without_margins(job, source, total, margins)
             if total.name in maps:
                 source, map_table, row_count = with_map(job, source, total, maps[total.name])
                 map_rows[map_table] = row_count
@@ -35,7 +38,7 @@ def derive(
     shares = []
     for share in job.asked.shares:
         for source in _sources_of(share, [counts, *totals]):
-            shares.append(share_of(job, source, share))
+            shares.append(share_of(job, without_margins(job, source, share, margins), share))
     return [*totals, *shares], map_rows
 
 

@@ -10,6 +10,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from reporter.ingest.engines.engine import Engine
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.settings import SettingValues
 from reporter.ingest.vocabulary.labels import MARGIN, REMAINDER
@@ -85,9 +86,8 @@ def margins_among(truth: NormalizedScan, columns: Sequence[str]) -> dict[str, st
     return {column: labels[column] for column in columns if column in confirmed}
 
 
-def _is_margin(truth: NormalizedScan, key: str) -> str:
+def is_margin_sql(engine: Engine, key: str) -> str:
     """SQL for whether a row's label is one that margins have."""
-    engine = truth.job.engine
     return f"({engine.matches(key, MARGIN)} AND NOT {engine.matches(key, REMAINDER)})"
 
 
@@ -98,7 +98,7 @@ def _margin_labels(truth: NormalizedScan, keys: Sequence[str]) -> dict[str, str]
         return {}
     searches = []
     for key in keys:
-        is_margin = _is_margin(truth, key)
+        is_margin = is_margin_sql(truth.job.engine, key)
         searches.append(
             f"CASE WHEN NOT min({is_margin}) THEN max(CASE WHEN {is_margin} THEN {key} END) END"
         )
@@ -114,7 +114,7 @@ def _fetch_layers(
     truth: NormalizedScan, fields: Sequence[str], keys: Sequence[str]
 ) -> dict[Hashable, list[_Layer]]:
     """The layers of each dataset, over all its trials."""
-    groups = ", ".join([*fields, *(_is_margin(truth, key) for key in keys)])
+    groups = ", ".join([*fields, *(is_margin_sql(truth.job.engine, key) for key in keys)])
     rows = truth.job.engine.rows(
         f"SELECT {groups}, sum(true_answer), count(*) FROM ({truth.sql()}) GROUP BY {groups}"
     )
