@@ -1,9 +1,12 @@
 """What release 0.2 did not compute, so that `verify` can still hold its reports to account."""
 
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any
 
 from reporter.analysis.figures.setting import Setting
+from reporter.analysis.findings.dates import iso_date
+from reporter.analysis.findings.series import Order, find_series, order_of
 from reporter.record.report import Report, compose
 
 _NAMES = [field.name for field in fields(Setting)]
@@ -22,6 +25,8 @@ def without_corrected(stored: dict[str, Any]) -> dict[str, Any]:
     kept = stored | {"warnings": warnings}
     if stored.get("series"):
         kept["series"] = stored["series"] | {"unusual": [], "usual_errors": []}
+    if stored.get("tuning"):
+        kept["tuning"] = _without_order_of_dates(stored)
     return kept
 
 
@@ -29,10 +34,36 @@ def as_second_computed(fresh: Report) -> Report:
     """`fresh` with only the figures of release 0.2, and with the findings that follow from them."""
     settings = tuple(replace(setting, **THIRD_FIGURES) for setting in fresh.settings)
     evaluation = replace(fresh.evaluation, settings=settings)
-    return compose(
+    report = compose(
         evaluation,
         fresh.options,
         fresh.date,
         show_queries=fresh.confidential,
         previous=fresh.previous,
     )
+    series = find_series(settings, report.focus, report.release, _order_then)
+    return replace(report, series=series)
+
+
+def _order_then(values: Iterable[str]) -> Order | None:
+    """The order that release 0.2 saw in labels. It knew only ISO dates, and no blank ones."""
+    labels = set(values)
+    order = order_of(labels)
+    if order == "dates" and not all(map(iso_date, labels)):
+        return None
+    return order
+
+
+def _without_order_of_dates(stored: dict[str, Any]) -> dict[str, Any]:
+    """A report's tuning, less what follows from the order of dates that 0.2 took for text."""
+    tuning: dict[str, Any] = stored["tuning"]
+    candidates = [stored["settings"][index]["by"] for index in tuning["candidates"]]
+    for column in candidates[0]:
+        labels = [values.get(column, "") for values in candidates]
+        if len(set(labels)) > 1 and order_of(labels) != _order_then(labels):
+            tuning = tuning | {
+                "candidates": sorted(tuning["candidates"]),
+                "passing": tuning["passing"] and sorted(tuning["passing"]),
+                "edges": [edge for edge in tuning["edges"] if edge["column"] != column],
+            }
+    return tuning

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal
 
 from reporter.analysis.figures.setting import Setting, grouped
-from reporter.analysis.findings.series import order_of, position
+from reporter.analysis.findings.series import positions
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
 from reporter.review.ledger import Ledger, NoTotal
@@ -102,17 +102,16 @@ def _runs(parts: list[Setting]) -> Iterator[list[Setting]]:
     """The parts that share each line."""
     for _, of_table in groupby(parts, lambda part: part.table):
         table = list(of_table)
-        dates = [_date_of(part) for part in table]
-        if order_of(dates) != "dates":
-            yield from ([part] for part in table)
-            continue
-        table.sort(key=lambda part: position(_date_of(part), "dates") or 0)
-        for _, alike in groupby(table, lambda part: (part.budget_kind, part.budget, part.delta)):
+        days = positions(map(_date_of, table), "dates")
+        dated = [part for part in table if _date_of(part) in days]
+        dated.sort(key=lambda part: days[_date_of(part)])
+        for _, alike in groupby(dated, lambda part: (part.budget_kind, part.budget, part.delta)):
             run = list(alike)
             if len(run) >= LONG_RUN:
                 yield run
             else:
                 yield from ([part] for part in run)
+        yield from ([part] for part in table if _date_of(part) not in days)
 
 
 def _date_of(part: Setting) -> str:

@@ -8,8 +8,9 @@ from typing import Literal
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.figures.thresholds import share_surplus
+from reporter.analysis.findings.dates import FirstNumber
 from reporter.analysis.findings.noise_faults import lacks_noise
-from reporter.analysis.findings.series import FEWEST_DATES
+from reporter.analysis.findings.series import FEWEST_DATES, dates_along, positions_along
 from reporter.analysis.findings.warnings import drops_groups
 from reporter.narrative.rows import Cut, cut, sole
 from reporter.narrative.scorecard import PartRow, Scorecard, part_row, scorecard, worst_and_spread
@@ -38,6 +39,8 @@ class SeriesView:
     unusual: tuple[Setting, ...]  # the points whose error stands out, the worst first
     usual: float | None  # the median relative error; None where the chart shows absolute errors
     heading: SeriesHeading
+    places: tuple[float, ...]  # of the points, on the axis
+    guess: FirstNumber | None  # what was taken to come first, where day and month look alike
 
 
 @dataclass(frozen=True)
@@ -197,6 +200,8 @@ def _series(report: Report) -> SeriesView | None:
         heading = "unusual"
     elif series.order == "dates" and is_relative and len(points) >= FEWEST_DATES:
         heading = "none_unusual"
+    places = positions_along(report.settings, series.column, series.order, series.settings)
+    dates = dates_along(report.settings, series.column, series.settings)
     return SeriesView(
         column=series.column,
         order=series.order,
@@ -204,6 +209,8 @@ def _series(report: Report) -> SeriesView | None:
         unusual=tuple(unusual),
         usual=series.median_relative_error if is_relative else None,
         heading=heading,
+        places=tuple(places[point.by[series.column]] for point in points),
+        guess=dates.guess if dates else None,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Sequence
 
 from reporter.analysis.figures.identity import PART_FIELDS
 from reporter.analysis.figures.setting import Setting, grouped
+from reporter.analysis.findings.dates import is_blank
 from reporter.analysis.findings.series import order_of
 from reporter.ingest.vocabulary.roles import LABEL_FIELDS
 
@@ -23,7 +24,7 @@ def find_partners(now: Sequence[Setting], before: Sequence[Setting]) -> dict[int
         for part, news in _by_part(now, lone, any_value_of=column).items():
             line = earlier_lines.get(part, [])
             for new in news:
-                if new in partners or column not in now[new].by:
+                if new in partners or is_blank(now[new].by.get(column, "")):
                     continue
                 if dates := _earlier_dates(now[new], before, line, column):
                     partners[new] = dates
@@ -45,6 +46,7 @@ def _earlier_dates(
     new: Setting, before: Sequence[Setting], line: list[int], column: str
 ) -> list[int]:
     """One setting of `line` for each date. Where budgets were swept, that of the same budget."""
+    line = [index for index in line if not is_blank(before[index].by.get(column, ""))]
     at_same_budget = [index for index in line if budget_key(before[index]) == budget_key(new)]
     for candidates in (line, at_same_budget):
         if len({before[index].by[column] for index in candidates}) == len(candidates):

@@ -52,3 +52,13 @@ def test_a_quiet_day_that_was_called_unusual(tmp_path):
     result = verify(tmp_path, stored, tmp_path / "days.csv")
     assert result.returncode == 0
     assert "series" in result.stdout
+
+
+def test_dates_that_were_taken_for_text(tmp_path):
+    frames = [counts((40, 1200, 12), date=f"{month} 2026") for month in ("Jan", "Feb", "Mar")]
+    together(*frames).to_csv(tmp_path / "months.csv", index=False)
+    stored = stored_as_by_0_2(tmp_path, tmp_path / "months.csv", by="date")
+    assert stored["series"]["order"] == "dates"
+    result = verify(tmp_path, stored | {"series": None}, tmp_path / "months.csv")
+    assert result.returncode == 0
+    assert "series" in result.stdout

@@ -2,7 +2,7 @@
 
 import datetime
 import math
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -11,6 +11,7 @@ from typing import Literal
 
 from reporter.analysis.figures.identity import SWEPT_FIELDS
 from reporter.analysis.figures.setting import Setting, grouped, private_indices
+from reporter.analysis.findings.dates import DateColumn, read_dates
 from reporter.analysis.findings.usual_errors import usual_errors
 from reporter.levels import round_float_noise
 
@@ -33,50 +34,68 @@ class Series:
     usual_errors: tuple[float, ...] = ()  # for each unusual date, that usual mean absolute error
 
 
-def parse_date(value: str) -> datetime.datetime | None:
-    """The time that an ISO date or month stands for, without its zone. None for other text."""
-    spellings = [value]
-    if "-" in value:
-        spellings.append(f"{value}-01")  # a month starts on its first day
-    for text in spellings:
+def positions(values: Iterable[str], order: Order) -> dict[str, float]:
+    """Where a column's labels lie on an axis: the numbers, or the days since the year 1.
+
+    Labels that have no place there are left out.
+    """
+    if order == "dates":
+        return _days(read_dates(values))
+    numbers = {}
+    for value in values:
         with suppress(ValueError):
-            return datetime.datetime.fromisoformat(text).replace(tzinfo=None)
-    return None
+            if math.isfinite(float(value)):
+                numbers[value] = float(value)
+    return numbers
 
 
 def position(value: str, order: Order) -> float | None:
-    """Where a label lies on an axis: the number, or the days since the year 1."""
-    if order == "dates":
-        time = parse_date(value)
-        if time is None:
-            return None
-        return (time - datetime.datetime.min) / _DAY
-    with suppress(ValueError):
-        number = float(value)
-        if math.isfinite(number):
-            return number
-    return None
+    """Where a label lies that has no column to be read with."""
+    return positions([value], order).get(value)
 
 
 def order_of(values: Iterable[str]) -> Order | None:
-    """Whether the labels are all dates, all numbers, or neither."""
+    """Whether the labels are all dates, apart from blank ones; all numbers; or neither."""
     distinct = set(values)
-    orders: tuple[Order, ...] = ("dates", "numbers")
-    for order in orders:
-        if all(position(value, order) is not None for value in distinct):
-            return order
+    if read_dates(distinct):
+        return "dates"
+    if len(positions(distinct, "numbers")) == len(distinct):
+        return "numbers"
     return None
 
 
-def find_series(settings: Sequence[Setting], focus: int, parts: Sequence[int]) -> Series | None:
+def dates_along(settings: Sequence[Setting], column: str, line: Sequence[int]) -> DateColumn | None:
+    """The dates of a line of settings. The rest of the column helps to tell day from month."""
+    whole_column = read_dates(setting.by[column] for setting in settings if column in setting.by)
+    return whole_column or read_dates(settings[index].by[column] for index in line)
+
+
+def positions_along(
+    settings: Sequence[Setting], column: str, order: Order, line: Sequence[int]
+) -> dict[str, float]:
+    """Where the labels of a line of settings lie on its axis."""
+    if order == "dates":
+        return _days(dates_along(settings, column, line))
+    return positions((settings[index].by[column] for index in line), order)
+
+
+def find_series(
+    settings: Sequence[Setting],
+    focus: int,
+    parts: Sequence[int],
+    find_order: Callable[[Iterable[str]], Order | None] = order_of,
+) -> Series | None:
     """The series through the focus, along the first column of dates, or else of numbers."""
     first_of_order: dict[Order, Series] = {}
     for column in settings[focus].subgroup:
         key = _series_key(settings[focus], column)
         line = [index for index in parts if _series_key(settings[index], column) == key]
-        order = order_of(settings[index].by[column] for index in line)
+        order = find_order(settings[index].by[column] for index in line)
         if len(line) > 1 and order:
-            first_of_order.setdefault(order, _series(settings, column, order, line))
+            places = positions_along(settings, column, order, line)
+            series = _series(settings, column, order, line, places)
+            if len(series.settings) > 1:
+                first_of_order.setdefault(order, series)
     return first_of_order.get("dates") or first_of_order.get("numbers")
 
 
@@ -86,10 +105,16 @@ def dated_series(settings: Sequence[Setting]) -> list[Series]:
     columns = dict.fromkeys(chain.from_iterable(setting.subgroup for setting in settings))
     for column in columns:
         indices = [index for index in private_indices(settings) if column in settings[index].by]
-        if order_of(settings[index].by[column] for index in indices) == "dates":
+        if places := positions_along(settings, column, "dates", indices):
             for line in _lines_along(settings, indices, column):
-                found.append(_series(settings, column, "dates", line))
+                found.append(_series(settings, column, "dates", line, places))
     return found
+
+
+def _days(dates: DateColumn | None) -> dict[str, float]:
+    if dates is None:
+        return {}
+    return {label: (time - datetime.datetime.min) / _DAY for label, time in dates.times.items()}
 
 
 def _lines_along(
@@ -110,8 +135,16 @@ def _series_key(setting: Setting, column: str) -> Hashable:
     return others, setting.key_without("by", "delta", *SWEPT_FIELDS)
 
 
-def _series(settings: Sequence[Setting], column: str, order: Order, line: list[int]) -> Series:
-    line = sorted(line, key=lambda index: position(settings[index].by[column], order) or 0)
+def _series(
+    settings: Sequence[Setting],
+    column: str,
+    order: Order,
+    line: list[int],
+    places: Mapping[str, float],
+) -> Series:
+    """The series of those settings of `line` whose labels have a place: not a blank date."""
+    line = [index for index in line if settings[index].by[column] in places]
+    line.sort(key=lambda index: places[settings[index].by[column]])
     errors = {}
     for index in line:
         error = settings[index].relative_error

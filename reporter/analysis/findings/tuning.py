@@ -8,7 +8,7 @@ from typing import Literal
 
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.parts import candidates_beside, parts_beside
-from reporter.analysis.findings.series import order_of, position
+from reporter.analysis.findings.series import order_of, positions
 
 Unmet = Mapping[int, tuple[int, int]]  # by judged setting: its failed and its open criteria
 
@@ -117,8 +117,10 @@ def _passing(releases: Mapping[int, Sequence[int]], unmet: Unmet) -> tuple[int, 
 
 def _edges(tried: Mapping[str, list[str]], best: Setting) -> tuple[Edge, ...]:
     edges = []
-    for column, values in tried.items():
-        if len(values) < 2 or not order_of(values):
+    for column, labels in tried.items():
+        order = order_of(labels)
+        values = in_order(positions(labels, order)) if order else []  # without a blank date
+        if len(values) < 2:
             continue
         if best.by[column] == values[0]:
             edges.append(Edge(column, "lowest"))
@@ -130,5 +132,5 @@ def _edges(tried: Mapping[str, list[str]], best: Setting) -> tuple[Edge, ...]:
 def in_order(values: Collection[str]) -> list[str]:
     """Labels sorted as dates or numbers. What is neither, such as a clamp of "none", comes last."""
     order = order_of(values) or "numbers"
-    places = {value: position(value, order) for value in values}
-    return sorted(values, key=lambda value: (places[value] is None, places[value] or 0, value))
+    places = positions(values, order)
+    return sorted(values, key=lambda value: (value not in places, places.get(value, 0), value))

@@ -6,7 +6,6 @@ from reporter.analysis.figures.setting import Setting
 from reporter.analysis.figures.setting_tallies import SizeClass
 from reporter.analysis.findings.algorithms import AlgorithmFindings
 from reporter.analysis.findings.ranking import Names
-from reporter.analysis.findings.series import position
 from reporter.analysis.findings.sweeps import Sweep
 from reporter.language import numbers
 from reporter.narrative.benchmark import BenchmarkView
@@ -123,7 +122,7 @@ class ChartRegistry:
         if series.usual is not None and series.heading != "plain":
             rule = series.usual, self._say("charts", "median")
         chart = specs.CurvesChart(
-            places=[position(point.by[column], series.order) or 0 for point in points],
+            places=series.places,
             place_names=names,
             curves=[specs.Curve("", errors, self._focus_style)],
             marks=_unusual_marks(series, names),

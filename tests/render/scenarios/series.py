@@ -27,6 +27,24 @@ def three_times_the_usual_error_is_not_yet_unusual(build):
     assert (series.heading, len(series.points)) == ("none_unusual", 8)
 
 
+def _on(*dates):
+    return together(*(counts((40, 1200, 12), date=date) for date in dates))
+
+
+def slashes_that_could_be_read_both_ways(build):
+    built = build(_on("02/01/2026", "01/02/2026", "01/03/2026"), by="date")
+    series = built.audit.release.series
+    assert [place - series.places[0] for place in series.places] == [0, 1, 30]
+    assert "as if the month came first" in built.text
+
+
+def dots_that_could_be_read_both_ways(build):
+    built = build(_on("02.01.2026", "01.02.2026", "01.03.2026"), by="date")
+    series = built.audit.release.series
+    assert [place - series.places[0] for place in series.places] == [0, 30, 58]
+    assert "as if the day came first" in built.text
+
+
 def numbered_parts_keep_their_order(build):
     frame = together(*(one_setting([ward, ward], ward=ward) for ward in (2, 10, 1)))
     built = build(frame, by="ward", labels={"ward": "Ward"})
