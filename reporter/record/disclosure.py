@@ -32,6 +32,7 @@ AMOUNTS: dict[Amount, float] = {
     "half": 0.42,
     "most": 0.6,
 }
+CLEAR_MARGINS = 2  # above a clamp or a threshold, from where neither touches a value
 SMALLEST_LEAN = 0.02  # of the true total
 ROUGH_RANKING = 0.7  # the share of a top list that is right, below which it is unreliable
 FEWEST_RECORDS = 1000  # below this, two digits of the number of records are nearly all of it
@@ -182,7 +183,7 @@ def _table(report: Report, index: int, fault: NoiseFault | None) -> PublicTable:
         supposed_from=_supposed_from(setting, typical_error, report.options.tolerance),
         is_mostly_unreliable=_is_mostly_unreliable(setting, rows),
         has_independent_noise=is_independent and not setting.leaves_out_dropped,
-        clear_from=pattern.clear_from if pattern and is_independent else 0,
+        clear_from=_clear_from(setting, rows) if is_independent else 0,
         has_negatives=bool(setting.negative_share),
         threshold=setting.threshold,
         has_false_zeros=_false_zeros(setting) >= fewest,
@@ -233,6 +234,17 @@ def _is_mostly_unreliable(setting: Setting, rows: Sequence[PublicRow]) -> bool:
         step.answers for step in published if any(row.holds(step.low or 0) for row in unreliable)
     )
     return 2 * answers > sum(step.answers for step in published)
+
+
+def _clear_from(setting: Setting, rows: Sequence[PublicRow]) -> float:
+    """It goes by the rows, since the pattern's own figure is the size of one true count."""
+    if setting.negative_share and not setting.dropped_share:
+        return 0
+    margin = next((row.margin for row in rows if row.margin), None)
+    if margin is None:
+        return rows[-1].high if rows else 0
+    cut_off = (rows[0].low or 0) if setting.dropped_share else 0
+    return cut_off + CLEAR_MARGINS * margin
 
 
 def _missing(setting: Setting, fewest: int) -> Amount | None:

@@ -13,6 +13,8 @@ from reporter.levels import Use, round_float_noise
 FIRM_GROUPS = 50  # a rating that rests on fewer is said to rest on few
 # A row of few groups joins a neighbour unless that would widen its margin by more than this.
 MOST_WIDENING = 2
+# Below this, a close count is an exact one, so whether a few such joined a row would tell them.
+TINY = 10
 _BEST_FIRST = ("dependable", "rough", "unreliable", None)
 
 
@@ -102,7 +104,9 @@ def _with_small_ones_joined(stretches: Sequence[_Stretch], fewest_answers: int) 
 
 def _may_join(lower: _Stretch, upper: _Stretch, fewest_answers: int) -> bool:
     smaller, larger = sorted((lower, upper), key=lambda stretch: stretch.answers)
-    if smaller.answers >= fewest_answers:
+    if smaller.answers >= fewest_answers or _is_gap(lower, upper):
+        return False
+    if any(side.answers < fewest_answers and side.high <= TINY for side in (lower, upper)):
         return False
     return larger.answers < fewest_answers or smaller.margin <= MOST_WIDENING * larger.margin
 

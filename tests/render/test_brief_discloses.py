@@ -127,7 +127,7 @@ def with_other_truths(frame, ward):
             yield other
 
 
-@pytest.mark.parametrize("seed", [0, 1, *map(slow, range(2, 12))])
+@pytest.mark.parametrize("seed", [0, 10, *map(slow, [*range(1, 10), 11])])
 def test_every_ward_could_have_another_true_count(tmp_path, seed):
     """The population changes with it, so the brief does not give that away either."""
     frame = small_release(seed)
