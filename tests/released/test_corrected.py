@@ -62,3 +62,14 @@ def test_dates_that_were_taken_for_text(tmp_path):
     result = verify(tmp_path, stored | {"series": None}, tmp_path / "months.csv")
     assert result.returncode == 0
     assert "series" in result.stdout
+
+
+def test_tuned_dates_that_were_in_alphabetical_order(tmp_path):
+    frames = [counts((40, 1200, 12), date=f"{month} 2026") for month in ("Feb", "Jan", "Mar")]
+    together(*frames).to_csv(tmp_path / "months.csv", index=False)
+    stored = stored_as_by_0_2(tmp_path, tmp_path / "months.csv", tune="date")
+    assert stored["tuning"]["candidates"] == [1, 0, 2]
+    stored["tuning"] |= {"candidates": [0, 1, 2], "best": 0, "edges": []}
+    result = verify(tmp_path, stored, tmp_path / "months.csv")
+    assert result.returncode == 0
+    assert "tuning" in result.stdout

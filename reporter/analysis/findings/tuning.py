@@ -8,7 +8,7 @@ from typing import Literal
 
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.parts import candidates_beside, parts_beside
-from reporter.analysis.findings.series import order_of, positions
+from reporter.analysis.findings.series import Order, order_of, positions
 
 Unmet = Mapping[int, tuple[int, int]]  # by judged setting: its failed and its open criteria
 
@@ -68,7 +68,10 @@ def tune(
     releases = {index: [index] for index in candidates}
     if any(setting.part != settings[anchor].part for setting in settings):
         releases = {index: parts_beside(settings, index) for index in candidates}
-    best = min(candidates, key=lambda index: _rank(settings, releases[index], unmet, broken))
+    # A tie goes to the first by number or text, so that the winner never depends on how dates read.
+    by_label = {column: _sorted_as(values, "numbers") for column, values in tried.items()}
+    contenders = sorted(candidates, key=lambda index: _places_among(by_label, settings[index]))
+    best = min(contenders, key=lambda index: _rank(settings, releases[index], unmet, broken))
     others = [part for part in releases[best] if part != best and not settings[part].derived]
     return Tuning(
         candidates=tuple(candidates),
@@ -131,6 +134,9 @@ def _edges(tried: Mapping[str, list[str]], best: Setting) -> tuple[Edge, ...]:
 
 def in_order(values: Collection[str]) -> list[str]:
     """Labels sorted as dates or numbers. What is neither, such as a clamp of "none", comes last."""
-    order = order_of(values) or "numbers"
+    return _sorted_as(values, order_of(values) or "numbers")
+
+
+def _sorted_as(values: Collection[str], order: Order) -> list[str]:
     places = positions(values, order)
     return sorted(values, key=lambda value: (value not in places, places.get(value, 0), value))
