@@ -1,5 +1,7 @@
 """What it would take to reach a target of scaled error."""
 
+import math
+
 from tests.makers import sweep
 from tests.render.inputs import counts, floor, near, rising
 
@@ -46,3 +48,10 @@ def met_though_the_counts_are_biased(build):
 
 def error_that_rises_out_of_reach(build):
     assert _grounds(build(sweep(rising, [1000, 10**6], [1]), target=1e-6)) == "not_falling"
+
+
+def a_target_for_error_that_is_not_noise(build):
+    biased = build(counts((40, 1200, "-300"), trials=5), target=1e-6)
+    assert biased.audit.route(biased.report.advice.by_budget).grounds == "not_noise"
+    unprotected = build(counts((40, 1200, 30), trials=5, epsilon=math.inf), target=1e-6)
+    assert unprotected.audit.route(unprotected.report.advice.by_scale).grounds == "no_privacy"
