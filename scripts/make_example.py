@@ -29,6 +29,10 @@ def main() -> None:
     folder = ROOT / "output" / "example" / "release"
     written = reporter.write(release, folder, audience="review", formats="pdf,md", date=DATE)
     first_page(written.paths["pdf"], pictures / "release")
+    failing = reporter.analyze(config=SAMPLES / "release" / "first_try.toml")
+    folder = ROOT / "output" / "example" / "failing"
+    written = reporter.write(failing, folder, audience="review", formats="pdf", date=DATE)
+    first_page(written.paths["pdf"], pictures / "failing")
     folder = ROOT / "output" / "example" / "lookup"
     reporter.write(release, folder, audience="plain", formats="lookup", date=DATE)
     for name, schema in (("report", json_schema()), ("guide", guide_schema())):
