@@ -44,7 +44,7 @@ _INPUT_FLAGS = {
     "column": ("ROLE=NAME", "The column that has a role, as in noisy_answer=dp or '*_dp'."),
     "key": ("NAME", "A column that identifies a query."),
     "by": ("NAME", "A column whose values are reported apart, such as region."),
-    "measure": ("COLUMN=KIND", "A column to report on, as a count, sum or mean."),
+    "measure": ("COLUMN=KIND", "A column to report on, as a count, sum, mean or median."),
     "tune": ("NAME", "A column of whose values one will be chosen, such as a clamp."),
     "ignore": ("NAME", "A column to leave out."),
     "suppressed": ("TEXT", "What stands in place of a count that was held back, such as '<5'."),

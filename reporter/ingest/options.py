@@ -10,7 +10,7 @@ from reporter.errors import InputError
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS, ROLES, header_key, role_of
 from reporter.ingest.wording import quoted
 
-MeasureKind = Literal["count", "sum", "mean"]
+MeasureKind = Literal["count", "sum", "mean", "median"]  # "median" stands for any quantile
 NoiseFamily = Literal["laplace", "discrete-laplace", "gaussian", "discrete-gaussian"]
 NoiseSize = Annotated[float, Field(ge=1e-9, le=1e18, allow_inf_nan=False)]
 NOISE_SIZES = ("sensitivity", "noise_scale")  # two ways to say one thing
@@ -132,8 +132,14 @@ def count_measure(options: InputOptions) -> str | None:
 def other_measures(options: InputOptions) -> dict[str, str]:
     """Return the columns of all measures but the first count, by the ending of their roles.
 
-    The roles that end in "sum1" are true_sum1 and noisy_sum1.
+    The roles that end in "sum1" are true_sum1 and noisy_sum1. A median has the roles of a mean,
+    since it is read by the same rules.
     """
     count = count_measure(options)
     others = [name for name in options.measure if name != count]
-    return {f"{options.measure[name]}{index}": name for index, name in enumerate(others)}
+    by_ending = {}
+    for index, name in enumerate(others):
+        kind = options.measure[name]
+        stem = "mean" if kind == "median" else kind
+        by_ending[f"{stem}{index}"] = name
+    return by_ending

@@ -18,7 +18,7 @@ Flags = NDArray[np.bool_]
 Columns = dict[str, NDArray[Any]]
 
 
-QuantityKind = Literal["count", "sum", "mean", "share"]
+QuantityKind = Literal["count", "sum", "mean", "median", "share"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +37,7 @@ class Quantity:
     @property
     def leaves_out_dropped(self) -> bool:
         """Whether dropped answers have no error, since nobody takes a missing mean for 0."""
-        return self.kind in ("mean", "share")
+        return self.kind in ("mean", "median", "share")
 
     def allowance(self, tolerance: float, count_tolerance: float | None) -> Allowance:
         """How far off an answer may be. `count_tolerance` is absolute, and only for counts."""

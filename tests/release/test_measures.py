@@ -157,3 +157,12 @@ def test_a_sum_is_never_taken_for_the_count(columns):
 )
 def test_a_wrong_measure_is_refused(truth, options, message):
     assert message in refusal(RELEASE, truth, **{"measure": ALL} | options)
+
+
+def test_a_median_that_is_dropped_or_of_an_empty_group_has_no_error():
+    truth = pd.DataFrame({"site": [*"abcd"], "count": [9, 8, 7, 0], "wait": [6, 7, 50, 0]})
+    release = truth.assign(count=[10, 9, 8, 1], wait=[7, 4, None, 30])
+    report = report_of(release, truth, measure={"count": "count", "wait": "median"})
+    wait = report.settings[1]
+    assert (wait.kind, wait.mean_abs_error, wait.mean_scaled_error) == ("median", 2, None)
+    assert wait.dropped_share == approx(1 / 3)

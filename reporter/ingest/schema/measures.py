@@ -73,7 +73,7 @@ def _column_serves_twice(table: Table, column: Column, first: str, second: str) 
 
 
 def has_measure(table: Table, name: str, kind: str, *, is_joined: bool) -> bool:
-    """Tell whether a table has a column for a measure. `kind` is "count", "sum" or "mean"."""
+    """Tell whether a table has a column for a measure. `kind` is the measure's, such as "sum"."""
     if is_joined:
         return bool(_on_one_side(table, table.columns, name, kind))
     return bool(_on_both_sides(ColumnMap(available=table.columns), name))

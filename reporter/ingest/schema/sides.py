@@ -107,7 +107,7 @@ def _statistics_are_no_counts(table: Table, columns: list[Column]) -> InputError
     return InputError(
         f"{table.origin} has no column of counts: by its name, {labels_of(columns)} holds a sum, a "
         'mean or the like. Save the counts in a column called "count", or say what it is, as in '
-        f"--measure {argument(columns[0].label + '=sum')}, =mean or =count."
+        f"--measure {argument(columns[0].label + '=sum')}, =mean, =median or =count."
     )
 
 

@@ -55,7 +55,7 @@ _RANGES = {
         "{0} BETWEEN 0 AND 1e18", "a true count must be finite and not negative"
     ),
     "true_sum": _ValidRange("abs({0}) <= 1e18", "a true sum must be finite (and below 1e18)"),
-    "true_mean": _ValidRange("abs({0}) <= 1e18", "a true mean must be finite, or else empty"),
+    "true_mean": _ValidRange("abs({0}) <= 1e18", "a true mean or median must be finite, or empty"),
     "mean_abs_error": _ERROR_RANGE,
     "mean_scaled_error": _ERROR_RANGE,
     "max_scaled_error": _ERROR_RANGE,

@@ -31,7 +31,7 @@ def measures_of(job: Job, rows: AnswerRelation, *, has_count: bool) -> Iterator[
         if kind == "sum":
             true_value = zero_if_missing(true_value)
         has_truth = f"{true_value} IS NOT NULL"
-        if has_count and kind == "mean":
+        if has_count and kind in ("mean", "median"):
             has_truth += " AND true_answer > 0"  # an empty group has no mean that could be missed
         sql = f"""
             SELECT {names}, {true_value} AS true_answer, noisy_{ending} AS noisy_answer,

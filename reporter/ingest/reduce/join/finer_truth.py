@@ -23,8 +23,8 @@ def added_up_truth(truth: NormalizedScan) -> tuple[str, tuple[Inference, ...]]:
 
     if any(map(is_true_mean, truth.values)):
         raise InputError(
-            f"{truth.tables[0].origin} is finer than the release, and its means cannot be added "
-            "up. Give the true means of the release's own groups."
+            f"{truth.tables[0].origin} is finer than the release, and means or medians cannot "
+            "be added up. Give the true values of the release's own groups."
         )
     if "true_answer" in truth.groups[0].mapping.roles and not truth.job.asked.as_before_0_3:
         _refuse_margins(truth)

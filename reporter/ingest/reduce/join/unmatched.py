@@ -86,8 +86,8 @@ def _refuse_measures_as_keys(join: Join, by_trial: str) -> None:
         raise InputError(
             f"{table.origin}: most rows have no match in the truth, since "
             f"{listed(map(quoted, suspects))} would count as part of the key. Say what each is, "
-            f"as in --measure {argument(suspects[0] + '=sum')} or =mean, leave it out with "
-            "--ignore, or name the keys with --key."
+            f"as in --measure {argument(suspects[0] + '=sum')}, =mean or =median, leave it out "
+            "with --ignore, or name the keys with --key."
         )
 
 
