@@ -50,7 +50,7 @@ class Topics:
     rho: bool
     delta: bool
     workloads: bool
-    measures: bool  # sums or means
+    measures: bool  # sums, means or medians
     derived: bool  # totals, shares or rankings
     baselines: tuple[str | None, ...]  # the algorithms that serve as such
 
@@ -98,7 +98,7 @@ def topics_of(report: Report) -> Topics:
         rho=any(setting.rho for setting in settings),
         delta=any(setting.delta for setting in settings),
         workloads=any(setting.workload for setting in settings),
-        measures=any(setting.kind in ("sum", "mean") for setting in settings),
+        measures=any(setting.kind in ("sum", "mean", "median") for setting in settings),
         derived=any(setting.derived for setting in settings) or bool(report.rankings),
         baselines=tuple(findings.algorithm for findings in algorithms if findings.baseline),
     )

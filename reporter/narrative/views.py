@@ -151,6 +151,11 @@ class Views:
         return self.visible.counts_focus is not None
 
     @property
+    def has_medians(self) -> bool:
+        """Whether any setting is of medians, which no sentence may call means."""
+        return any(setting.kind == "median" for setting in self.visible.settings)
+
+    @property
     def rough_tolerance(self) -> float:
         """The error up to which an answer of the focus is rough, and not yet unreliable."""
         return rough_limit(self.focus.absolute_tolerance or self.report.options.tolerance)

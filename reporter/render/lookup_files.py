@@ -97,7 +97,7 @@ def _table_data(release: Disclosure, table: PublicTable) -> dict[str, Any]:
         "rule": asdict(range_rule(table, release.tolerance)),
         "notes": table_notes(table),
         "leaves_out_groups": bool(table.missing or table.threshold),
-        "has_negatives": table.has_negatives or table.kind in ("sum", "mean"),
+        "has_negatives": table.has_negatives or table.kind in ("sum", "mean", "median"),
     }
 
 

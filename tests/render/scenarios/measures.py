@@ -101,6 +101,19 @@ def too_few_sums(build):
     assert _build_costs(build, counts((3, 1200, 2))).audit.headline.case == "too_few"
 
 
+def medians_with_and_without_a_count(build):
+    frame = counts((40, 120, 1)).assign(true_wait=10, noisy_wait=[10.5, 9.5] * 20)
+    frame = frame.assign(true_delay=20, noisy_delay=[21, 19] * 20)
+    medians = {"wait": "median", "delay": "median"}
+    with_count = build(frame, measure={"noisy_answer": "count", **medians})
+    alone = build(frame.drop(columns=["true_answer", "noisy_answer"]), measure=medians)
+    for built in (with_count, alone):
+        assert "Sums, means, percentiles and shares" in built.text
+        assert "A sum or a mean" not in built.text
+    assert "percentile goes by the published count" in with_count.text
+    assert "percentile without a count" in alone.text
+
+
 def no_mean_published(build):
     built = _build_costs(build, counts((30, 12, None)), kind="mean")
     assert built.audit.headline.case == "unpublished"
