@@ -9,6 +9,7 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 from markupsafe import Markup
 
 from reporter.analysis.filters import field_named, has_value
+from reporter.errors import InputError
 from reporter.language.numbers import per_hundred
 from reporter.language.spoken import spoken
 from reporter.narrative.brief_tables import table_view
@@ -44,6 +45,11 @@ def lookup_files(edition: Edition) -> dict[str, bytes]:
     """The two files of a plain edition that let anyone look a published figure up."""
     report = edition.report
     release = disclosure_of(report)
+    if not any(table.rows for table in release.tables):
+        raise InputError(
+            "The format lookup needs published counts of each size, and this input has none. "
+            "Build it from true and noisy answers, or leave lookup out of --format."
+        )
     say = edition.templates.say
     guide = PublicGuide(
         document="reporter guide",

@@ -96,7 +96,10 @@ function gapAnswer(table, [first, second]) {
   const values = { value: first.value, other: second.value, low: ends[0], high: ends[1] };
   const sentence = say(isReal ? "real" : "not_real", values);
   const headline = say(isReal ? "real_headline" : "not_real_headline");
-  return { published: first.value - second.value, low, high, sentence, notes: [], headline };
+  const gap = first.value - second.value;
+  // A real gap is drawn as it is worded: the larger less the smaller.
+  const drawn = isReal ? { published: Math.abs(gap), low: ends[0], high: ends[1] } : { published: gap, low, high };
+  return { ...drawn, sentence, notes: [], headline };
 }
 
 function totalAnswer(table, figures) {

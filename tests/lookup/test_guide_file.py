@@ -10,7 +10,7 @@ import reporter
 from reporter.narrative.brief import brief_view
 from reporter.record.guide_file import guide_schema
 from tests.lookup import made
-from tests.makers import call
+from tests.makers import call, one_setting
 from tests.render.test_brief_discloses import OPTIONS, release_and_truth
 
 
@@ -58,6 +58,12 @@ def test_among_several_tables_it_goes_by_the_declared_focus_or_asks(tmp_path):
     public_files(analysis, tmp_path, focus={"region": "North"})
     assert reporter.lookup(guide).count(551).margin == 10
     assert reporter.lookup(guide, focus={"region": "South"}).count(551).margin == 30
+
+
+def test_average_errors_alone_make_no_lookup(tmp_path):
+    with pytest.raises(reporter.InputError, match="needs published counts"):
+        public_files(reporter.analyze(one_setting([2.5, 2.5], 20_000)), tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 def first_row(guide):
