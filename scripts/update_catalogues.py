@@ -51,6 +51,8 @@ def needed() -> Catalog:
                 follow(*target)
 
     follow("editions/plain.html")
+    for file in ("page.html", "sentence.text", "page_sentence.text"):
+        follow(f"lookup/{file}")
     for file, _, message, _, context in extract_from_dir(CATALOGUES.parent.parent):
         catalogue.add(message, context=context, auto_comments=[file])
     return catalogue
