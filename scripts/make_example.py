@@ -23,8 +23,11 @@ def main() -> None:
     pictures.mkdir(exist_ok=True)
     for edition in ("audit", "review", "plain"):
         folder = ROOT / "output" / "example" / edition
-        pdf = reporter.write(analysis, folder, audience=edition, date=DATE).paths["pdf"]
-        first_page(pdf, pictures / edition)
+        reporter.write(analysis, folder, audience=edition, date=DATE)
+    first_page(ROOT / "output" / "example" / "plain" / "report.pdf", pictures / "plain")
+    folder = ROOT / "output" / "example" / "benchmark"
+    written = reporter.build(SAMPLES / "adult_evaluation.csv.gz", folder, formats="pdf", date=DATE)
+    first_page(written.paths["pdf"], pictures / "benchmark")
     release = reporter.analyze(config=SAMPLES / "release" / "report.toml")
     folder = ROOT / "output" / "example" / "release"
     written = reporter.write(release, folder, audience="review", formats="pdf,md", date=DATE)

@@ -41,6 +41,7 @@ class LedgerView:
     is_long: bool  # its table may run over a page break
     has_delta: bool
     has_noise: bool
+    lacks_some_noise: bool  # it was not declared for every part
     has_threshold: bool
     other_budgets: bool  # the input also has these parts at other budgets
     odds: int | None  # right guesses in 100, rounded up; None where the total gives no such bound
@@ -72,6 +73,7 @@ def ledger_view(report: Report) -> LedgerView | None:
         is_long=len(lines) > MOST_ON_ONE_PAGE,
         has_delta=any(row.delta is not None for row in ledger.rows),
         has_noise=any(line.declared for line in lines),
+        lacks_some_noise=not all(line.declared for line in lines),
         has_threshold=any(part.threshold for part in parts),
         other_budgets=other_budgets,
         odds=odds,

@@ -13,7 +13,7 @@ from reporter.render.charts.log_range import Tick
 from reporter.render.charts.specs import GuideChart
 from reporter.render.charts.text_fit import text_width, uncrowded
 
-_FILLS = {"dependable": "#1f6f9f", "rough": "#e8b04a", "unreliable": "#b9c0c7", "too_few": "#fff"}
+_FILLS = {"dependable": "#1f6f9f", "rough": "#e8b04a", "unreliable": "#4a2617", "too_few": "#fff"}
 _BAR_WIDTH = 0.84  # steps
 _SHORTEST_BAR = 1.5  # percent, so that a size that is never close does not look untested
 _FEW_STEPS = 12  # up to this many all get a tick; of more, only the powers of ten
