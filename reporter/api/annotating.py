@@ -85,7 +85,7 @@ def annotate(
     ground = ground_of(notes.used_settings, stored.options)
     summary = templates.fill("terminal/annotate.text", path=str(path), rows=copy.rows, uses=uses)
     notices = templates.fill("terminal/disclosure.text", ground=ground, has_truth=copy.has_truth)
-    return Annotated(path, copy.rows, uses, summary.strip(), tuple(notices.splitlines()))
+    return Annotated(path, copy.rows, uses, summary.strip(), (*notices.splitlines(), *copy.notices))
 
 
 def _check_output(path: Path, inputs: Sequence[object], report_paths: Sequence[Path]) -> Format:
@@ -118,11 +118,13 @@ def _describe_table(report: Report, table: str | None, reading: Mapping[str, Any
     given = load_config(None, {"input": reading}).input
     changes = {name: getattr(recorded, name) + getattr(given, name) for name in _ADDING}
     changes |= {name: getattr(given, name) or getattr(recorded, name) for name in _REPLACING}
+    changes["decimal"] = given.decimal
     settings = [setting for setting in report.settings if setting.table == table]
     sized_by_count = any(setting.sized_by_count and not setting.derived for setting in settings)
     keys = {weak.key for setting in settings for weak in setting.weak_subgroups or ()}
     options = recorded.model_copy(update=changes)
-    return Described(table, options, layouts_of(report, table), sized_by_count, tuple(sorted(keys)))
+    layouts = layouts_of(report, table)
+    return Described(table, options, layouts, sized_by_count, tuple(sorted(keys)), recorded.decimal)
 
 
 def _band_edges(settings: Sequence[Setting]) -> list[float]:

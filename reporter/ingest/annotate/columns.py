@@ -38,6 +38,7 @@ class Described:
     layouts: tuple[Layout, ...]  # one for each kind of file that it was read from
     by_count: bool  # its sums and means are sized by their group's count
     excepted_keys: tuple[str, ...] = ()  # those of which some value is a weak subgroup
+    recorded_decimal: str | None = None  # the report's --decimal; `options` has this file's
 
 
 def map_as_recorded(tables: Sequence[Table], described: Described) -> list[MappedTable]:

@@ -10,8 +10,10 @@ from pathlib import Path
 from reporter.errors import InputError
 from reporter.ingest.annotate.columns import Described
 from reporter.ingest.annotate.counts import CodedScan, Lookup
+from reporter.ingest.annotate.decimal_mark import number_format
 from reporter.ingest.annotate.opening import open_release
-from reporter.ingest.annotate.output import Format, Note, write_rows
+from reporter.ingest.annotate.output import Format, Note, NotedGroup, NotedScan, write_rows
+from reporter.ingest.annotate.sequences import store_sequence
 from reporter.ingest.engines.duck import DamagedFileError, duck
 from reporter.ingest.engines.engine import MalformedTextError
 from reporter.ingest.engines.workspace import workspace
@@ -22,7 +24,6 @@ from reporter.ingest.reduce.checks.row_counts import count_rows
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable, ScanGroup
 from reporter.ingest.schema.columns import find
-from reporter.ingest.schema.decimals import with_number_format
 from reporter.ingest.schema.patterns import matching
 from reporter.ingest.schema.stacks import stacked
 from reporter.ingest.schema.totals import refuse_totals
@@ -30,6 +31,8 @@ from reporter.ingest.sources.frames import library_of
 from reporter.ingest.sources.origins import expand, rereadable
 from reporter.ingest.table import ArrowData, CsvFile, Origin, Table
 from reporter.tallies.request import TallyRequest
+
+MANY_COLUMNS = 200  # beyond this, one thread reads: each sets memory aside for every column
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class NotedCopy:
     rows: int
     uses: dict[str, int]  # for each use, the number of cells that got it
     has_truth: bool  # the release, and so the copy, still holds true answers
+    notices: tuple[str, ...]  # on how its numbers were read
 
 
 @dataclass(frozen=True)
@@ -92,34 +96,42 @@ def _copy(described: Described, mapped: list[MappedTable], noting: Noting, job: 
     # The recorded budget and labels are those of the report, which the rows are matched against.
     kept = described.options.model_dump(include={"by", "tune", "suppressed", "decimal"})
     job = replace(job, options=InputOptions(**kept))
-    mapped = [(table, with_number_format(table, mapping, job)) for table, mapping in mapped]
+    if len(mapped[0][0].columns) > MANY_COLUMNS:
+        job.local.rows("SET threads = 1")
+    formats = {table: number_format(table, mapping, described, job) for table, mapping in mapped}
+    mapped = [(table, formats[table].mapping) for table in formats]
     for table, mapping in mapped:
         refuse_totals(table, mapping)
     groups = _scan_groups(mapped)
     job.on_step("Checking the rows")
     rows = _check_and_count_rows(groups, job)
 
-    scans = [CodedScan(job.local, group, described, noting.edges) for group in groups]
-    notes = []
+    noted_groups = []
     uses: Counter[str] = Counter()
-    for scan in scans:
-        notes_by_code, uses_in_scan = _look_up_notes(scan, noting, job)
-        notes.append(notes_by_code)
-        uses.update(uses_in_scan)
+    for group in groups:
+        scans = []
+        for mapping in stacked(group.tables[0], group.mapping):
+            scan = CodedScan(job.local, replace(group, mapping=mapping), described, noting.edges)
+            noted_scan, uses_in_scan = _look_up_notes(scan, noting, job)
+            scans.append(noted_scan)
+            uses.update(uses_in_scan)
+        row_counts = [rows[table] for table in group.tables]
+        mark = formats[group.tables[0]].margin_mark
+        noted_groups.append(NotedGroup(group, row_counts, scans, mark))
 
     job.on_step("Writing the copy")
-    path = write_rows(scans, notes, noting.format, job)
+    path = write_rows(noted_groups, noting.format, job)
     has_truth = any(_has_truth(table, described) for table, _ in mapped)
-    return NotedCopy(path, rows, dict(uses), has_truth)
+    notices = tuple(found.notice for found in formats.values() if found.notice)
+    return NotedCopy(path, sum(rows.values()), dict(uses), has_truth, notices)
 
 
-def _look_up_notes(
-    scan: CodedScan, noting: Noting, job: Job
-) -> tuple[dict[str, Note], Counter[str]]:
+def _look_up_notes(scan: CodedScan, noting: Noting, job: Job) -> tuple[NotedScan, Counter[str]]:
     """The note for each code that occurs, and the number of cells that get each use."""
+    codes = store_sequence(scan.sql(job.local.scan(scan.group.tables)), job)
     notes = {}
     uses: Counter[str] = Counter()
-    for code, lookup, cells in scan.lookups():
+    for code, lookup, cells in scan.lookups(codes):
         try:
             note = noting.note(lookup)
         except InputError as error:
@@ -127,7 +139,7 @@ def _look_up_notes(
         notes[code] = note
         if note.use:
             uses[note.use] += cells
-    return notes, uses
+    return NotedScan(scan, codes, notes), uses
 
 
 def _scan_groups(mapped: list[MappedTable]) -> list[ScanGroup]:
@@ -150,8 +162,8 @@ def _likeness(mapped: MappedTable) -> tuple[object, object, ColumnMap]:
     return stored, table.columns, mapping
 
 
-def _check_and_count_rows(groups: list[ScanGroup], job: Job) -> int:
-    """Count the rows, and refuse any that an evaluation would refuse."""
+def _check_and_count_rows(groups: list[ScanGroup], job: Job) -> dict[Table, int]:
+    """Count each file's rows, and refuse any that an evaluation would refuse."""
     stacked_groups = []
     for group in groups:
         for mapping in stacked(group.tables[0], replace(group.mapping, shape="release")):
@@ -159,7 +171,7 @@ def _check_and_count_rows(groups: list[ScanGroup], job: Job) -> int:
     roles = [role for role in stacked_groups[0].mapping.roles if role.startswith("noisy_")]
     scan = NormalizedScan(job, stacked_groups, roles)
     counted = f"(SELECT source, fault, count(*) AS answers FROM ({scan.sql()}) GROUP BY ALL)"
-    return sum(count_rows(scan, counted).values())
+    return count_rows(scan, counted)
 
 
 def _has_truth(table: Table, described: Described) -> bool:

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from reporter.ingest.annotate.columns import Described, key_columns
 from reporter.ingest.engines.engine import Engine
 from reporter.ingest.job import Job
 from reporter.ingest.options import count_measure, other_measures
 from reporter.ingest.reduce.rows import cells
-from reporter.ingest.reduce.rows.raw import cell_of
-from reporter.ingest.schema.column_map import ColumnMap, ScanGroup
-from reporter.ingest.schema.stacks import stacked
+from reporter.ingest.reduce.rows.raw import cell_of, unpivoted
+from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.table import Column
 from reporter.ingest.vocabulary.roles import NUMBER_FIELDS, SETTING_FIELDS
 
@@ -27,9 +27,6 @@ class PublishedColumn:
     # The column that gives each value's size. Without one, a count is sized by itself, and a sum
     # or a mean by its magnitude.
     sized_by: Column | None
-    # What tells a value's setting, such as its budget and its subgroup: a column, or a constant.
-    fields: Mapping[str, Column | str | float]
-    keys: Mapping[str, Column | str | float]  # the same for the keys that have weak subgroups
 
 
 @dataclass(frozen=True)
@@ -48,53 +45,67 @@ class CodedScan:
     """A scan of some of a release's files that gives each published cell a code.
 
     Cells with the same code get the same note, so Python decides once for each code. A code has
-    these parts, with spaces between: the index of the cell's column in `columns`, each of its
-    fields and keys in hex, and the number of edges that its size reaches (nothing, if it has no
-    value).
+    these parts, with spaces between: the index of the cell's measure, each of its fields and keys
+    in hex, and the number of edges that its size reaches (nothing, if it has no value).
     """
 
     engine: Engine
-    group: ScanGroup
+    group: ScanGroup  # with a stacked map, so that the query does not grow with the columns
     described: Described
     edges: Sequence[float]  # the sizes at which a note may change, rising
 
     @cached_property
     def columns(self) -> list[PublishedColumn]:
-        """The columns that get notes: one for each measure, or for each budget or variable."""
+        """The columns that get notes: one for each measure, of each budget or variable."""
+        mapping = self.group.mapping
         columns = []
-        keys = key_columns(self.group.tables[0], self.described)
-        for mapping in stacked(self.group.tables[0], self.group.mapping):
-            slots = max(map(len, mapping.stack.values()), default=1)
-            for slot in range(slots):
-                columns += _published_columns(mapping, slot, self.described, keys)
+        for slot in range(max(map(len, mapping.stack.values()), default=1)):
+            columns += _published_columns(mapping.at_slot(slot).roles, self.described)
         return columns
 
-    def sql(self, scan: str) -> str:
-        """Return a query of the rows of `scan`, with code0, code1 and so on for the `columns`."""
-        sizes, codes = [], []
-        for index, published in enumerate(self.columns):
-            sizes.append(f"{self._size_sql(published)} AS size{index}")
-            codes.append(f"{self._code_sql(index, published)} AS code{index}")
-        return f"SELECT *, {', '.join(codes)} FROM (SELECT *, {', '.join(sizes)} FROM ({scan}))"
+    @cached_property
+    def _measures(self) -> list[PublishedColumn]:
+        """A column for each measure, which stands for all that are stacked under it."""
+        return _published_columns(self.group.mapping.roles, self.described)
 
-    def lookups(self) -> Iterator[tuple[str, Lookup, int]]:
-        """Yield each code that occurs, with its meaning and its number of cells."""
-        codes = ", ".join(f"code{index}" for index in range(len(self.columns)))
-        rows = self.sql(self.engine.scan(self.group.tables))
-        every_code = f"SELECT unnest([{codes}]) AS code FROM ({rows})"
-        query = f"SELECT code, count(*) FROM ({every_code}) GROUP BY code ORDER BY code"
+    @cached_property
+    def _fields(self) -> dict[str, Column]:
+        """What tells a value's setting, such as its budget and its subgroup."""
+        mapping = self.group.mapping
+        setting = {role: column for role, column in mapping.roles.items() if role in SETTING_FIELDS}
+        return {**setting, **mapping.by}
+
+    @cached_property
+    def _keys(self) -> dict[str, Column]:
+        """The keys that have weak subgroups."""
+        return key_columns(self.group.tables[0], self.described)
+
+    def sql(self, scan: str, *carried: str) -> str:
+        """Return a query with a `code` for each of the `columns` in each row of `scan`, in turn."""
+        sizes, codes = [], []
+        for index, published in enumerate(self._measures):
+            sizes.append(f"{self._size_sql(published)} AS size{index}")
+            codes.append(self._code_sql(index))
+        rows = unpivoted(self.engine, self.group.mapping, scan)
+        selected = ", ".join([*carried, f"unnest([{', '.join(codes)}]) AS code"])
+        return f"SELECT {selected} FROM (SELECT *, {', '.join(sizes)} FROM ({rows}))"
+
+    def lookups(self, codes: Path) -> Iterator[tuple[str, Lookup, int]]:
+        """Yield each code in the stored result of `sql`, its meaning and its number of cells."""
+        path = self.engine.string_literal(str(codes))
+        stored = f"read_parquet({path}, hive_partitioning = false)"
+        query = f"SELECT code, count(*) FROM {stored} GROUP BY code ORDER BY code"
         for code, count in self.engine.rows(query):
             yield code, self._decode(code), count
 
     def place_of(self, code: str, job: Job) -> str:
         """Name, for a message, the first row of the same setting as this code, of any size."""
-        index, _, _ = code.partition(" ")
         without_size, _, _ = code.rpartition(" ")
-        is_alike = f"starts_with(code{index}, '{without_size} ')"
+        is_alike = f"starts_with(code, '{without_size} ')"
         for table in self.group.tables:
             alone = replace(self, group=replace(self.group, tables=(table,)))
             _, scan = job.numbered_scan(table)
-            rows = alone.sql(scan)
+            rows = alone.sql(scan, "record")
             [(record,)] = self.engine.rows(f"SELECT min(record) FROM ({rows}) WHERE {is_alike}")
             if record is not None:
                 return table.place(record)
@@ -102,11 +113,11 @@ class CodedScan:
 
     def _decode(self, code: str) -> Lookup:
         index, *hex_fields, edges_reached = code.split(" ")
-        published = self.columns[int(index)]
+        published = self._measures[int(index)]
         texts = [bytes.fromhex(field).decode() for field in hex_fields]
-        field_count = len(published.fields)
-        fields = dict(zip(published.fields, texts[:field_count], strict=True))
-        keys = dict(zip(published.keys, texts[field_count:], strict=True))
+        field_count = len(self._fields)
+        fields = dict(zip(self._fields, texts[:field_count], strict=True))
+        keys = dict(zip(self._keys, texts[field_count:], strict=True))
         size = None
         if edges_reached:
             size = [-math.inf, *self.edges][int(edges_reached)]
@@ -128,11 +139,11 @@ class CodedScan:
         is_marked = cells.is_suppressed(engine, cell, column, markers) if markers else "FALSE"
         return f"CASE WHEN NOT {is_marked} THEN {value} END"
 
-    def _code_sql(self, index: int, published: PublishedColumn) -> str:
+    def _code_sql(self, index: int) -> str:
         parts = [f"'{index}'"]
-        for name, source in published.fields.items():
+        for name, source in self._fields.items():
             parts.append(f"hex({self._field_sql(name, source)})")  # hex holds no space or quote
-        for source in published.keys.values():
+        for source in self._keys.values():
             parts.append(f"hex({self._field_sql('key', source)})")
         cases = []
         for edges_reached, edge in enumerate([*self.edges, math.inf]):
@@ -140,10 +151,8 @@ class CodedScan:
         parts.append(f"CASE {' '.join(cases)} ELSE '' END")
         return f"concat_ws(' ', {', '.join(parts)})"
 
-    def _field_sql(self, name: str, source: Column | str | float) -> str:
+    def _field_sql(self, name: str, source: Column) -> str:
         engine = self.engine
-        if not isinstance(source, Column):
-            return engine.literal(str(source))
         cell = cell_of(engine, self.group, source)
         if name in NUMBER_FIELDS:
             value = cells.number(engine, cell, source, self.group.mapping, is_answer=False)
@@ -152,42 +161,17 @@ class CodedScan:
         return f"coalesce(CAST({value} AS VARCHAR), '')"
 
 
-def _published_columns(
-    mapping: ColumnMap, slot: int, described: Described, key_sources: Mapping[str, Column]
-) -> list[PublishedColumn]:
-    """The column of each measure in one slot of a row, the count first."""
+def _published_columns(roles: Mapping[str, Column], described: Described) -> list[PublishedColumn]:
+    """The column of each measure, the count first."""
     options = described.options
-    roles = mapping.at_slot(slot).roles
-    setting = {role: column for role, column in mapping.roles.items() if role in SETTING_FIELDS}
-    fields = _in_slot({**setting, **mapping.by}, mapping, slot)
-    keys = _in_slot(key_sources, mapping, slot)
     columns = []
     count = count_measure(options)
     if count or not options.measure:
-        columns.append(
-            PublishedColumn(
-                roles["noisy_answer"], count, is_count=True, sized_by=None, fields=fields, keys=keys
-            )
-        )
+        columns.append(PublishedColumn(roles["noisy_answer"], count, is_count=True, sized_by=None))
     for ending, name in other_measures(options).items():
         is_count = options.measure[name] == "count"
         sized_by = None
         if described.by_count and not is_count:
             sized_by = roles["noisy_answer"]
-        columns.append(
-            PublishedColumn(roles[f"noisy_{ending}"], name, is_count, sized_by, fields, keys)
-        )
+        columns.append(PublishedColumn(roles[f"noisy_{ending}"], name, is_count, sized_by))
     return columns
-
-
-def _in_slot(
-    columns: Mapping[str, Column], mapping: ColumnMap, slot: int
-) -> dict[str, Column | str | float]:
-    """The columns, with the slot's constant in place of each that is stacked."""
-    fields: dict[str, Column | str | float] = {}
-    for name, column in columns.items():
-        if column in mapping.stack:
-            fields[name] = mapping.stack[column][slot]
-        else:
-            fields[name] = column
-    return fields

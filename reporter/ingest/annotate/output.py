@@ -1,19 +1,32 @@
 """Writes a release's rows as they were, each with its notes, as CSV or Parquet."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import codecs
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from reporter.errors import InputError
 from reporter.ingest.annotate.counts import CodedScan, PublishedColumn
-from reporter.ingest.engines.duck import CSV_TYPES
-from reporter.ingest.engines.engine import Engine, union
+from reporter.ingest.annotate.csv_text import as_text, write_lines
+from reporter.ingest.annotate.originals import Original, original_as_given, originals_as_read
+from reporter.ingest.annotate.sequences import SequenceReader, as_columns
 from reporter.ingest.job import Job
-from reporter.ingest.reduce.rows.raw import cell_of
-from reporter.ingest.table import Column, CsvFile, Table
+from reporter.ingest.schema.column_map import ScanGroup
+from reporter.ingest.sources.text import head_of
+from reporter.ingest.table import Column, Table, stored_paths
 
 Format = Literal["csv", "parquet"]
+
+CELLS_IN_HAND = 2_000_000  # of the copy, which is what bounds the memory
+ROWS_IN_HAND = 120_000
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 @dataclass(frozen=True)
@@ -24,46 +37,163 @@ class Note:
     use: str | None = None  # its rating, or that values of its size were not tested
 
 
-def write_rows(
-    scans: Sequence[CodedScan], notes: Sequence[Mapping[str, Note]], file_format: Format, job: Job
-) -> Path:
-    """Write the annotated rows to a new file in the workspace, and return its path.
+@dataclass(frozen=True)
+class NotedScan:
+    """Some published columns, with the code of each cell and the note of each code."""
 
-    `notes` has, for each of `scans`, the note of every code that occurs in it.
-    """
-    engine, path = job.local, job.workspace.new_path()
-    tables: list[Table] = []
-    for scan in scans:
-        tables += scan.group.tables
-    columns = [*tables[0].columns, *_columns_from_paths(tables)]
-    added_names = _added_names(scans[0].columns)
-    rows = []
-    for index, (scan, notes_by_code) in enumerate(zip(scans, notes, strict=True)):
-        rows.append(_noted_rows_sql(scan, notes_by_code, f"codes{index}", columns, file_format))
+    scan: CodedScan
+    codes: Path  # a stored sequence, with a code for each of the scan's columns, row after row
+    notes: Mapping[str, Note]
 
+
+@dataclass(frozen=True)
+class NotedGroup:
+    """Neighbouring files that are alike, with all that is added to their rows."""
+
+    group: ScanGroup
+    row_counts: Sequence[int]  # of each file
+    scans: Sequence[NotedScan]
+    decimal: str  # the mark that its margins are written with in a CSV file
+
+    @property
+    def columns(self) -> list[PublishedColumn]:
+        """The columns that get notes, in the order of those."""
+        return [column for noted in self.scans for column in noted.scan.columns]
+
+
+def write_rows(groups: Sequence[NotedGroup], file_format: Format, job: Job) -> Path:
+    """Write the annotated rows to a new file in the workspace, and return its path."""
+    tables = [table for noted in groups for table in noted.group.tables]
+    path_columns = _columns_from_paths(tables)
+    note_names = _added_names(groups[0].columns)
+    width = len(tables[0].columns) + len(path_columns) + len(note_names)
+    rows = min(ROWS_IN_HAND, CELLS_IN_HAND // width)
+
+    originals = []
+    for noted in groups:
+        originals.append(originals_as_read(noted.group.tables, keeps_types=file_format != "csv"))
+    # An index describes one frame, so that of several frames is written as plain columns.
+    if file_format == "parquet" and len(tables) == 1 and (given := original_as_given(tables[0])):
+        originals = [[given]]
+
+    def batches() -> Iterator[list[Any]]:
+        for noted, parts in zip(groups, originals, strict=True):
+            cells = (batch for part in parts for batch in part.batches(rows, job))
+            yield from _with_added_columns(cells, noted, path_columns, file_format)
+
+    path = job.workspace.new_path()
     if file_format == "csv":
-        query = union([_header_sql(engine, tables[0], columns, added_names), *rows])
-        delimiter = ";" if tables[0].delimiter == ";" else ","
-        copy_options = f"FORMAT csv, HEADER false, DELIMITER '{delimiter}'"
+        added_names = [column.label for column in path_columns] + note_names
+        _write_csv(path, tables[0], added_names, batches())
     else:
-        labels = [column.label for column in columns] + added_names
-        aliases = ", ".join('"' + label.replace('"', '""') + '"' for label in labels)
-        query = f"SELECT * FROM ({union(rows)}) AS noted({aliases})"
-        copy_options = "FORMAT parquet"
-    engine.rows("SET threads = 1")  # several would hold finished rows back, to keep their order
-    target = engine.string_literal(str(path))[1:-1]  # COPY takes no brackets around it
-    engine.rows(f"COPY ({query}) TO {target} ({copy_options})")
+        schema = _common_schema([part for parts in originals for part in parts])
+        added = [pa.field(column.label, _type_of(column)) for column in path_columns]
+        note_types = [pa.float64(), pa.string()] * len(groups[0].columns)
+        added += map(pa.field, note_names, note_types)
+        _write_parquet(path, pa.schema([*schema, *added], schema.metadata), batches())
     return path
 
 
-def _header_sql(engine: Engine, table: Table, columns: list[Column], added_names: list[str]) -> str:
-    """The header as a row, since the engine would rename a column that has no name."""
+def _write_csv(
+    path: Path, table: Table, added_names: list[str], batches: Iterable[list[Any]]
+) -> None:
     if table.has_header:
-        names = [column.name or None for column in columns]
+        names = [column.name or None for column in table.columns]
     else:
-        names = [column.label for column in columns]
-    cells = [f"CAST({engine.literal(name)} AS VARCHAR)" for name in [*names, *added_names]]
-    return f"SELECT {', '.join(cells)}"
+        names = [column.label for column in table.columns]
+    header = [pa.array([name], pa.string()) for name in [*names, *added_names]]
+    delimiter = ";" if table.delimiter == ";" else ","
+    with path.open("wb") as file:
+        if _has_byte_order_mark(table):
+            file.write(codecs.BOM_UTF8)  # without it, Excel misreads every accent
+        write_lines(file, header, delimiter)
+        for columns in batches:
+            write_lines(file, columns, delimiter)
+
+
+def _has_byte_order_mark(table: Table) -> bool:
+    paths = [table.origin.path, *stored_paths([table])]  # the second is unpacked
+    return any(path and head_of(path).startswith(_BYTE_ORDER_MARKS) for path in paths)
+
+
+def _write_parquet(path: Path, schema: Any, batches: Iterable[list[Any]]) -> None:
+    with pq.ParquetWriter(path, schema) as writer:
+        for columns in batches:
+            for place, field in enumerate(schema):
+                if field.type == pa.string() and columns[place].type != field.type:
+                    columns[place] = as_text(columns[place])
+            writer.write_table(pa.Table.from_arrays(columns, schema=schema))
+
+
+def _common_schema(originals: Sequence[Original]) -> Any:
+    """The first part's schema. A column on which the parts differ is widened, or becomes text."""
+    first = originals[0].schema
+    if all(original.schema.equals(first) for original in originals):
+        return first
+    fields = []
+    for place, field in enumerate(first):
+        alone = [pa.schema([field.with_type(part.schema.types[place])]) for part in originals]
+        try:
+            kind = pa.unify_schemas(alone, promote_options="permissive").types[0]
+        except pa.ArrowException:
+            kind = pa.string()
+        fields.append(pa.field(field.name, kind))
+    return pa.schema(fields, first.metadata)
+
+
+def _with_added_columns(
+    batches: Iterable[Any], noted: NotedGroup, path_columns: Sequence[Column], file_format: Format
+) -> Iterator[list[Any]]:
+    """Yield each batch's columns, then what the paths say, then the margins and the uses."""
+    tables = noted.group.tables
+    constants = []
+    for column in path_columns:
+        texts = [table.constants[_constant_named(table, column.label)] for table in tables]
+        constants.append(pa.array(texts).cast(_type_of(column)))
+    decimal = noted.decimal if file_format == "csv" else None
+    readers = [_NoteReader(scan, decimal) for scan in noted.scans]
+    ends = np.cumsum(noted.row_counts)
+    start = 0
+    for batch in batches:
+        files = np.searchsorted(ends, np.arange(start, start + len(batch)), side="right")
+        start += len(batch)
+        if start > ends[-1]:
+            break
+        columns = [*batch.columns, *(values.take(files) for values in constants)]
+        for reader in readers:
+            columns += reader.take(len(batch))
+        yield columns
+    if start != ends[-1]:
+        raise InputError(f"{tables[0].origin} changed while it was being read. Try again.")
+
+
+class _NoteReader:
+    """The margins and the uses of one scan, handed out for a batch of rows at a time."""
+
+    def __init__(self, noted: NotedScan, decimal: str | None) -> None:
+        """With a `decimal` mark, the margins are text."""
+        notes = noted.notes.values()
+        self._sequence = SequenceReader(noted.codes)
+        self._width = len(noted.scan.columns)
+        self._codes = pa.array(list(noted.notes), pa.large_string())
+        self._uses = pa.array([note.use for note in notes], pa.string())
+        if decimal:
+            texts = [_margin_text(note.margin, decimal) for note in notes]
+            self._margins = pa.array(texts, pa.string())
+        else:
+            self._margins = pa.array([note.margin for note in notes], pa.float64())
+
+    def take(self, rows: int) -> list[Any]:
+        """A column of margins and one of uses for each published column, for the next rows."""
+        places = pc.index_in(self._sequence.take(rows * self._width), self._codes)
+        columns = []
+        for column in as_columns(places, self._width):
+            columns += [self._margins.take(column), self._uses.take(column)]
+        return columns
+
+
+def _type_of(path_column: Column) -> Any:
+    return pa.int64() if path_column.kind == "integer" else pa.string()
 
 
 def _columns_from_paths(tables: Sequence[Table]) -> list[Column]:
@@ -97,73 +227,8 @@ def _added_names(columns: Sequence[PublishedColumn]) -> list[str]:
     return names
 
 
-def _noted_rows_sql(
-    scan: CodedScan,
-    notes: Mapping[str, Note],
-    enum_name: str,
-    columns: Sequence[Column],
-    file_format: Format,
-) -> str:
-    """A query of each row's cells, followed by a margin and a use for each published column."""
-    engine, group = scan.engine, scan.group
-    source, prefix = _source_sql(scan, as_written=file_format == "csv")
-    values = []
-    for column in columns:
-        if column.index is None:
-            value = cell_of(engine, group, _constant_named(group.tables[0], column.label))
-        else:
-            value = f"{prefix}{column.index}"
-        if file_format == "csv":
-            value = f"CAST({value} AS VARCHAR)"
-        values.append(value)
-    values += _notes_sql(scan, notes, enum_name, file_format)
-    return f"SELECT {', '.join(values)} FROM ({scan.sql(source)})"
-
-
-def _notes_sql(
-    scan: CodedScan, notes: Mapping[str, Note], enum_name: str, file_format: Format
-) -> list[str]:
-    """The expressions for the margins and the uses. It creates the enumeration that they need."""
-    engine = scan.engine
-    notes = notes or {"": Note()}  # an enumeration needs a member, though a file has no rows
-    # An enumeration of the codes finds each note without a join, which could reorder the rows.
-    engine.rows(f"CREATE TYPE {enum_name} AS ENUM ({', '.join(map(repr, notes))})")
-    uses = [engine.literal(note.use) for note in notes.values()]
-    if file_format == "csv":
-        decimal = scan.group.mapping.decimal
-        margins = [engine.literal(_as_text(note.margin, decimal)) for note in notes.values()]
-        margin_type = "VARCHAR"
-    else:
-        margins = [engine.literal(note.margin) for note in notes.values()]
-        margin_type = "DOUBLE"
-    expressions = []
-    for index in range(len(scan.columns)):
-        position = f"CAST(enum_code(CAST(code{index} AS {enum_name})) AS BIGINT)"
-        expressions.append(f"CAST({engine.pick(margins, position)} AS {margin_type})")
-        expressions.append(f"CAST({engine.pick(uses, position)} AS VARCHAR)")
-    return expressions
-
-
-def _as_text(margin: float | None, decimal: str) -> str | None:
+def _margin_text(margin: float | None, decimal: str) -> str | None:
     """A margin with the file's decimal mark, and with no exponent or trailing zeros."""
     if margin is None:
         return None
     return f"{Decimal(repr(margin)).normalize():f}".replace(".", decimal)
-
-
-def _source_sql(scan: CodedScan, *, as_written: bool) -> tuple[str, str]:
-    """A query of the release's rows, and how the names of the cells to be copied begin.
-
-    `as_written` copies the text of each cell, since a sheet's 5 would otherwise become 5.0.
-    """
-    tables = scan.group.tables
-    if not (as_written and isinstance(tables[0].storage, CsvFile)):
-        return scan.engine.scan(tables), "c"
-    typed_columns = tables[0].columns
-    text_columns = tuple(replace(column, kind="text") for column in typed_columns)
-    text_tables = [replace(table, columns=text_columns) for table in tables]
-    cells = []
-    for index, column in enumerate(typed_columns):
-        sql_type = CSV_TYPES.get(column.kind, "VARCHAR")
-        cells.append(f"c{index} AS w{index}, CAST(c{index} AS {sql_type}) AS c{index}")
-    return f"SELECT file, {', '.join(cells)} FROM ({scan.engine.scan(text_tables)})", "w"
