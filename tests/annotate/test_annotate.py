@@ -11,7 +11,8 @@ import pytest
 import reporter
 from tests.makers import ROOT, call, one_setting, run, saved
 
-# Twenty groups of each size. Published count, error, and so the margin and the use.
+# Twenty groups of each size. Published count, error and use. The margin is the error, rounded up
+# to 1, 1.5, 2, 3, 5 or 7 times a power of ten.
 SIZES = {12: (8, "unreliable"), 120: (20, "rough"), 1200: (30, "dependable")}
 HEADER = ["place", "count", "margin", "use"]
 
@@ -69,7 +70,7 @@ def test_each_count_gets_the_row_of_its_size(report):
     assert annotated(text, report) == [
         HEADER,
         ["a", "1499", "30", "dependable"],
-        ["b", "10", "8", "unreliable"],
+        ["b", "10", "10", "unreliable"],
         ["c", "100", "20", "rough"],
         *(
             [place, count, "", "untested"]
@@ -101,7 +102,7 @@ def test_text_stays_as_it_was_written(report):
 def test_parquet_keeps_its_types_and_a_long_file_its_order(report):
     frame = pd.DataFrame({"place": range(300_000, 0, -1), "count": [12, 120, 1200] * 100_000})
     frame.to_parquet("new.parquet", row_group_size=10_000)
-    expected = frame.assign(margin=[8.0, 20.0, 30.0] * 100_000)
+    expected = frame.assign(margin=[10.0, 20.0, 30.0] * 100_000)
     for name in ("new.parquet", saved(frame, "new.csv")):
         done = reporter.annotate(name, report, "out.csv")
         pd.testing.assert_frame_equal(
@@ -122,15 +123,15 @@ def test_other_formats_and_frames(report):
     assert [row[2] for row in annotated(lines, report, "new.jsonl")[1:]] == ["20", "20"]
     noisy, true = release()
     done = reporter.annotate(noisy, reporter.analyze(noisy, true, scale=10**6), "out.csv")
-    assert (done.rows, rows_of(done.path)[1]) == (60, ["12-0", "12", "8", "unreliable"])
+    assert (done.rows, rows_of(done.path)[1]) == (60, ["12-0", "12", "10", "unreliable"])
 
 
 def test_decimal_commas_stay_and_the_margin_has_one():
     noisy = pd.DataFrame({"place": range(20), "count": 120.0})
-    report = stored(noisy, noisy.assign(count=122.5))
+    report = stored(noisy, noisy.assign(count=120.25), measure={"count": "sum"})
     Path("new.csv").write_text("place;count\na;120,5\n")
     copy = rows_of(reporter.annotate("new.csv", report, "out.csv").path, ";")
-    assert copy[1] == ["a", "120,5", "2,5", "dependable"]
+    assert copy[1] == ["a", "120,5", "0,3", "dependable"]
 
 
 @pytest.fixture(scope="module")
@@ -143,16 +144,16 @@ def two_budgets(tmp_path_factory):
 
 def test_the_budget_comes_from_a_column_a_name_a_folder_or_the_focus(two_budgets):
     rows = annotated("place,epsilon,count\na,0.50,1200\nb,1,1200\n", two_budgets)
-    assert [row[3] for row in rows[1:]] == ["60", "30"]
+    assert [row[3] for row in rows[1:]] == ["70", "30"]
     bare = "place,count\na,1200\n"
-    assert annotated(bare, two_budgets, "new_eps0.5.csv")[1][2] == "60"
+    assert annotated(bare, two_budgets, "new_eps0.5.csv")[1][2] == "70"
     assert annotated(bare, two_budgets, focus={"epsilon": 1})[1][2] == "30"
     for budget in ("0.5", "1"):
         Path(f"parts/epsilon={budget}").mkdir(parents=True)
         Path(f"parts/epsilon={budget}/part-0.csv").write_text(bare)
     assert rows_of(reporter.annotate("parts", two_budgets, "out.csv").path) == [
         ["place", "count", "epsilon", "margin", "use"],
-        ["a", "1200", "0.5", "60", "dependable"],
+        ["a", "1200", "0.5", "70", "dependable"],
         ["a", "1200", "1", "30", "dependable"],
     ]
 
@@ -173,7 +174,7 @@ def test_parts_are_matched_as_text(option):
     report = stored(*files, **{option: "zone"})
     assert '"07"' in refusal("zone,place,count\n07,a,1200\n", report)
     rows = annotated("zone,place,count\n007,a,1200\n7,a,1200\n", report)
-    assert [row[3] for row in rows[1:]] == ["60", "30"]
+    assert [row[3] for row in rows[1:]] == ["70", "30"]
 
 
 def test_the_table_is_told_by_columns_then_by_name_then_by_the_flag():
@@ -183,8 +184,8 @@ def test_the_table_is_told_by_columns_then_by_name_then_by_the_flag():
     assert "--table north" in refusal(bare, report)
     assert "fit none" in refusal("place,town,count\na,b,1200\n", report)
     assert 'Did you mean "south"' in refusal(bare, report, table="soth")
-    assert annotated("place,age,count\na,old,1200\n", report)[1][3] == "90"
-    assert annotated(bare, report, "South.csv")[1][2] == "60"
+    assert annotated("place,age,count\na,old,1200\n", report)[1][3] == "100"
+    assert annotated(bare, report, "South.csv")[1][2] == "70"
     assert annotated(bare, report, "South.csv", table="north")[1][2] == "30"
 
 
@@ -204,7 +205,7 @@ def test_a_sum_is_looked_up_by_its_groups_count(joined):
     rows = annotated(f"place,{','.join(names)}\na,120,12\nb,1200,\nc,,5\n", report)
     assert rows[0][3:] == ["margin", "use", f"margin_{names[1]}", f"use_{names[1]}"]
     assert [row[3:] for row in rows[1:]] == [
-        ["20", "rough", "810", "dependable"],
+        ["20", "rough", "1000", "dependable"],
         ["30", "dependable", "", ""],
         ["", "", "", ""],
     ]
@@ -220,7 +221,7 @@ def test_columns_side_by_side_each_get_their_own():
     report = stored(noisy[["place"]].assign(**pairs), column=patterns, by="variable")
     assert annotated("place,a_dp,b_dp\nx,1200,1200\n", report) == [
         ["place", "a_dp", "b_dp", "margin_a_dp", "use_a_dp", "margin_b_dp", "use_b_dp"],
-        ["x", "1200", "1200", "30", "dependable", "60", "dependable"],
+        ["x", "1200", "1200", "30", "dependable", "70", "dependable"],
     ]
     wide = {"true": 1200, "eps_1": 1203, "eps_0.1": 1230}
     report = stored(pd.DataFrame({"query": range(20), **wide}))
@@ -267,7 +268,7 @@ def test_no_input_is_overwritten_and_a_refusal_leaves_the_earlier_copy(report):
         done = call("annotate", "new.csv", "--report", report, "-o", out)
         assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     done = call("annotate", "new.csv", "--report", report, "-o", "out.csv")
-    assert done.stdout == "Wrote 1 row to out.csv.\n  rough: 1\n"
+    assert done.stdout == "Wrote 1 row to out.csv.\n  rough: 1\nIts legend is out.csv.legend.txt.\n"
     assert "not themselves protected" in done.stderr
     bad = run("annotate", "-", "--report", report, "-o", "out.csv", input="place,count\na,x\n")
     assert bad.returncode == 2

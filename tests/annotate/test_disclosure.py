@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reporter
-from reporter.narrative.guide import rating_of
+from reporter.record.disclosure import disclosure_of
 from tests import releases
 from tests.makers import slow
 
@@ -51,18 +51,18 @@ def copy_without(size, seed, blank, folder):
     true.loc[0, ["count", "cost"]] = size, 40 * size
     measure = {"count": "count", "cost": "sum"}
     done = copy_of(noisy if blank else noisy[1:], true, folder, measure=measure)
-    return done.path.read_bytes(), done.summary, done.notices
+    return done.path.read_bytes(), done.legend.read_bytes(), done.summary, done.notices
 
 
 def test_a_margin_rests_on_ten_groups_however_many_trials(tmp_path):
     assert margins([(5000, 123)] * 9, tmp_path, trials=20) == {5000: -1}
-    assert margins([(5000, 123)] * 10, tmp_path, trials=20) == {5000: 130}
-    assert margins([(5000, 123)] * 9, tmp_path, release={"truth": "public"}) == {5000: 130}
+    assert margins([(5000, 123)] * 10, tmp_path, trials=20) == {5000: 150}
+    assert margins([(5000, 123)] * 9, tmp_path, release={"truth": "public"}) == {5000: 150}
 
 
 def test_a_row_of_few_groups_shares_a_margin_that_fits_and_never_shows_its_own(tmp_path):
     many = [(500, 20)] * 30
-    assert margins([*many, (1000, 23), (1000, 23)], tmp_path, trials=10) == {500: 20, 1000: 20}
+    assert margins([*many, (1000, 23), (1000, 23)], tmp_path, trials=10) == {500: 30, 1000: 30}
     assert margins([*many, (1000, 77), (1000, 77)], tmp_path, trials=10) == {500: 20, 1000: -1}
     together = [(500, 20)] * 5 + [(1000, 30)] * 5
     assert margins(together, tmp_path, trials=10) == {500: 30, 1000: 30}
@@ -78,11 +78,15 @@ def test_ratings_are_those_of_the_pages_and_margins_cover_their_rows(tmp_path, k
     frame = releases.release(kind, 1).drop(columns="region", errors="ignore")
     analysis = reporter.analyze(frame, release={"truth": "public"})
     copy = pd.read_csv(reporter.annotate(frame, analysis, tmp_path / "out.csv").path)
-    [setting] = analysis.report.settings
+    [table] = disclosure_of(analysis.report).tables
     assert list(copy["use"].isna()) == list(frame["noisy_answer"].isna())
-    for row in setting.guide_rows:
-        inside = copy[copy["noisy_answer"].map(row.holds)]
-        assert set(inside["use"]) == {rating_of(setting, row)}
-        errors = (inside["noisy_answer"] - inside["true_answer"]).abs()
-        assert (errors <= inside["margin"] + 1e-9).mean() >= 0.95
-        assert all(margin == float(f"{margin:.1e}") for margin in inside["margin"])
+    zeros = copy[(copy["noisy_answer"] == 0)]
+    assert zeros["margin"].isna().all() and set(zeros["use"]) <= {"unreliable"}
+    for row in table.rows:
+        inside = copy.drop(zeros.index)
+        inside = inside[inside["noisy_answer"].map(row.holds)]
+        assert set(inside["use"]) <= {row.use or "too_few"}
+        assert set(inside["margin"].dropna()) <= {row.margin}
+    rated = copy.dropna(subset="margin")
+    errors = (rated["noisy_answer"] - rated["true_answer"]).abs()
+    assert (errors <= rated["margin"] + 1e-9).mean() >= 0.95

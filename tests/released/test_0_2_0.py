@@ -5,6 +5,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 from pypdf import PdfReader
 
@@ -134,7 +135,12 @@ def test_a_stored_report_annotates_its_release_as_it_did(path, tmp_path):
         reporter.annotate(SINGLE / "released.csv", path, out)
     else:
         reporter.annotate(WHOLE / "released/care.csv", path, out, table="Hospital care")
-    assert_columns_kept(path.with_name("annotated.csv"), out)
+    # A corrected result: margins were finer than the brief may disclose, and are now its own.
+    old, new = (pd.read_csv(file) for file in (path.with_name("annotated.csv"), out))
+    margins = [name for name in old if name.startswith("margin")]
+    assert_columns_kept(path.with_name("annotated.csv"), out, corrected=margins)
+    assert new["margin"].notna().any()
+    assert not (new[margins] < old[margins]).any(axis=None)
 
 
 def test_a_program_written_against_the_api_runs(tmp_path, capsys):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from reporter.errors import InputError
+from reporter.ingest.annotate.guided_columns import map_by_names
 from reporter.ingest.options import InputOptions, count_measure, stated_roles, subgroup_names
 from reporter.ingest.schema import constants, patterns, places
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable
@@ -35,7 +36,7 @@ class Described:
 
     name: str | None  # None for a report's lone table
     options: InputOptions  # those that it was read with, and of the measures only this table's
-    layouts: tuple[Layout, ...]  # one for each kind of file that it was read from
+    layouts: tuple[Layout, ...]  # one for each kind of file that it was read from; none in a guide
     by_count: bool  # its sums and means are sized by their group's count
     excepted_keys: tuple[str, ...] = ()  # those of which some value is a weak subgroup
     recorded_decimal: str | None = None  # the report's --decimal; `options` has this file's
@@ -43,6 +44,8 @@ class Described:
 
 def map_as_recorded(tables: Sequence[Table], described: Described) -> list[MappedTable]:
     """Map the files by the first recorded layout that fits, or raise why the first does not."""
+    if not described.layouts:
+        return map_by_names(tables, described.options)
     faults = []
     for layout in described.layouts:
         try:

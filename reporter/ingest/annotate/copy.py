@@ -30,6 +30,7 @@ from reporter.ingest.schema.totals import refuse_totals
 from reporter.ingest.sources.frames import library_of
 from reporter.ingest.sources.origins import expand, rereadable
 from reporter.ingest.table import ArrowData, CsvFile, Origin, Table
+from reporter.ingest.vocabulary.roles import role_of
 from reporter.tallies.request import TallyRequest
 
 MANY_COLUMNS = 200  # beyond this, one thread reads: each sets memory aside for every column
@@ -176,6 +177,8 @@ def _check_and_count_rows(groups: list[ScanGroup], job: Job) -> dict[Table, int]
 
 def _has_truth(table: Table, described: Described) -> bool:
     """Whether a table has a column that held true values when it was evaluated."""
+    if not described.layouts:  # a guide names none, so only a usual name tells
+        return any(role_of(column.name) == "true_answer" for column in table.columns)
     for layout in described.layouts:
         for use in layout.columns:
             if use.role.startswith("true_") and _has_column(table, use.name):

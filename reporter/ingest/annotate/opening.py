@@ -57,6 +57,7 @@ def _header_hints(choices: Sequence[Described]) -> HeaderHints:
     """The names of all the recorded columns, by which a header is recognised."""
     names: set[str] = set()
     for described in choices:
+        names.update(map(header_key, [*described.options.measure, *described.options.by]))
         for layout in described.layouts:
             names.update(header_key(use.name) for use in layout.columns)
     return HeaderHints(frozenset(names), is_joined=True)
