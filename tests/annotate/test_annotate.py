@@ -81,8 +81,8 @@ def test_each_count_gets_the_row_of_its_size(report):
     ]
 
 
-def test_a_gap_inside_a_row_is_untested():
-    noisy = pd.DataFrame({"place": range(23), "count": [1000] * 20 + [90_000] * 3})
+def test_a_gap_between_rows_is_untested():
+    noisy = pd.DataFrame({"place": range(40), "count": [1000] * 20 + [90_000] * 20})
     report = stored(noisy, noisy.assign(count=noisy["count"] + 5))
     uses = [row[3] for row in annotated("place,count\na,1000\nb,9000\nc,90000\n", report)[1:]]
     assert uses == ["dependable", "untested", "dependable"]

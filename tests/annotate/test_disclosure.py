@@ -57,7 +57,8 @@ def copy_without(size, seed, blank, folder):
 def test_a_margin_rests_on_ten_groups_however_many_trials(tmp_path):
     assert margins([(5000, 123)] * 9, tmp_path, trials=20) == {5000: -1}
     assert margins([(5000, 123)] * 10, tmp_path, trials=20) == {5000: 150}
-    assert margins([(5000, 123)] * 9, tmp_path, release={"truth": "public"}) == {5000: 150}
+    public = {"truth": "public"}
+    assert margins([(5000, 123)] * 9, tmp_path, trials=2, release=public) == {5000: 150}
 
 
 def test_a_row_of_few_groups_shares_a_margin_that_fits_and_never_shows_its_own(tmp_path):

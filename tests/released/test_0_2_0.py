@@ -135,10 +135,15 @@ def test_a_stored_report_annotates_its_release_as_it_did(path, tmp_path):
         reporter.annotate(SINGLE / "released.csv", path, out)
     else:
         reporter.annotate(WHOLE / "released/care.csv", path, out, table="Hospital care")
-    # A corrected result: margins were finer than the brief may disclose, and are now its own.
+    # A corrected result: margins were finer than the brief may disclose, and are now the brief's.
+    # Nor does the brief rate a size of under ten groups.
     old, new = (pd.read_csv(file) for file in (path.with_name("annotated.csv"), out))
     margins = [name for name in old if name.startswith("margin")]
-    assert_columns_kept(path.with_name("annotated.csv"), out, corrected=margins)
+    uses = [name for name in old if name.startswith("use")]
+    assert_columns_kept(path.with_name("annotated.csv"), out, corrected=margins + uses)
+    assert ((new[uses].fillna("") == old[uses].fillna("")) | (new[uses] == "too_few")).all(
+        axis=None
+    )
     assert new["margin"].notna().any()
     assert not (new[margins] < old[margins]).any(axis=None)
 
