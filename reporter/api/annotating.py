@@ -22,6 +22,7 @@ from reporter.narrative.legend import UNTESTED, Legend, legend_of, margin_and_us
 from reporter.record.disclosure import PublicTable
 from reporter.record.guide_file import PublicGuide, load_guide_or_report
 from reporter.record.report import Report
+from reporter.render.context import templates_for
 from reporter.render.files import write_files
 from reporter.render.templates import Templates
 
@@ -100,7 +101,7 @@ def annotate(
         write_files(path.parent, {path.name: copy.path, legend_path.name: legend})
 
     uses = {use: copy.uses[use] for use in (*RATINGS, UNTESTED) if use in copy.uses}
-    templates = Templates({})
+    templates = templates_for(stored, "audit") if isinstance(stored, Report) else Templates({})
     ground = source.ground(list(used.values()))
     summary = templates.fill(
         "terminal/annotate.text",

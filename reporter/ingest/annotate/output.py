@@ -24,7 +24,7 @@ from reporter.ingest.table import Column, Table, stored_paths
 
 Format = Literal["csv", "parquet"]
 
-CELLS_IN_HAND = 2_000_000  # of the copy, which is what bounds the memory
+CELLS_IN_HAND = 1_000_000  # of the copy, which is what bounds the memory
 ROWS_IN_HAND = 120_000
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
