@@ -200,7 +200,9 @@ def verify(
 
 @app.command()
 @click.argument("release", nargs=-1, required=True)
-@click.option("--report", metavar="REPORT", required=True, help="Its report.json or PDF.")
+@click.option(
+    "--report", metavar="REPORT", required=True, help="Its guide.json, report.json or PDF."
+)
 @click.option("--out", "-o", metavar="FILE", required=True, help="A .csv or .parquet file.")
 @click.option("--table", metavar="NAME", help="Which of the report's tables it is.")
 @repeated_flag("focus", "FIELD=VALUE", "What its rows do not say, as in epsilon=0.5.")

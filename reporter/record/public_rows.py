@@ -49,7 +49,7 @@ class _Stretch:
 
 def public_rows(setting: Setting, fewest_answers: int) -> tuple[PublicRow, ...]:
     """The rows from the smallest sizes up. One with under `fewest_answers` gets no figures."""
-    stretches = [_stretch_of(row, setting) for row in setting.guide_rows]
+    stretches = [stretch for row in setting.guide_rows for stretch in _stretches_of(row, setting)]
     stretches = _with_small_ones_joined(stretches, fewest_answers)
     for place, stretch in enumerate(stretches):
         if stretch.answers < fewest_answers:
@@ -78,9 +78,18 @@ def coarse(error: float, *, is_whole: bool) -> float:
     return round_float_noise(unit * steps.edge_at_or_above(round_float_noise(error / unit)))
 
 
-def _stretch_of(row: GuideRow, setting: Setting) -> _Stretch:
+def _stretches_of(row: GuideRow, setting: Setting) -> list[_Stretch]:
+    """A row of the guide, cut wherever it spans sizes that were not tested."""
     margin = coarse(row.margin, is_whole=setting.kind == "count")
-    return _Stretch(row.low, row.high, row.use, margin, row.answers)
+    stretches: list[_Stretch] = []
+    for step in setting.published_steps or ():
+        if not row.holds(step.low or 0):
+            continue
+        stretch = _Stretch(step.low, steps.high_of(step.step), row.use, margin, step.answers)
+        if stretches and not _is_gap(stretches[-1], stretch):
+            stretch = _joined(stretches.pop(), stretch)
+        stretches.append(stretch)
+    return stretches
 
 
 def _joined(lower: _Stretch, upper: _Stretch) -> _Stretch:

@@ -136,3 +136,11 @@ def test_ranges_hold_the_truth_of_a_fresh_release(name):
         assert answered >= 0.85, key
         assert covered >= 0.93, key  # 95 in 100, less two standard errors
         assert width <= 2 or name in ("bounded", "thresholded"), key
+
+
+def test_a_few_huge_counts_do_not_vouch_for_the_sizes_below_them():
+    true = [1000] * 20 + [90_000] * 3
+    frame = pd.DataFrame({"true": true, "noisy": [count + 3 for count in true]})
+    table = reporter.lookup(reporter.analyze(frame, scale=10**6))
+    uses = [table.count(count).use for count in (1003, 9000, 90_003)]
+    assert uses == ["dependable", "untested", "too_few"]

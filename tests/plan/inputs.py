@@ -54,3 +54,10 @@ def release(**budgets):
         {"name": name, "input": evaluation(epsilon, true=FLAT)} for name, epsilon in budgets.items()
     ]
     return {"tables": tables}
+
+
+def discrete(epsilon, seed=0):
+    """Counts with discrete Laplace noise, which at a large ε leaves most of them exact."""
+    frame = evaluation(epsilon)
+    up, down = np.random.default_rng(seed).geometric(-np.expm1(-epsilon), (2, len(frame)))
+    return frame.assign(noisy=frame.true + up - down)

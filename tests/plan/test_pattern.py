@@ -5,7 +5,16 @@ import pandas as pd
 import pytest
 
 from tests.makers import report_of
-from tests.plan.inputs import FLAT, SIZES, bounded, evaluation, repeating, thresholded, to_fives
+from tests.plan.inputs import (
+    FLAT,
+    SIZES,
+    bounded,
+    discrete,
+    evaluation,
+    repeating,
+    thresholded,
+    to_fives,
+)
 
 
 def pattern_of(frame, **options):
@@ -85,3 +94,9 @@ def test_a_mean_is_plain_only_if_the_counts_that_it_divides_by_are(distort, is_p
     settings = report_of(release, truth=truth, scale=10**6, measure=measure).settings
     (means,) = [setting for setting in settings if setting.kind == "mean"]
     assert means.error_pattern.is_plain == is_plain
+
+
+@pytest.mark.parametrize("epsilon", [2, 3, 5])
+def test_whole_noise_that_is_mostly_zero_is_plain(epsilon):
+    frames = [discrete(epsilon, seed).assign(dataset=f"d{seed}") for seed in range(10)]
+    assert all(setting.error_pattern.is_plain for setting in report_of(pd.concat(frames)).settings)

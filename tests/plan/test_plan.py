@@ -15,6 +15,7 @@ from tests.plan.inputs import (
     average,
     bounded,
     close,
+    discrete,
     evaluation,
     release,
     sweep_of,
@@ -148,6 +149,7 @@ def test_a_table_that_no_criterion_covers_keeps_its_budget():
     [
         {"metric": "epsilon", "max": 0.1},
         {"metric": "mean_abs_error_released", "min": 15},
+        {"metric": "mean_abs_error", "min": 15, "where": {"size_class": 100}},
         {"metric": "trials", "min": 50},
     ],
 )
@@ -184,3 +186,24 @@ def test_a_stored_report_keeps_its_plan_and_verify_checks_it(tmp_path):
     path.write_text(json.dumps(stored))
     done = call("verify", path, tmp_path / "answers.csv")
     assert (done.returncode, "plan.parts[0].needed" in done.stdout) == (1, True)
+
+
+def test_rounding_to_whole_numbers_takes_small_noise_away():
+    # The mean absolute error is 1 ÷ sinh ε for discrete Laplace noise, and 1 ÷ (2 sinh(ε ÷ 2)) for
+    # rounded Laplace noise. One release may have 20% more, so its mean must be 0.1 ÷ 1.2.
+    if_discrete, if_rounded = math.asinh(12), 2 * math.asinh(6)
+    rule = average(0.1, metric="mean_abs_error_released")
+    assert if_discrete <= part_of(discrete(2), rule).needed <= if_rounded
+
+
+def test_a_narrow_pass_at_the_highest_budget_is_no_promise():
+    frame = sweep_of(0.05, 0.1, trials=1, distort=thresholded)
+    dropped = frame[frame.epsilon == 0.1].noisy.isna().mean()
+    assert part_of(frame, {"metric": "dropped_share", "max": dropped + 0.001}).needed is None
+
+
+def test_a_budget_is_not_lowered_past_what_is_known_of_a_check():
+    frame = evaluation(1, true=np.append(SIZES, [3] * 60), distort=lambda _, noisy: noisy.clip(0))
+    criteria = [average(8), {"metric": "false_zero_share", "max": 0.02}]
+    plan = report_of(frame, criteria=criteria, budget={"max": 0.2}).plan
+    assert (plan.remedy, plan.parts[0].run_next) == ("measure", (0.25, 0.5))

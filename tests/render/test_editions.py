@@ -120,7 +120,9 @@ def test_the_audit_record_is_navigable_and_carries_its_data(built):
 
 def test_the_review_has_its_verdict_first_and_lines_to_sign(built):
     pages = pdf_pages(built.sample["review"]["pdf"])
-    assert pages[0].lower().index("every check passes") < pages[0].index("The release meets the 3 checks")
+    assert pages[0].lower().index("every check passes") < pages[0].index(
+        "The release meets the 3 checks"
+    )
     for phrase in ("Approve with conditions", "Signature", "Privacy lead", "Data owner"):
         assert phrase in pages[0]
     assert pages[1].startswith("Criteria")

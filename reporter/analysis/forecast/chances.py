@@ -189,7 +189,9 @@ def _chances_of_average(
         passing = special.ndtr((form.value - average) / deviation)
         passing -= special.ndtr((-form.value - average) / deviation)
     else:
-        room = np.log(form.value / average) * average / deviation  # in standard deviations
+        # In standard deviations. The root of an average is near normal even if most errors are 0.
+        room = 2 * (np.sqrt(form.value * average) - average) / deviation
+        room[average == 0] = np.inf
         if form.metric in WITH_INTERVAL and trials > 1:
             # The review passes when the top of its interval does, and that varies too.
             reach = t_95(trials - 1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from reporter import steps
 from reporter.analysis.figures.setting_tallies import SettingTallies
-from reporter.analysis.forecast.pattern import FEWEST_CLEAR, ErrorPattern
+from reporter.analysis.forecast.pattern import FEWEST_CLEAR, ErrorPattern, has_whole_errors
 from reporter.analysis.forecast.shape import NoiseShape
 from reporter.analysis.statistics.sums import TallyRows
 from reporter.tallies.request import Allowance, GroupFilter
@@ -105,11 +105,20 @@ class Rescaled:
             clamp = -model.magnitudes / self.scales
             at_zero = model.magnitudes**power * self._between(lowest, clamp)
             lowest = np.maximum(lowest, clamp)
-        too_high = self._between(lowest.clip(min=0), self.highest, power) * self.scales**power
-        too_low = self._between(lowest, self.highest.clip(max=0), power) * self.scales**power
+        too_high = self._moment_above_zero(lowest, self.highest, power)
+        too_low = self._moment_above_zero(-self.highest, -lowest, power)  # the noise is symmetric
         if signed:
             return too_high - too_low - at_zero
         return too_high + too_low + at_zero
+
+    def _moment_above_zero(self, low: Floats, high: Floats, power: int) -> Floats:
+        """The mean of error ** power, counting only noise above 0 that lies between two limits."""
+        if not self.model.is_whole:
+            return self._between(low.clip(min=0), high, power) * self.scales**power
+        # Rounding matters only for the smallest noise, which becomes 0 or 1.
+        one_from, one_to = 0.5 / self.scales, 1.5 / self.scales
+        ones = self._between(np.maximum(low, one_from), np.minimum(high, one_to))
+        return ones + self._between(np.maximum(low, one_to), high, power) * self.scales**power
 
 
 def _within(sizes: Floats, low: float | None, high: float | None) -> Flags:
@@ -142,7 +151,7 @@ def model_of(tallies: SettingTallies, pattern: ErrorPattern) -> NoiseModel | Non
     errors, answers = rows.array("largest_error"), rows.array("answers").astype(float)
     if answers.sum() < FEWEST_DERIVED or not errors.any():
         return None
-    is_whole = key.kind != "share" and bool((errors == errors.round()).all())
+    is_whole = key.kind != "share" and has_whole_errors(rows)
     if is_whole:
         errors = errors + 0.5  # the largest noise that rounds to each
 

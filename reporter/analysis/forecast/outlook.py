@@ -114,7 +114,7 @@ def _forecast(
     limit = forecast.question
     form = form_of(limit, groups, tallies, model)
     if form is None:
-        is_on_dropped = limit.metric in ("dropped_share", "missing_below")
+        is_on_dropped = pattern.drops_groups and limit.metric in ("dropped_share", "missing_below")
         return replace(forecast, obstacle="dropped_groups" if is_on_dropped else "other_metric")
     # A selection by published size takes in a changing few of the groups nearby.
     if not Rescaled(model, form.groups, _COARSE[:1]).selected.round().any():

@@ -37,7 +37,6 @@ SIZE_RATIO = 1.5  # between the mean errors of larger and smaller counts
 BIAS_SHARE = 0.15  # of the mean absolute error
 REPEATED_SHARE = 0.1  # of the squared error
 SIGMAS = 4  # by which a departure must stand out. Many splits by size are tried, so 3 is too few
-RMS_PER_MEAN = math.sqrt(2)  # of Laplace noise. Gaussian noise has less
 CORRELATION_ALPHA = 0.001
 
 
@@ -88,6 +87,12 @@ def pattern_of(tallies: SettingTallies, source: ErrorPattern | None) -> ErrorPat
     # An error that comes back in every trial is one piece of evidence, not one for each trial.
     dependence = base.dependence * (len(tallies.trials) if repeats else 1)
     return _by_size(tallies, clear, base, dependence) or repeats or base
+
+
+def has_whole_errors(histogram: TallyRows) -> bool:
+    """Whether the errors are whole numbers, as far as the largest of each bucket shows."""
+    errors = histogram.array("largest_error")
+    return bool((errors == errors.round()).all())
 
 
 def _derived_pattern(base: ErrorPattern, source: ErrorPattern) -> ErrorPattern:
@@ -147,18 +152,21 @@ def _by_size(
         )
     )
     smaller = larger[0] - larger
+    unit = 1 if has_whole_errors(tallies.spreads) else 0
     with np.errstate(divide="ignore", invalid="ignore"):
         mean_above = larger_error / larger
         mean_below = (larger_error[0] - larger_error) / smaller
         bias = larger_signed / larger
         bias_share = np.nan_to_num(np.abs(bias) / mean_above)
-        evidence = _evidence_of_two_scales(smaller, mean_below, larger, mean_above)
+        evidence = _evidence_of_two_scales(smaller, mean_below, larger, mean_above, unit)
+        # This is the mean square of Laplace noise. Gaussian noise has less.
+        square = 2 * mean_above**2 + unit * mean_above
+        bias_sigmas = np.nan_to_num(np.abs(bias) * np.sqrt(larger / dependence / square))
         ratio = mean_above / mean_below
     is_apart = ratio > SIZE_RATIO
     if not tallies.key.leaves_out_dropped:  # the means of larger groups have less error by nature
         is_apart |= ratio < 1 / SIZE_RATIO
     size_sigmas = np.where(is_apart, np.sqrt(2 * evidence / dependence), 0)
-    bias_sigmas = bias_share / RMS_PER_MEAN * np.sqrt(larger / dependence)
     bias_sigmas[bias_share <= BIAS_SHARE] = 0
 
     found: dict[Departure, Floats] = {"varies_with_size": size_sigmas, "biased": bias_sigmas}
@@ -177,14 +185,21 @@ def _by_size(
 
 
 def _evidence_of_two_scales(
-    first_count: Floats, first_mean: Floats, count: Floats, mean: Floats
+    first_count: Floats, first_mean: Floats, count: Floats, mean: Floats, unit: int
 ) -> Floats:
-    """The log of how much likelier two means make Laplace errors than one common mean does."""
-    common = (first_count * first_mean + count * mean) / (first_count + count)
-    # A few whole errors may all be 0 by chance, which must not count as proof.
-    floor = common / 20
-    evidence = first_count * np.log(common / np.maximum(first_mean, floor))
-    evidence += count * np.log(common / np.maximum(mean, floor))
+    """The log of how much likelier two means make Laplace errors than one common mean does.
+
+    `unit` is 1 for whole errors, of which many may be 0 by chance, and otherwise 0.
+    """
+
+    def misfit(mean: Floats) -> Floats:
+        """The negative log-likelihood of one error, geometric if whole and else exponential."""
+        mean = np.maximum(mean, 1e-300)
+        per_error: Floats = np.log1p(mean) + mean * np.log1p(1 / mean) if unit else np.log(mean)
+        return per_error
+
+    common = misfit((first_count * first_mean + count * mean) / (first_count + count))
+    evidence = first_count * (common - misfit(first_mean)) + count * (common - misfit(mean))
     evidence_or_zero: Floats = np.nan_to_num(evidence).clip(min=0)
     return evidence_or_zero
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reporter.analysis.figures.metric import MetricResult
 from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.analysis.forecast.chances import AVERAGES
 from reporter.analysis.forecast.limits import ErrorLimit, Forecast
@@ -84,8 +85,9 @@ class Curve:
         if last.is_plain:
             chances[less_noise > math.log(FURTHEST)] = 0
         else:
-            # What is met at the highest budget is taken to stay met. Nothing else is promised.
-            chances[log_budgets >= last.log_budget - _SAME] = last.passes
+            # More budget is taken to do no worse than the highest that was run, and no better.
+            at_last = special.ndtr(-last.excess / max(last.luck, 1e-6)) if last.passes else 0
+            chances[log_budgets >= last.log_budget - _SAME] = at_last
         return chances
 
     @property
@@ -150,16 +152,7 @@ def _point(
     result = result_for(setting, size_class, rule)
     answers = max(result.answers if result else setting.answers, 1)
     excess = _excess(limit, value, answers)
-    values = result.trial_values if result else None
-    deviation = None  # of one release
-    if values and len(values) >= 3:
-        deviation = statistics.stdev(values)
-    elif judgement.interval and setting.error_spread:
-        deviation = value * setting.error_spread / setting.error * math.sqrt(setting.trials)
-    elif FIGURES[rule.metric].unit == "share":
-        deviation = math.sqrt(value * (1 - value) * setting.trials / answers)
-    elif rule.metric in AVERAGES:  # the errors of single answers vary by about their own size
-        deviation = abs(value) * math.sqrt(setting.trials / answers)
+    deviation = _deviation(setting, judgement, result, rule, answers)
     luck = USUAL_LUCK
     if deviation is not None:
         worse = value - deviation if rule.metric == WITHIN else abs(value) + deviation
@@ -167,6 +160,26 @@ def _point(
     if judgement.interval:  # a mean passes by the top of its interval
         excess = _excess(limit, judgement.interval[1], answers)
     return Point(setting, judgement, forecast, excess, luck * math.sqrt(1 + 1 / setting.trials))
+
+
+def _deviation(
+    setting: Setting,
+    judgement: Judgement,
+    result: MetricResult | None,
+    rule: Criterion,
+    answers: int,
+) -> float | None:
+    """How much the criterion's value varies from one release to the next, if anything shows it."""
+    value = judgement.value or 0
+    if result and result.trial_values and len(result.trial_values) >= 3:
+        return statistics.stdev(result.trial_values)
+    if judgement.interval and setting.error_spread:
+        return value * setting.error_spread / setting.error * math.sqrt(setting.trials)
+    if FIGURES[rule.metric].unit == "share":
+        return math.sqrt(value * (1 - value) * setting.trials / answers)
+    if rule.metric in AVERAGES:  # the errors of single answers vary by about their own size
+        return abs(value) * math.sqrt(setting.trials / answers)
+    return None
 
 
 def _excess(limit: ErrorLimit, value: float, answers: int) -> float:

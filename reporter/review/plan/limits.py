@@ -5,7 +5,13 @@ from reporter.analysis.forecast.limits import ErrorLimit
 from reporter.review.criteria import WITHIN, Criterion
 
 # These count what goes wrong, though they are no measure of how far off a count is.
-_FAULT_METRICS = ("dropped_share", "invented_share", "negative_share", "missing_below")
+_FAULT_METRICS = (
+    "dropped_share",
+    "invented_share",
+    "negative_share",
+    "false_zero_share",
+    "missing_below",
+)
 
 
 def limit_of(rule: Criterion) -> ErrorLimit | None:

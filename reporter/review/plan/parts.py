@@ -141,8 +141,9 @@ def need_of(part: Setting, curves: Sequence[Curve], *, is_broken: bool) -> Need:
     run = sorted({point.setting.budget or 0 for curve in curves for point in curve.points})
     if needed is None:
         curve = min(curves, key=lambda curve: curve.chances(prospects.log_budgets).max())
-        higher = _scaled(run[-1], HIGHER_BUDGETS, part)
-        return Need(None, "unknown", curve, _cause(curve), higher)
+        cause = _cause(curve)
+        higher = () if cause == "not_judged" else _scaled(run[-1], HIGHER_BUDGETS, part)
+        return Need(None, "unknown", curve, cause, higher)
 
     just_below = np.array([math.log(needed) - 0.1])
     curve = min(curves, key=lambda curve: curve.chances(just_below)[0])

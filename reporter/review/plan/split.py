@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from reporter.analysis.figures.setting import Setting, grouped
-from reporter.review.coverage import conditions_of, covered_classes, covers
+from reporter.analysis.figures.setting_tallies import SizeClass
+from reporter.review.coverage import Conditions, conditions_of, covered_classes, covers
 from reporter.review.criteria import RATIO_TO_PREVIOUS, SIZE_CLASS, WITHIN, Criterion
 from reporter.review.judgement import figure_of, judge
 from reporter.review.ledger import Ledger, total_of
@@ -19,6 +20,7 @@ from reporter.review.verdict import criterion_name
 Remedy = Literal[
     "move",  # budget between parts, within the total
     "raise",  # the budget
+    "lift_limit",  # on the total, which is too low for what the parts need, though none needs more
     "more_trials",  # the budget is enough, and the result was unlucky or undecided
     "measure",  # more budgets, since the need of a failing part is unknown
     "mend",  # a cause that no budget helps
@@ -92,7 +94,7 @@ def plan_of(
     for place, part in enumerate(parts):
         if part.need:
             row = _row(settings, part, part.need)
-            rows.append(replace(row, proposed=proposed[place] if proposed else None))
+            rows.append(replace(row, proposed=proposed[place] if proposed and row.budget else None))
     return replace(plan, parts=tuple(rows))
 
 
@@ -138,16 +140,10 @@ def _curves_by_setting(
             setting = settings[index]
             if not covers(rule, conditions, setting):
                 continue
-            size_classes: list[int | None] = [None]
-            if SIZE_CLASS in conditions:
-                size_classes = [
-                    size_class.low
-                    for size_class in covered_classes(conditions, setting)
-                    if figure_of(setting, size_class, rule.metric) is not None
-                ]
             same_part = runs[setting.key_without("epsilon", "rho")]
-            for size_class in size_classes:
-                curve = curve_of(name, rule, limit, settings, index, same_part, size_class)
+            for size_class in _classes_judged(rule, conditions, setting):
+                low = size_class.low if size_class else None
+                curve = curve_of(name, rule, limit, settings, index, same_part, low)
                 if not (rule.skip_empty and curve.today.judgement.grounds == "no_groups"):
                     curves.setdefault(index, []).append(curve)
     return curves
@@ -176,9 +172,13 @@ def _with_needed_total(plan: Plan, parts: Sequence[_Part], ledger: Ledger) -> Pl
         return plan
     needed_total = _total(parts, [part.budget_for(CHANCE) for part in parts], ledger)
     fits = needed_total <= (ledger.limit or ledger.total)
-    remedy = plan.remedy
+    remedy: Remedy | None = plan.remedy
     if remedy == "raise" or ledger.total > (ledger.limit or math.inf):
-        remedy = "move" if needed_total <= _room(ledger) else "raise"
+        if needed_total <= _room(ledger):
+            remedy = "move"
+        elif remedy != "raise":
+            is_known = all(part.needed for part in parts if part.need)
+            remedy = "lift_limit" if is_known else "measure"
     return replace(plan, remedy=remedy, needed_total=needed_total, fits=fits)
 
 
@@ -248,23 +248,42 @@ def _unmet_after(
         conditions = conditions_of(settings, rule, name)
         for part, budget in zip(parts, proposed, strict=True):
             covered = [index for index in part.members if covers(rule, conditions, settings[index])]
-            if any(_stands_in_way(rule, index, settings[index], budget) for index in covered):
+            if any(
+                _stands_in_way(rule, settings[index], size_class, budget)
+                for index in covered
+                for size_class in _classes_judged(rule, conditions, settings[index])
+            ):
                 unmet.append(name)
                 break
     return tuple(unmet)
 
 
-def _stands_in_way(rule: Criterion, index: int, setting: Setting, budget: float) -> bool:
+def _classes_judged(
+    rule: Criterion, conditions: Conditions, setting: Setting
+) -> Sequence[SizeClass | None]:
+    """The size classes that a criterion judges one by one, or else None for the whole setting."""
+    if SIZE_CLASS not in conditions:
+        return [None]
+    return [
+        size_class
+        for size_class in covered_classes(conditions, setting)
+        if figure_of(setting, size_class, rule.metric) is not None
+    ]
+
+
+def _stands_in_way(
+    rule: Criterion, setting: Setting, size_class: SizeClass | None, budget: float
+) -> bool:
     if rule.metric == setting.budget_kind:
         return not rule.low <= budget <= rule.high
+    if rule.metric == RATIO_TO_PREVIOUS:
+        return budget != setting.budget
     if setting.trials < rule.trials_required:
         return True
-    if SIZE_CLASS in rule.where or rule.metric == RATIO_TO_PREVIOUS:
-        return rule.metric == RATIO_TO_PREVIOUS and budget != setting.budget
-    judgement = judge(index, setting, None, rule)
+    judgement = judge(0, setting, size_class, rule)
     if rule.judges_accuracy and rule.metric != WITHIN and rule.low > 0 and judgement.value:
         # A floor under the error, as a guard against too little noise.
-        noise = ((setting.budget or budget) / budget) ** power_of(setting)
+        noise = (setting.budget / budget) ** power_of(setting) if setting.budget else 1
         return bool(judgement.value * noise < rule.low)
     return limit_of(rule) is None and judgement.verdict != "pass"
 

@@ -49,6 +49,11 @@ def a_smaller_budget_meets_the_limit_on_the_total(build):
     assert (views.ledger.heading, views.ledger.rules_little_out) == ("over_limit", True)
 
 
+def the_limit_is_too_low_for_what_passes_today(build):
+    plan = build(evaluation(1), criteria=[average(3)], budget={"max": 0.2}).report.plan
+    assert (plan.remedy, plan.fits) == ("lift_limit", False)
+
+
 def many_parts_only_just_fit(build):
     frame = _regions(8, true=FLAT[:60])
     criteria = [average(5)]
