@@ -31,6 +31,7 @@ _SUBJECTS: dict[type, str] = {
     specs.BudgetChart: "close-counts-by-budget",
     specs.DeclaredNoiseChart: "measured-and-declared-noise",
     specs.GuideChart: "close-counts-by-size",
+    specs.MarginChart: "range-of-a-count",
     specs.NoiseChart: "noise-in-a-count",
     specs.SizesChart: "relative-error-by-size",
 }

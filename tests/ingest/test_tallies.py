@@ -52,6 +52,10 @@ def test_every_table_of_tallies_matches_pandas():
         relative_error=(miss / true).where(true > 0, 0),
         signed_relative_error=((noisy - true) / true).where(true > 0, 0),
         published_signed_error=(noisy - true) * released,
+        released_signed_error=(noisy - true) * released,
+        released_abs_error=miss * released,
+        multiples_of_five=released & (noisy % 5 == 0),
+        zeros=released & (noisy == 0),
     )
     apart = {"setting", "trial", "largest_error", "largest_truth", "key_hashes", "answer_hashes"}
     for name, key, rows in [
@@ -67,6 +71,15 @@ def test_every_table_of_tallies_matches_pandas():
             )
     largest = frame.groupby(["algorithm", "epsilon", "trial"])["abs_error"].max()
     assert tables["trials"]["largest_error"].tolist() == largest.tolist()
+
+    bucket = np.where(true == 0, -1, np.floor(16 * np.log(true.clip(lower=1))))
+    by_size = frame.groupby(["algorithm", "epsilon", bucket])
+    assert tables["sizes"]["released_answers"].tolist() == by_size["published"].sum().tolist()
+    assert tables["sizes"]["largest_size"].tolist() == by_size["true_answer"].max().tolist()
+    fold = frame["trial"].rank(method="dense") % 8
+    stripes = frame.assign(fold=fold, bucket=bucket)[released]
+    signed = stripes.groupby(["algorithm", "epsilon", "fold", "bucket"])["signed_error"].sum()
+    np.testing.assert_allclose(tables["stripes"]["signed_error"], signed, 1e-11, 1e-9)
 
 
 def test_steps_change_exactly_at_their_edges():

@@ -184,6 +184,8 @@ def test_copies_of_the_released_templates_word_a_benchmark(example, copied, tmp_
 def test_copies_of_the_released_templates_mix_with_the_built_in_ones(troubled, copied, tmp_path):
     """Users start from a copy of a built-in template, with all that it relied on."""
     texts = {name: copied_text(troubled, copied, tmp_path, audience=name) for name in EDITIONS}
+    has_their_brief = copied in ("", "sections")
+    assert ("Dependable" if has_their_brief else "Can you use it?") in texts.pop("plain")
     assert all("dependable" in text.lower() for text in texts.values())
     has_menu = copied not in ("", "editions", "layout.html")
     assert texts["audit"].count("Glossary") == (3 if has_menu else 2)  # in the contents too
