@@ -16,6 +16,7 @@ from reporter.cli.flags import (
     repeated_flag,
     tolerance_flags,
 )
+from reporter.cli.help_sections import SectionedCommand
 from reporter.cli.terminal import complain, progress, say
 from reporter.errors import InputError
 from reporter.flag_numbers import parse_flag_number
@@ -42,7 +43,7 @@ def app() -> None:
     """
 
 
-@app.command()
+@app.command(cls=SectionedCommand)
 @inputs_argument
 @click.option("--out", "-o", metavar="DIR", help="Where to write.  [default: output/AUDIENCE]")
 @click.option(
@@ -96,7 +97,7 @@ def build(inputs: tuple[str, ...], quiet: bool, **options: Any) -> int:
     return EXIT_OF_VERDICT[written.verdict]
 
 
-@app.command()
+@app.command(cls=SectionedCommand)
 @inputs_argument
 @config_flag
 @input_flags
@@ -108,7 +109,7 @@ def inspect(inputs: tuple[str, ...], **options: Any) -> None:
     say(analysis.fill("terminal/inspect.text", grid=grid_of(analysis.evaluation.settings)))
 
 
-@app.command()
+@app.command(cls=SectionedCommand)
 @inputs_argument
 @config_flag
 @previous_flag
@@ -145,7 +146,7 @@ def check(inputs: tuple[str, ...], previous: str | None, quiet: bool, **options:
     return EXIT_OF_VERDICT[review.verdict]
 
 
-@app.command()
+@app.command(cls=SectionedCommand)
 @inputs_argument
 @click.option(
     "--out",

@@ -3,12 +3,14 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 
 import pytest
 
 import reporter
+from reporter.cli.commands import app
 from reporter.narrative.explain import explain_view
 from tests.makers import SAMPLES, call, one_setting, run, saved, sweep
 
@@ -92,6 +94,23 @@ def test_explain(scale, answer, scaled_error, level, negligible):
 def test_version_and_help():
     assert call("--version").stdout == f"reporter {reporter.__version__}\n"
     assert "--truth FILE" in call("build", "--help").stdout
+
+
+@pytest.mark.parametrize("name", ["build", "inspect", "check", "init"])
+def test_the_help_lists_each_option_once_under_a_heading(name):
+    headings = {}
+    heading = None
+    for line in call(name, "--help").stdout.splitlines():
+        if re.fullmatch(r"\w[\w ]+:", line):
+            heading = line
+        elif flag := re.match(r"  (?:-\w, )?(--[\w-]+)", line):
+            assert flag[1] not in headings
+            headings[flag[1]] = heading
+    declared = {flag for option in app.commands[name].params for flag in option.opts}
+    assert set(headings) == {"--help", *(flag for flag in declared if flag.startswith("--"))}
+    assert headings["--epsilon"] == "What was run:"
+    assert headings["--encoding"] == "How the files are written:"
+    assert headings["--help"] == "Other options:"
 
 
 def test_inspect_shows_roles_and_holes(tmp_path):
