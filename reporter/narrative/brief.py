@@ -12,13 +12,13 @@ from reporter.narrative.brief_tables import (
     Noun,
     Span,
     TableView,
-    real_gap,
     span_of,
     table_view,
 )
 from reporter.narrative.guide import GuideView
 from reporter.narrative.labels import Labels, unit_of
 from reporter.narrative.ledger import ledger_view
+from reporter.narrative.ranges import gap_margin
 from reporter.narrative.rows import Cut
 from reporter.record.disclosure import Disclosure, disclosure_of
 from reporter.record.report import Report
@@ -223,7 +223,8 @@ def _gap_rule(table: TableView) -> GapRule:
     span = spans[0] if spans else example.line.span
     margin = max(line.margin or 0 for line in table.lines if span.low <= line.span.low < span.high)
     holds_for_all = all(line.margin and line.margin <= margin for line in table.lines)
-    gap = real_gap(margin, is_independent=table.public.has_independent_noise)
+    is_independent = table.public.has_independent_noise
+    gap = gap_margin(margin, margin, is_independent=is_independent, is_whole=True)
     return GapRule(gap, None if holds_for_all else span)
 
 

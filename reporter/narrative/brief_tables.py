@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from reporter import steps
-from reporter.levels import Use, round_float_noise
+from reporter.levels import Use
 from reporter.record.disclosure import PublicTable
 from reporter.record.public_rows import PublicRow
 
@@ -120,13 +120,6 @@ def span_of(low: float, high: float = math.inf) -> Span:
         return Span("under", low, high)
     is_whole = float(low).is_integer() and float(high).is_integer() and high - low > 1
     return Span("whole" if is_whole else "fractional", low, high)
-
-
-def real_gap(margin: float, *, is_independent: bool) -> float:
-    """How far apart two counts with this margin must be, rounded up to a number to remember."""
-    gap = margin * (math.sqrt(2) if is_independent else 2)
-    unit = max(1.0, 10.0 ** math.floor(math.log10(gap)) / 2)
-    return unit * math.ceil(round_float_noise(gap / unit))
 
 
 def _noun(table: PublicTable) -> Noun:
