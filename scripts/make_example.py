@@ -2,7 +2,9 @@
 
 import json
 import subprocess
+import tempfile
 from pathlib import Path
+from typing import Any
 
 import reporter
 from reporter.record.guide_file import guide_schema
@@ -15,6 +17,32 @@ DATE = "2026-12-25"  # fixed, so that the files change only when the product doe
 
 def first_page(pdf: Path, picture: Path) -> None:
     subprocess.run(["pdftoppm", "-png", "-r", "90", "-singlefile", pdf, picture], check=True)
+
+
+def job_pictures(pictures: Path) -> None:
+    """Draws the first pages that the manual shows, of reports that are not kept themselves."""
+    town = SAMPLES / "release"
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def draw(name: str, analysis: reporter.Analysis, **options: Any) -> Path:
+            folder = Path(scratch, name)
+            written = reporter.write(analysis, folder, formats="pdf", date=DATE, **options)
+            first_page(written.paths["pdf"], pictures / name)
+            return written.paths["pdf"]
+
+        release = reporter.analyze(config=town / "report.toml")
+        approved = draw("release", release, audience="review")
+        draw("brief", release, audience="plain")
+        today = reporter.analyze(config=town / "daily.toml")
+        draw("gate", today, audience="review", previous=approved)
+        vendor = reporter.analyze(
+            town / "released" / "areas_by_age.csv",
+            truth=town / "true" / "areas_by_age.csv",
+            scale="sum",
+            epsilon=0.05,
+            declared_noise="discrete-laplace",
+        )
+        draw("vendor", vendor)
 
 
 def main() -> None:
@@ -30,14 +58,14 @@ def main() -> None:
     first_page(written.paths["pdf"], pictures / "benchmark")
     release = reporter.analyze(config=SAMPLES / "release" / "report.toml")
     folder = ROOT / "output" / "example" / "release"
-    written = reporter.write(release, folder, audience="review", formats="pdf,md", date=DATE)
-    first_page(written.paths["pdf"], pictures / "release")
+    reporter.write(release, folder, audience="review", formats="pdf,md", date=DATE)
     failing = reporter.analyze(config=SAMPLES / "release" / "first_try.toml")
     folder = ROOT / "output" / "example" / "failing"
     written = reporter.write(failing, folder, audience="review", formats="pdf", date=DATE)
     first_page(written.paths["pdf"], pictures / "failing")
     folder = ROOT / "output" / "example" / "lookup"
     reporter.write(release, folder, audience="plain", formats="lookup", date=DATE)
+    job_pictures(pictures)
     for name, schema in (("report", json_schema()), ("guide", guide_schema())):
         text = json.dumps(schema, indent=1, ensure_ascii=False)
         (ROOT / "docs" / f"{name}.schema.json").write_text(text + "\n", "utf-8")

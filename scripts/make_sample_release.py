@@ -60,6 +60,11 @@ def work(truth: pd.DataFrame, epsilon: float) -> pd.DataFrame:
     return noisy.assign(total_hours=hours, mean_hours=mean)
 
 
+def write_faulty_day(truth: pd.DataFrame) -> None:
+    """One run of the table of areas that spends twice its budget, for docs/gate.md to catch."""
+    counts(truth, 2 * EPSILON["areas_by_age"]).to_csv(FOLDER / "today.csv", index=False)
+
+
 def main() -> None:
     people = town()
     by_area = people.groupby("area", observed=False)["hours"]
@@ -80,6 +85,7 @@ def main() -> None:
         trials = (release(truth, EPSILON[name]).assign(trial=n + 1) for n in range(TRIALS))
         truth.to_csv(FOLDER / "true" / f"{name}.csv", index=False)
         pd.concat(trials).to_csv(FOLDER / "released" / f"{name}.csv", index=False)
+    write_faulty_day(tables["areas_by_age"][0])
     areas = people["area"].cat.categories
     districts = [f"D{number % DISTRICTS + 1:02}" for number in range(AREAS)]
     pd.DataFrame({"area": areas, "district": districts}).to_csv(

@@ -1,6 +1,6 @@
-"""Stands in for your mechanism in the tutorial: runs the three tables again, at other budgets.
+"""Stands in for your mechanism in docs/review.md: runs the three tables again, at other budgets.
 
-Its noise is seeded, so that the tutorial always ends the same way. It protects no one.
+Its noise is seeded, so that the example always ends the same way. It protects no one.
 
     python rerun.py first_try.toml
 """

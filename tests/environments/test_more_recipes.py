@@ -1,4 +1,4 @@
-"""Recipes in docs/inputs.md, run as printed. What to expect comes from what was released."""
+"""Recipes in docs/recipes.md, run as printed. What to expect comes from what was released."""
 
 import json
 import re
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 
 def settings_from(heading, folder):
     """The settings in report.json, after running the recipe under a heading."""
-    script, command = code_blocks("inputs.md", heading)
+    script, command = code_blocks("recipes.md", heading)
     run_in("smartnoise", "python", "-c", script, cwd=folder)
     run_in("smartnoise", "sh", "-c", f"{command.strip()} --format json -o out", cwd=folder)
     return json.loads((folder / "out/report.json").read_text("utf-8"))["settings"]

@@ -1,4 +1,4 @@
-"""The Tumult recipe in docs/inputs.md, run as printed, in one environment with Tumult Analytics."""
+"""The Tumult recipe in docs/recipes.md, run as printed, in one environment with Tumult Analytics."""
 
 import json
 import shlex
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 TRUE_COUNTS = {"north": 1200, "south": 700, "east": 100, "west": 0}
 
 
-RELEASE, FROM_FILES, FROM_FRAMES = code_blocks("inputs.md", "Tumult Analytics")
+RELEASE, FROM_FILES, FROM_FRAMES = code_blocks("recipes.md", "Tumult Analytics")
 IN_SPARK = code_blocks("spark.md", "Use")[1].splitlines()[0]
 ON_A_CLUSTER = code_blocks("spark.md", "Use")[1].splitlines()[1]
 

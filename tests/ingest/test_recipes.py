@@ -1,4 +1,4 @@
-"""The OpenDP recipe in docs/inputs.md, run as it is printed."""
+"""The OpenDP recipe in docs/recipes.md, run as it is printed."""
 
 import importlib.util
 import json
@@ -11,12 +11,12 @@ from pathlib import Path
 from tests.makers import call
 from tests.tools import require
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "inputs.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "recipes.md"
 
 
 def test_the_opendp_recipe_gives_a_report():
     require(importlib.util.find_spec("opendp") is not None, "opendp")
-    section = PAGE.read_text(encoding="utf-8").split("### OpenDP")[1]
+    section = PAGE.read_text(encoding="utf-8").split("## OpenDP")[1]
     script, command = re.findall(r"```\w+\n(.*?)```", section, re.S)[:2]
     subprocess.run([sys.executable, "-c", script], check=True)
     program, *arguments = shlex.split(command)

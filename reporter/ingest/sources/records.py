@@ -20,7 +20,7 @@ def refuse_records(tables: list[Table], options: InputOptions, refusal: InputErr
         if _looks_like_records(table):
             raise InputError(
                 f"{table.origin} looks like row-level records, and reporter compares counts. Count "
-                'the records in each group first, as under "Synthetic records" in docs/inputs.md. '
+                'the records in each group first, as under "Synthetic records" in docs/recipes.md. '
                 f"If it does hold counts: {refusal}"
             ) from refusal
 
