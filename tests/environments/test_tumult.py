@@ -1,4 +1,4 @@
-"""The Tumult recipe in docs/recipes.md, run as printed, in one environment with Tumult Analytics."""
+"""The Tumult recipe in docs/recipes.md, run as printed, in one environment with Tumult."""
 
 import json
 import shlex
