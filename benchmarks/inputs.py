@@ -122,6 +122,26 @@ def answers(
     return Input(sql, suffix)
 
 
+def census(rows: int) -> Input:
+    """Whole, long-tailed counts of one dataset: 5 budgets × 10 trials, with rounded noise.
+
+    The counts are lognormal, with a median of 7 and 1 in 100 above 240.
+    """
+    epsilons = [0.1, 0.2, 0.5, 1.0, 2.0]
+    queries = math.ceil(rows / len(epsilons) / TRIALS)
+    normal = "sqrt(-2 * ln(uniform(2 * query, 0))) * cos(2 * pi() * uniform(2 * query + 1, 0))"
+    sql = f"""
+        SELECT 'Identity' AS algorithm, 'Blocks' AS dataset, {25 * queries + 10**6} AS scale,
+            {epsilons}[n // {queries * TRIALS} + 1]::DOUBLE AS epsilon,
+            n // {queries} % {TRIALS} AS trial,
+            n % {queries} AS query,
+            floor(exp(2 + 1.5 * {normal}))::BIGINT AS true_answer,
+            true_answer + round(laplace(n, -1) / epsilon)::BIGINT AS noisy_answer
+        FROM range({queries * len(epsilons) * TRIALS}) AS numbers(n)
+    """
+    return Input(sql, "parquet")
+
+
 def release_and_truth(rows: int) -> tuple[Input, Input]:
     """A release at ε = 1 by block and age, and its truth, which has 2% more groups."""
 

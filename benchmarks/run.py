@@ -22,6 +22,7 @@ from benchmarks.inputs import (
     answers,
     array_as_columns,
     array_files,
+    census,
     histogram,
     release_and_truth,
     wide,
@@ -82,6 +83,7 @@ CASES = {
     "csv-150k": compared("153,600 CSV rows", answers(153_600, "csv")),
     "csv-10m": compared("10 million CSV rows", answers(10 * MILLION, "csv")),
     "parquet-100m": compared("100 million Parquet rows", answers(100 * MILLION, "parquet")),
+    "census-50m": compared("50 million whole, long-tailed counts", census(50 * MILLION)),
     "csv-1m": built("1 million CSV rows", answers(MILLION, "csv")),
     "parquet-10m": built("10 million Parquet rows", answers(10 * MILLION, "parquet")),
     "shuffled-10m": built(

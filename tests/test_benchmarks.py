@@ -26,6 +26,14 @@ def test_answers_fill_the_grid_with_laplace_noise(source):
     assert [noise.mean(), noise.abs().mean(), noise.var()] == pytest.approx([0, 1, 2], abs=0.1)
 
 
+def test_the_census_has_whole_and_long_tailed_counts(tmp_path):
+    rows = pd.read_parquet(inputs.census(500_000).file_in(tmp_path))
+    assert list(rows.groupby(["epsilon", "trial"])["query"].nunique()) == [10_000] * 50
+    assert rows[["true_answer", "noisy_answer"]].dtypes.eq("int64").all()
+    # The quantiles of a lognormal: e^2, and e^(2 + 1.5 × 2.326).
+    assert list(rows["true_answer"].quantile([0.5, 0.99])) == pytest.approx([7, 242], rel=0.15)
+
+
 def test_shuffling_changes_only_the_order(source, tmp_path):
     ordered = source.read_text().splitlines()
     shuffled = inputs.answers(60_000, "csv", shuffled=True).file_in(tmp_path).read_text()

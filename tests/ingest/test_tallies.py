@@ -10,7 +10,9 @@ from reporter import UnfinishedError
 from reporter.ingest.engines import duck
 from reporter.ingest.options import InputOptions, TableInput
 from reporter.ingest.read import read_tallies
+from reporter.ingest.reduce import first_pass
 from reporter.ingest.reduce.join import match
+from reporter.ingest.reduce.sums.equal_answers import has_many_equal_answers
 from reporter.tallies.request import TallyRequest
 from tests.ingest.helpers import HEADER, assert_same, errors, evaluation, read, refusal, write
 
@@ -137,6 +139,46 @@ def test_merging_equal_answers_changes_no_bit(monkeypatch):
         reports.append(read(release, truth=truth, criteria=criteria))
     assert reports[0].settings[0].counted
     assert_same(*reports)
+
+
+@pytest.mark.parametrize("options", [{}, {"totals": [{"name": "All", "keys": []}]}])
+def test_merging_the_answers_of_one_file_changes_no_bit(monkeypatch, options):
+    frame = evaluation(queries=2_000).round({"noisy_answer": 0})
+    frame.loc[::7, "noisy_answer"] = np.nan
+    frame.loc[::3, "algorithm"] += " "  # labels are tidied only after the merge
+    frame.to_csv("answers.csv", index=False)
+    criteria = [{"metric": "p95_abs_error", "max": 1, "where": {"true_count": {"min": 10}}}]
+    reports = []
+    for merges in (True, False):
+        monkeypatch.setattr(first_pass, "has_many_equal_answers", lambda *_, merges=merges: merges)
+        reports.append(read("answers.csv", criteria=criteria, **options))
+    assert_same(*reports)
+
+
+@pytest.mark.parametrize(
+    ("true_values", "noise", "is_merged"), [(10, 1, True), (1_500, 1, False), (10, 1e-6, False)]
+)
+def test_answers_are_merged_where_many_are_equal(monkeypatch, true_values, noise, is_merged):
+    # 3,000 rows merge into 10, into 1,500, and not at all.
+    query = np.arange(3_000)
+    true = query // (3_000 // true_values)
+    noisy = true + (1 if noise == 1 else noise * query)
+    choices = []
+
+    def watched(*arguments):
+        choices.append(has_many_equal_answers(*arguments))
+        return choices[-1]
+
+    monkeypatch.setattr(first_pass, "has_many_equal_answers", watched)
+    frame = pd.DataFrame({"query": query, "true": true, "noisy": noisy})
+    setting = read(frame, scale=10**6).settings[0]
+    assert choices == [is_merged]
+    assert setting.mean_abs_error == pytest.approx(np.mean(noisy - true))
+
+
+def test_a_repeated_query_is_found_among_merged_answers():
+    frame = pd.DataFrame({"query": [*range(3_000), 7], "true": 5, "noisy": 6})
+    assert "stands twice" in refusal(frame, scale=10**6)
 
 
 def test_one_table_for_all_groupings_changes_no_bit(monkeypatch):

@@ -15,6 +15,7 @@ from reporter.ingest.reduce.join.unmatched import has_unmatched_on_both_sides
 from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.sums.aggregate import EngineSums, sum_answers
+from reporter.ingest.reduce.sums.equal_answers import has_many_equal_answers
 from reporter.ingest.schema.column_map import ScanGroup
 from reporter.ingest.vocabulary.roles import NOISE, NUMBER_FIELDS
 from reporter.tallies.declared import BY_TRIAL
@@ -95,7 +96,8 @@ def _sum_counts(scan: NormalizedScan, join: Join | None, table_name: str | None)
     if join:
         sums = sum_answers(job.engine, counts, request, {}, merge_equal=join.has_few_values)
     elif keeps_rows:
-        sums = sum_answers(job.engine, counts, request, {})
+        merge_equal = has_many_equal_answers(scan, counts)
+        sums = sum_answers(job.engine, counts, request, {}, merge_equal)
     else:
         sums = _sum_before_tidying(scan, counts, request)
     truth = join.truth if join else scan
@@ -112,7 +114,8 @@ def _sum_before_tidying(
     labels = [name for name in [*scan.fields, "trial"] if name not in NUMBER_FIELDS]
     as_written = replace(counts, sql=_answers_sql(replace(scan, as_written=labels)))
     tidied = {label: scan.tidied(label) for label in labels}
-    return sum_answers(scan.job.engine, as_written, request, tidied)
+    merge_equal = has_many_equal_answers(scan, as_written)
+    return sum_answers(scan.job.engine, as_written, request, tidied, merge_equal)
 
 
 def _answers_sql(source: Join | NormalizedScan) -> str:

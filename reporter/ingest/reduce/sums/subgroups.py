@@ -11,6 +11,7 @@ from reporter.ingest.engines.engine import same, union
 from reporter.ingest.reduce.rows.cells import as_text
 from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.reduce.rows.scan import NormalizedScan
+from reporter.ingest.reduce.sums.equal_answers import PROBED_ROWS
 from reporter.ingest.reduce.sums.per_answer import per_answer_sql
 from reporter.tallies.declared import IS_ROUGHLY_WITHIN, IS_WITHIN
 from reporter.tallies.tables import SubgroupStep, SubgroupSteps
@@ -28,7 +29,7 @@ def subgroup_steps(
     # A value of a lone key is a single group.
     if answers.quantity.derived or len(answers.keys) < 2:
         return {}
-    keys = [key for key in answers.keys if not _shows_many_values(scan, key)]
+    keys = _keys_with_few_values(scan, list(answers.keys))
     if not keys:
         return {}
     engine = scan.job.engine
@@ -52,15 +53,13 @@ def subgroup_steps(
     return dict(found)
 
 
-def _shows_many_values(scan: NormalizedScan, key: str) -> bool:
-    """Whether the first rows of an input already rule the key out, which spares counting it."""
-    for table, column in scan.columns_behind(key):
-        if column.index is None:
-            continue
-        # Twice as many, since two spellings may be of one value.
-        if len({cell.strip() for cell in table.sample_of(column)}) > 2 * MOST_VALUES:
-            return True
-    return False
+def _keys_with_few_values(scan: NormalizedScan, keys: list[str]) -> list[str]:
+    """The keys that the first rows do not rule out. Counting by any other would be wasted."""
+    counts = ", ".join(f"count(DISTINCT {key})" for key in keys)
+    first_rows = f"SELECT {', '.join(keys)} FROM ({scan.sql()}) LIMIT {PROBED_ROWS}"
+    [values] = scan.job.engine.rows(f"SELECT {counts} FROM ({first_rows})")
+    # One more, since a row that pools suppressed groups is still among these.
+    return [key for key, count in zip(keys, values, strict=True) if count <= MOST_VALUES + 1]
 
 
 def _sums_sql(scan: NormalizedScan, answers: AnswerRelation, keys: list[str]) -> str:
