@@ -36,6 +36,7 @@ class Written:
     paths: dict[str, Path]  # by format: its file, or of several the main file or their folder
     left_over: tuple[Path, ...]  # an earlier build's files that this one did not replace
     notices: tuple[str, ...]  # hints and problems that did not stop the build
+    companions: tuple[Path, ...] = ()  # files beside a format's main one, such as guide.json
 
 
 class PdfNotWrittenError(UnfinishedError):
@@ -114,12 +115,15 @@ def _write(analysis: Analysis, plan: WritePlan, pdf: PdfProcess | None, on_step:
     contents = _contents_by_path(files)
     outdated = _outdated(plan.folder, files)
     write_files(plan.folder, contents, private=report.confidential, outdated=outdated)
+    paths = {name: plan.folder / FORMATS[name].path for name in files if files[name]}
+    in_folder = [plan.folder / name for name in contents if "/" not in name]
     written = Written(
         headline=documents.headline,
         verdict=report.review.verdict if report.review else None,
-        paths={name: plan.folder / FORMATS[name].path for name in files if files[name]},
+        paths=paths,
         left_over=_left_over(plan.folder, contents),
         notices=(*analysis.hints, *documents.notices),
+        companions=tuple(path for path in in_folder if path not in paths.values()),
     )
     if failure:
         raise PdfNotWrittenError(str(failure), written)

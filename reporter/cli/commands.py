@@ -318,7 +318,7 @@ def _announce(written: "Written", quiet: bool) -> None:
         say(written.headline)
         if written.verdict:
             say(f"Verdict: {written.verdict}")
-        for path in written.paths.values():
+        for path in [*written.paths.values(), *written.companions]:
             say(f"  {path}")
     for notice in written.notices:
         complain(notice)

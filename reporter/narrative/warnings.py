@@ -33,6 +33,7 @@ class WarningView:
 
     setting: Setting
     reach: Reach | None  # which settings it touches; None where that goes without saying
+    named_settings: int | None  # of the algorithms that its title names, if there are others too
     names_worst: bool  # the quoted setting is to be named as the worst of several
     own_share: float | None  # the focus's figure, where another setting's is quoted
     is_tentative: bool  # it rests on a single trial, so it could be chance
@@ -62,6 +63,7 @@ def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> 
     return WarningView(
         setting=setting,
         reach=reach,
+        named_settings=_named_settings(report, warning, setting),
         names_worst=_names_worst(report, warning, reach),
         own_share=_focus_share(report, warning, quoted),
         is_tentative=may_be_chance(setting),
@@ -77,6 +79,13 @@ def warning_view(report: Report, warning: Caveat, *, of_focus: bool = False) -> 
         other_subgroups=(setting.weak_subgroups or ())[1:],
         large_from=CLEAR_OF_THRESHOLD * (setting.threshold or 0),
     )
+
+
+def _named_settings(report: Report, warning: Caveat, quoted: Setting) -> int | None:
+    if not warning.kind.names_algorithms or quoted.kind != "count":
+        return None
+    named = sum(setting.algorithm in warning.algorithms for setting in report.settings)
+    return named if named < len(report.settings) else None
 
 
 def page_one_warnings(report: Report) -> tuple[Caveat, ...]:

@@ -10,7 +10,7 @@ from reporter.language.grammar import printable
 _SPECIAL = re.compile(r"[\\`*_{}\[\]<>#|~$&!]|:(?=//)|(?<=www)\.")
 _BLOCK_PREFIXES = {"h1": "# ", "h2": "## ", "h3": "### ", "li": "- ", "p": ""}
 _VOID_TAGS = ("br", "img", "meta", "link", "hr")  # they have no end tag
-_SKIPPED_TAGS = ("figure", "style", "nav", "summary")
+_SKIPPED_TAGS = ("figure", "title", "style", "nav", "summary")
 _LIST_MARKER = re.compile(r"^(\d*)([-+.)] )")
 
 

@@ -10,7 +10,7 @@ import reporter
 from reporter.narrative.brief import brief_view
 from reporter.record.guide_file import guide_schema
 from tests.lookup import made
-from tests.makers import call, one_setting
+from tests.makers import answers, call, one_setting
 from tests.render.test_brief_discloses import OPTIONS, release_and_truth
 
 
@@ -130,3 +130,9 @@ def test_errors_that_round_to_one_margin_give_the_same_bytes(tmp_path):
 
     assert contents(22) == contents(28)
     assert all(narrow != wide for narrow, wide in zip(contents(28), contents(32), strict=True))
+
+
+def test_the_command_names_both_files(tmp_path):
+    answers([500.0] * 20, [501.0] * 20).to_csv(tmp_path / "in.csv", index=False)
+    done = call("build", "in.csv", "--audience", "plain", "--format", "lookup", cwd=tmp_path)
+    assert done.stdout.split()[-2:] == ["output/plain/lookup.html", "output/plain/guide.json"]

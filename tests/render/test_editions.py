@@ -129,6 +129,12 @@ def test_the_review_has_its_verdict_first_and_lines_to_sign(built):
     assert "Protected unit: one person" in pages[-1]
 
 
+def test_a_summary_starts_with_its_title_once(built):
+    for paths in built.troubled.values():
+        first_line = paths["md"].read_text("utf-8").splitlines()[0]
+        assert first_line.count("Accuracy report") == 1
+
+
 def test_the_plain_brief_leaves_out_what_it_must(built):
     paths = built.troubled["plain"]
     assert sorted(path.name for path in paths["pdf"].parent.iterdir()) == [

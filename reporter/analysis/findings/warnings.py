@@ -67,6 +67,7 @@ class WarningKind:
     outlasts_target: bool = False  # meeting the target for scaled error does not lift it
 
     names_its_setting: bool = False  # its sentence does, so the worst case is not named again
+    names_algorithms: bool = False  # its title does, so it is counted among their settings
     omits_lone_reach: bool = False  # touching a single setting is not remarked on
     # A figure that leaves no worst case to name, if all settings have the same.
     worst_by: Callable[[Setting], object] | None = None
@@ -329,6 +330,7 @@ KINDS = {
         rank_share=lambda setting: setting.relative_bias_released or setting.relative_bias,
         said_with_errors=True,
         outlasts_target=True,
+        names_algorithms=True,
     ),
     "invented_groups": WarningKind(
         _invented_groups,
@@ -344,7 +346,7 @@ KINDS = {
     # These compare settings, and say nothing against the one that is released.
     "plateau": WarningKind(_plateau, _never, names_its_setting=True),
     "not_exchangeable": WarningKind(_not_exchangeable, _never, names_its_setting=True),
-    "worse_than_baseline": WarningKind(_worse_than_baseline, _never),
+    "worse_than_baseline": WarningKind(_worse_than_baseline, _never, names_algorithms=True),
     # These are about how the evaluation was run.
     "uneven_trials": WarningKind(_uneven_trials, _in_focus, shown_by_inspect=True),
     "few_trials": WarningKind(

@@ -208,3 +208,15 @@ def more_warnings_than_fit(build):
     flawed = (40, 500, "30"), (30, 50, None), (30, 0, "9"), (1, 5000, "90000")
     frame = together(counts(*flawed, algorithm="A"), counts(*SOUND, algorithm="B"))
     assert _page(build(frame.assign(remark="unused"))).warnings.more > 0
+
+
+def a_warning_about_one_algorithm_is_counted_among_its_own_settings(build):
+    sweeps = [
+        sweep(laplace, algorithm="Best"),
+        sweep(_times(2), algorithm="Identity"),
+        sweep(_times(4), algorithm="Worst"),
+    ]
+    built = build(together(*sweeps))
+    assert _outcome(built)[1] == ("Best",)
+    warning = built.warning("worse_than_baseline")
+    assert warning.named_settings == 3 * 3  # its scales and budgets, of 27 settings in all
