@@ -76,7 +76,7 @@ def test_too_few_groups_in_all_are_called_internal(tmp_path):
 
 @pytest.mark.parametrize("kind", releases.KINDS)
 def test_ratings_are_those_of_the_pages_and_margins_cover_their_rows(tmp_path, kind):
-    frame = releases.release(kind, 1).drop(columns="region", errors="ignore")
+    frame = releases.release(kind, 2).drop(columns="region", errors="ignore")
     analysis = reporter.analyze(frame, release={"truth": "public"})
     copy = pd.read_csv(reporter.annotate(frame, analysis, tmp_path / "out.csv").path)
     [table] = disclosure_of(analysis.report).tables
