@@ -80,6 +80,29 @@ class StoredReport(Input):
         out.rmdir()
 
 
+class Text(Input):
+    """A file that holds the text given in place of a query, such as a configuration."""
+
+    def _write(self, path: Path) -> None:
+        path.write_text(self.sql, "utf-8")
+
+
+CRITERION = """
+[[criteria]]
+metric = "within_tolerance_share"
+min = 0.01
+where = { kind = "count", true_count = { min = 100 } }
+"""
+MEASURES_AND_TOTAL = """
+[input]
+measure = { count = "count", income = "sum" }
+
+[[totals]]
+name = "Blocks"
+keys = ["block"]
+"""
+
+
 def answers(
     rows: int,
     suffix: str,
@@ -142,7 +165,7 @@ def census(rows: int) -> Input:
     return Input(sql, "parquet")
 
 
-def release_and_truth(rows: int) -> tuple[Input, Input]:
+def release_and_truth(rows: int, *, with_income: bool = False) -> tuple[Input, Input]:
     """A release at ε = 1 by block and age, and its truth, which has 2% more groups."""
 
     def counts(groups: int, noise: str) -> Input:
@@ -151,6 +174,8 @@ def release_and_truth(rows: int) -> tuple[Input, Input]:
                 (floor({LARGEST_GROUP} ** uniform(n, 0)) + {noise})::BIGINT AS count
             FROM range({groups}) AS numbers(n)
         """
+        if with_income:
+            sql = f"SELECT *, count * (900 + hash(block, age) % 200)::DOUBLE AS income FROM ({sql})"
         return Input(sql, "parquet")
 
     return counts(rows, "laplace(n, -1)"), counts(rows + rows // 50, "0")

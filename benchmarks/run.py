@@ -16,9 +16,12 @@ from statistics import median
 import psutil
 
 from benchmarks.inputs import (
+    CRITERION,
     LARGEST_GROUP,
+    MEASURES_AND_TOTAL,
     Input,
     StoredReport,
+    Text,
     answers,
     array_as_columns,
     array_files,
@@ -68,6 +71,15 @@ def joined(title: str, rows: int, *options: str) -> Case:
     return Case(title, case.commands | {"floor": floor})
 
 
+def reviewed(title: str, rows: int) -> Case:
+    release, truth = release_and_truth(rows, with_income=True)
+    config = Text(MEASURES_AND_TOTAL + CRITERION, "toml")
+    scale = str(rows * LARGEST_GROUP)
+    return built(
+        title, release, "--truth", truth, "--scale", scale, "--epsilon", "1", "--config", config
+    )
+
+
 def by_position(title: str, release: Input, bins: int) -> Case:
     return built(title, release, "--truth", histogram(bins), "--scale", "sum", "--epsilon", "1")
 
@@ -86,6 +98,12 @@ CASES = {
     "census-50m": compared("50 million whole, long-tailed counts", census(50 * MILLION)),
     "csv-1m": built("1 million CSV rows", answers(MILLION, "csv")),
     "parquet-10m": built("10 million Parquet rows", answers(10 * MILLION, "parquet")),
+    "criterion-10m": built(
+        "10 million Parquet rows, with a criterion",
+        answers(10 * MILLION, "parquet"),
+        "--config",
+        Text(CRITERION, "toml"),
+    ),
     "shuffled-10m": built(
         "10 million shuffled CSV rows", answers(10 * MILLION, "csv", shuffled=True)
     ),
@@ -102,6 +120,8 @@ CASES = {
         "20 million Parquet rows joined to their truth, JSON only", 20 * MILLION, "--format", "json"
     ),
     "join-50m": joined("50 million Parquet rows joined to their truth", 50 * MILLION),
+    "review-4m": reviewed("4 million joined, with a criterion, a sum and a total", 4 * MILLION),
+    "review-40m": reviewed("40 million joined, with a criterion, a sum and a total", 40 * MILLION),
     "npy-1k": by_position("1,000 small .npy files", array_files(1_000, 100), 100),
     "columns-10k": by_position("10,000 CSV columns", array_as_columns(10_000), 10_000),
     "wide-400": built("A wide table of 400 budgets", wide(400), "--scale", "sum"),
