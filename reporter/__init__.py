@@ -3,6 +3,18 @@
 analysis = reporter.analyze("results.csv")
 analysis.table
 reporter.write(analysis, "output", audience="plain")
+
+Words that the code uses throughout (docs/method.md has the rest):
+
+setting  One mechanism, at one privacy budget, on one table. Figures are per setting.
+trial    One run of a setting, with fresh noise.
+focus    The setting that a report looks at most closely.
+part     One of the settings that are published together as a release.
+signal   The number of records × the budget.
+dropped  Of a group: it exists, but was not published.
+guide    A setting's table of how far published counts of each size can be trusted.
+edition  The report for one audience: the audit, the review or the plain brief.
+view     The facts that one section of a page shows, before a template words them.
 """
 
 from importlib import import_module

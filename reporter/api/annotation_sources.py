@@ -23,7 +23,7 @@ _MEASURE_LEFT_OUT = "--focus leaves out one of its measures. Focus on the other 
 
 
 class ReportSource:
-    """A report's published tables, each as the brief of its setting may disclose it."""
+    """A stored report, as the source of the margins that `annotate` writes beside each value."""
 
     def __init__(self, report: Report, place: str, table: str | None, focus: Focus) -> None:
         settings = guided_settings(report, place, table, focus)
@@ -65,7 +65,7 @@ class ReportSource:
 
 
 class GuideSource:
-    """A guide's published tables. It is of one release, and knows neither budgets nor columns."""
+    """A guide.json, as the source of the margins that `annotate` writes beside each value."""
 
     def __init__(self, guide: PublicGuide, place: str, table: str | None, focus: Focus) -> None:
         self.release = guide.release

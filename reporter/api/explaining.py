@@ -27,7 +27,7 @@ _PLUS = re.compile(r"(?<![eE])\+")  # not that of 1e+3
 
 @dataclass(frozen=True)
 class Question:
-    """One use of --answer, --compare or --total."""
+    """One question to `reporter explain`, as given by --answer, --compare or --total."""
 
     flag: Flag
     values: tuple[float, ...]

@@ -18,7 +18,7 @@ CsvParseMode = Literal["as numbers", "as text", "rewritten"]
 
 @dataclass(frozen=True)
 class Job:
-    """An attempt to read the input: its options, and the means to carry it out."""
+    """The options, SQL engines and temporary folder that every step of reading an input needs."""
 
     options: InputOptions  # of the table that is being read
     engine: Engine  # does the join, the checks and the reduction

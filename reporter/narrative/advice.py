@@ -37,7 +37,7 @@ CLEARLY_MORE = 1.1  # times today's value, beyond which the usual digits tell th
 
 @dataclass(frozen=True)
 class RouteView:
-    """The grounds for one way to the target: more budget, or more records."""
+    """The evidence that the page cites for reaching the target error by more budget or records."""
 
     grounds: Grounds
     relies_on_exchange: bool  # it was read from a sweep of the other of the two
@@ -45,7 +45,7 @@ class RouteView:
 
 @dataclass(frozen=True)
 class AdviceView:
-    """What it would take to bring the focus's error to the target."""
+    """The content of the section on how much budget or data would reach the target error."""
 
     is_shown: bool
     heading: Heading

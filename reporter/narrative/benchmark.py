@@ -38,7 +38,7 @@ class LevelRow:
 
 @dataclass(frozen=True)
 class Extent:
-    """How much was run."""
+    """The size of a benchmark: its numbers of datasets, settings and trials."""
 
     datasets: int
     settings: int

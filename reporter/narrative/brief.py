@@ -34,7 +34,7 @@ _WORST_FIRST = ("none", "unpublished", "rough", "too_few", "supposed", "some")
 
 @dataclass(frozen=True)
 class Alarm:
-    """Bad news about the release itself. The first takes the headline."""
+    """A fault so serious that the plain brief opens with it, and the tables that have it."""
 
     case: AlarmCase
     tables: tuple[TableView, ...]  # that it is true of; empty if all, or the release as a whole
@@ -42,7 +42,7 @@ class Alarm:
 
 @dataclass(frozen=True)
 class Headline:
-    """What to use and what not."""
+    """The plain brief's headline: which published figures to use, and which to avoid."""
 
     advice: Advice | None  # None where the tables have none in common
     table: TableView  # whose noun and unit word the advice
@@ -61,7 +61,7 @@ class GapRule:
 
 @dataclass(frozen=True)
 class Odds:
-    """What the total budget promises, where the publisher asks for that to be said."""
+    """The brief's optional privacy figure: how often a guess at who is in the data can be right."""
 
     right_guesses: int | None  # in 100, at most; None where it rules little out
 

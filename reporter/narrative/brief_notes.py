@@ -22,7 +22,7 @@ _TIPS = (
 
 @dataclass(frozen=True)
 class Note:
-    """Something that a reader should know of one or more tables."""
+    """A caution in the plain brief, with the tables that it applies to."""
 
     case: str
     value: Any  # what the sentence needs, such as the threshold; None if it needs nothing

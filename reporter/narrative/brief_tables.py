@@ -41,7 +41,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Line:
-    """One line of a table's guide."""
+    """A row of the plain brief's table of count sizes, margins and ratings."""
 
     span: Span
     use: Use | None  # None, as the margin is, where there are too few groups to tell
@@ -74,7 +74,7 @@ class Example:
 
 @dataclass(frozen=True)
 class TableView:
-    """One table's part in the brief."""
+    """The content that the plain brief shows for one published table."""
 
     public: PublicTable
     noun: Noun

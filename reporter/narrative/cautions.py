@@ -22,7 +22,7 @@ MOST_GAPS = 2
 
 @dataclass(frozen=True)
 class WrongRanking:
-    """A list of the largest groups, of which most do not belong on it."""
+    """A warning that a published top list, such as a top ten, is mostly the wrong groups."""
 
     ranking: TopOverlap
     setting: Setting
@@ -31,7 +31,7 @@ class WrongRanking:
 
 @dataclass(frozen=True)
 class Shortfall:
-    """A share that is amiss, such as that of missing groups, told of the part where it is worst."""
+    """A worrying share, such as that of missing groups, in the table where it is worst."""
 
     setting: Setting
     share: float
@@ -41,7 +41,7 @@ class Shortfall:
 
 @dataclass(frozen=True)
 class UncheckedSizes:
-    """Parts whose checks of accuracy all leave out some sizes."""
+    """Tables in which counts of some sizes are covered by no accuracy criterion."""
 
     parts: tuple[Setting, ...]
     below: float | None  # the size under which nothing is checked, if they have such a size
@@ -50,7 +50,7 @@ class UncheckedSizes:
 
 @dataclass(frozen=True)
 class Cautions:
-    """The cautions on a release. Each is empty or None where there is no cause for it."""
+    """The warnings on page one of a release. One that does not apply is empty or None."""
 
     warnings: tuple[Caveat, ...]  # those that touch the release, and that no field below tells of
     rankings: tuple[WrongRanking, ...]

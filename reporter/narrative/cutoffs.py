@@ -18,7 +18,7 @@ from reporter.review import change
 
 
 class Cutoffs:
-    """`views.cutoffs` in templates. Each is explained where it is defined."""
+    """The fixed thresholds of the analysis, which templates quote as `views.cutoffs`."""
 
     fewest_answers = step_counts.FEWEST_ANSWERS
     step_multiples = steps.MULTIPLES

@@ -68,7 +68,7 @@ class RankingView:
 
 @dataclass(frozen=True)
 class DerivedView:
-    """The findings on all that is worked out from the published counts."""
+    """The content of the section on totals, shares and top lists made from the published counts."""
 
     wholes: tuple[WholeView, ...]  # the grand totals
     totals: tuple[TotalView, ...]

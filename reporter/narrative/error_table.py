@@ -40,7 +40,7 @@ class GridRow:
 
 @dataclass(frozen=True)
 class ErrorGrid:
-    """Families with the same budgets. Those with one budget each share a grid of one column."""
+    """A block of the scaled error table, for settings that were run at the same budgets."""
 
     budgets: tuple[Setting, ...]  # a setting at each; none if every row names its budget
     families: tuple[tuple[GridRow, ...], ...]  # the rows of each
@@ -48,7 +48,7 @@ class ErrorGrid:
 
 @dataclass(frozen=True)
 class ErrorTableView:
-    """The table of scaled errors, as far as it fits."""
+    """The content of the table of scaled errors, cut to the rows that fit in a report."""
 
     rows: tuple[FullRow, ...]  # of the focus's family
     has_budgets: bool

@@ -46,7 +46,7 @@ _WORST_FIRST: tuple[Standing, ...] = ("fail", "inconclusive")
 
 @dataclass(frozen=True)
 class BadNews:
-    """The worst that the headline has to say of a release, besides its verdict."""
+    """The most serious problem of a release, which page one's headline adds to the verdict."""
 
     case: BadNewsCase
     setting: Setting  # the part that it is about
@@ -55,7 +55,7 @@ class BadNews:
 
 @dataclass(frozen=True)
 class Unmet:
-    """A check that fails or is undecided, to be told in plain words."""
+    """A criterion that fails or is undecided, with the facts that page one quotes about it."""
 
     outcome: Outcome
     case: UnmetCase  # how its limit and its figure are worded
@@ -70,7 +70,7 @@ class Unmet:
 
 @dataclass(frozen=True)
 class UseRow:
-    """One part's row in the table of uses."""
+    """A row of page one's table, which says what each published table can be used for."""
 
     part: PartRow
     standing: Standing

@@ -16,7 +16,7 @@ Value = str | float | None
 
 @dataclass(frozen=True)
 class InspectionView:
-    """How the input was read, and which settings it holds."""
+    """The content that `reporter inspect` prints: each column's role, and the settings found."""
 
     layouts: tuple[tuple[Layout, int], ...]  # each with the width of its longest column name
     rows: int | None  # of all inputs but the truth and the maps; None if unknown

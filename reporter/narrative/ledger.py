@@ -22,7 +22,7 @@ RULES_LITTLE_OUT = 0.99
 
 @dataclass(frozen=True)
 class LedgerLine:
-    """One part of the release, or a long run of dates that each spend the same."""
+    """A row of the printed table of privacy budgets: one table, or dates that spend the same."""
 
     first: Setting
     last: Setting | None  # None where it is one part
@@ -32,7 +32,7 @@ class LedgerLine:
 
 @dataclass(frozen=True)
 class LedgerView:
-    """The ledger as it is printed."""
+    """The content of the section that lists the privacy budget spent on each table."""
 
     ledger: Ledger
     heading: Heading

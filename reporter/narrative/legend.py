@@ -13,7 +13,7 @@ UNTESTED = "untested"  # the use of a value whose size the report knows nothing 
 
 @dataclass(frozen=True)
 class Legend:
-    """What the legend of an annotated file has to say of the tables in it."""
+    """The facts for the text that explains the margin and use columns which `annotate` adds."""
 
     coverage: float
     has_counts: bool

@@ -55,7 +55,7 @@ class NoiseCurve:
 
 @dataclass(frozen=True)
 class NoiseView:
-    """The checks of all settings whose noise was declared."""
+    """The content of the section that compares measured errors with the noise the user declared."""
 
     first: NoiseRow  # the worst, which the heading, the text and the chart are about
     alike: int  # how many settings stand as it does, itself included

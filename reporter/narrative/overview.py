@@ -31,7 +31,7 @@ class MapView:
 
 @dataclass(frozen=True)
 class NeighboursView:
-    """The focus among a few other settings of counts."""
+    """A short table that sets the focus's error beside that of a few other settings."""
 
     heading: Literal["same_level", "same_error", "range"]
     rows: Cut[Setting]  # from the lowest error to the highest

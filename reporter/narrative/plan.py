@@ -22,7 +22,7 @@ _TWICE = 0.5  # the factor of noise that the chart's heading quotes
 
 @dataclass(frozen=True)
 class CauseView:
-    """Why no budget can be named for some parts, told of the first of them."""
+    """The reason that the plan can recommend no budget for some tables, with one as its example."""
 
     part: PartPlan
     cause: Cause
@@ -49,7 +49,7 @@ class CauseView:
 
 @dataclass(frozen=True)
 class PlanView:
-    """The remedies in their order, and a row for each part."""
+    """The content of the section on what would make a release pass: remedies, and budgets."""
 
     plan: Plan
     heading: Heading

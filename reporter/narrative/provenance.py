@@ -41,7 +41,7 @@ class ProvenanceView:
 
 @dataclass(frozen=True)
 class Topics:
-    """What this report touches on, so that the method and the glossary cover no more."""
+    """The subjects that a report covers, by which its method and glossary are cut to fit."""
 
     intervals: bool
     answers: bool  # the input holds single answers, and not only their errors

@@ -29,7 +29,7 @@ class RangeRow:
 
 @dataclass(frozen=True)
 class RangeRule:
-    """All that the ranges of one table are worked out from."""
+    """One table's margins and bounds, from which the likely range of a true value is worked out."""
 
     rows: tuple[RangeRow, ...]
     is_whole: bool  # its true values are whole numbers

@@ -37,7 +37,7 @@ MOST_HIGHLIGHTED = 6  # lines of a chart; the others are grey
 
 @dataclass(frozen=True)
 class Ends:
-    """The focus algorithm's line, from end to end."""
+    """The first and last errors on the focus algorithm's line, which a chart's text quotes."""
 
     line: Line
     digits: int  # significant digits for the errors at its two ends

@@ -38,7 +38,7 @@ class TuningGrid:
 
 @dataclass(frozen=True)
 class TuningView:
-    """The candidates that were tried, the best of them, and why it is best."""
+    """The content of the section on `--tune`: the parameter values tried, and which did best."""
 
     best: Setting
     is_focus: bool  # the best is a part of the release on page one

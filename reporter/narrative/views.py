@@ -387,7 +387,15 @@ class Views:
 
     def sweep(self, sweep: Sweep) -> SweepView:
         """What one of those charts shows."""
+        for known, view in zip(self.sweeps, self._sweep_views, strict=True):
+            if known is sweep:
+                return view
         return sweep_view(self.report, sweep)
+
+    @cached_property
+    def _sweep_views(self) -> list[SweepView]:
+        # Every sentence about a chart asks for its view, which goes through all the settings.
+        return [sweep_view(self.report, sweep) for sweep in self.sweeps]
 
     @cached_property
     def exchangeability(self) -> ExchangeView | None:

@@ -25,7 +25,7 @@ _PROVENANCE = ("format", "date", "inputs", "reading", "options", "look", "versio
 
 @dataclass(frozen=True)
 class Difference:
-    """One value that a stored report has otherwise than the report computed afresh."""
+    """A value that differs between a stored report and the one computed afresh from its inputs."""
 
     field: str  # its path, as in "guide[2].margin"
     recorded: object
@@ -35,7 +35,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Proofs:
-    """Whether a stored PDF's pages and other attachments are those of its report.json."""
+    """The result of checking a stored PDF's pages and attachments against its report.json."""
 
     # Apart from "same" and "differ", each value is a reason why the pages were not compared.
     pages: Literal["same", "differ", "other_libraries", "other_release", "own_look", "no_pdf"]

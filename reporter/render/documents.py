@@ -14,7 +14,7 @@ from reporter.render.pdf.process import PdfProcess
 
 @dataclass(frozen=True)
 class Documents:
-    """The files of an edition before they go to disk, and what to say of them on the terminal."""
+    """A report's finished files, held in memory, and the messages to print afterwards."""
 
     headline: str
     files: dict[str, Files]  # by format, in the order of `FORMATS`

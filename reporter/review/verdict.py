@@ -58,7 +58,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Ruling:
-    """All judgements under one criterion, of which `review_of` makes an outcome.
+    """The judgements of all settings under one criterion, before they are merged into a verdict.
 
     A check that the review makes by itself is a ruling too, under a criterion that is made up for
     it with one of `BUILT_IN_METRICS`. Pages then list it like any other.

@@ -55,7 +55,7 @@ class Selection:
 
 
 class Derivation(BaseModel):
-    """A request for something that readers would work out from a table's published counts."""
+    """The base of requests to measure a total, share or top list made from published counts."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 

@@ -22,7 +22,7 @@ OUTLYING_TIMES = 100  # the 95th percentile
 
 @dataclass(frozen=True)
 class GrandTotal:
-    """The sum of all of a setting's counts and its error, with dropped groups as 0.
+    """The sum of one setting's true counts, and how far the sum of its published counts is off.
 
     Each field is averaged over trials.
     """

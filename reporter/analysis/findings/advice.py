@@ -31,7 +31,7 @@ FURTHEST_EXTRAPOLATION = 10  # times the largest signal that was evaluated
 
 @dataclass(frozen=True)
 class Route:
-    """One way to the target: by how many times the signal must grow, and how that is known."""
+    """One way to reach the target error: the factor by which budget or records must grow."""
 
     basis: Basis
     factor: float | None = None
@@ -42,7 +42,7 @@ class Route:
 
 @dataclass(frozen=True)
 class Advice:
-    """The budget, or else the number of records, that would bring the focus's error to a target."""
+    """The budget, or else the number of records, at which the focus would meet the target error."""
 
     target: float  # a scaled error
     epsilon_needed: float | None

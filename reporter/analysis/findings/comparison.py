@@ -20,7 +20,7 @@ ALPHA = 0.05  # shared among the comparisons of one case
 
 @dataclass(frozen=True)
 class SignalStanding:
-    """How one algorithm compares with the best at one signal."""
+    """One algorithm's error against the best algorithm's, at one signal (records × budget)."""
 
     budget_kind: BudgetKind | None
     signal: float
@@ -30,7 +30,7 @@ class SignalStanding:
 
 @dataclass(frozen=True)
 class DatasetStanding:
-    """One algorithm's regret on one dataset."""
+    """One algorithm's regret on one dataset: its error as a multiple of the best algorithm's."""
 
     dataset: str | None
     regret: float
@@ -59,7 +59,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class RegretCoverage:
-    """How many cases (a setting but for its algorithm) the regret rests on."""
+    """How many cases were used to compare the algorithms, and how many had to be left out."""
 
     shared: int  # used
     incomplete: int  # left out, as they lack an algorithm

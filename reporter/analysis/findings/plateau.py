@@ -17,7 +17,7 @@ TAIL_SPAN = 100  # the largest signal of a tail ÷ the smallest, at most
 
 @dataclass(frozen=True)
 class Tail:
-    """A line through log error against log signal, over the top two decades of signal."""
+    """The slope of error at the largest signals tested, which shows whether it stops falling."""
 
     settings: tuple[int, ...]  # by rising signal
     varied: tuple[Lever, ...]

@@ -18,7 +18,7 @@ Standings = list[tuple[AlgorithmFindings, list[SignalStanding]]]
 
 @dataclass(frozen=True)
 class Lead:
-    """A run of signals over which the same algorithms have the lowest error."""
+    """A range of signal (records × budget) over which the same algorithms have the lowest error."""
 
     algorithms: Names
     first: float  # the smallest signal of the run

@@ -43,7 +43,7 @@ class Sweep:
 
 @dataclass(frozen=True)
 class LevelMap:
-    """The focus's family as a table, with a row for each scale and a column for each budget."""
+    """A table of the focus's error as a grid: a row for each scale, a column for each budget."""
 
     scales: tuple[int, ...]
     budgets: tuple[float | None, ...]
@@ -63,7 +63,7 @@ class LineTrend:
 
 @dataclass(frozen=True)
 class SweepTrend:
-    """The trend of each line of a sweep on its anchor's dataset, which a report stores."""
+    """Whether each algorithm's error falls or rises along one sweep, as report.json stores it."""
 
     axis: Axis
     budget_kind: BudgetKind | None

@@ -18,7 +18,7 @@ _NEARLY_ZERO = 1e-300  # stands in for an error of 0, which has no logarithm
 
 @dataclass(frozen=True)
 class Edge:
-    """An end of a tuned column's range where the best value lies, so a better may lie beyond."""
+    """A sign that tuning stopped too soon: the best value tried is the lowest or the highest."""
 
     column: str
     end: Literal["lowest", "highest"]

@@ -73,7 +73,7 @@ class AverageLimit:
 
 @dataclass(frozen=True)
 class Chances:
-    """How a limit fares under noise of each size."""
+    """The chance that a fresh release meets a limit on its error, at several sizes of noise."""
 
     passing: Floats  # the chance that it is met
     expected: Floats  # the share of misses, or the average

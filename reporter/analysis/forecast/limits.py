@@ -39,7 +39,7 @@ class ErrorLimit:
 
 @dataclass(frozen=True)
 class Promise:
-    """A smaller promise that holds today: the same limit, for larger groups only."""
+    """A weaker accuracy claim that holds today: a criterion's limit, for larger groups only."""
 
     size: float  # from which it is met
     is_published: bool  # that is a published count, and not a true one

@@ -49,7 +49,7 @@ class NoiseModel:
 
 
 class Rescaled:
-    """The groups that a filter selects, under noise that is several factors of today's.
+    """A model of some groups' errors if today's noise were multiplied by each of several factors.
 
     Arrays have a row for each factor and a column for each bin. Limits on noise are in units of
     the model's shape.

@@ -45,7 +45,7 @@ class TailPoint:
 
 @dataclass(frozen=True)
 class NoiseCheck:
-    """The errors of a setting's clear answers, beside those that its declared noise would give."""
+    """The errors measured in one setting, beside those that its declared noise should give."""
 
     declared: NoiseFamily
     noise_scale: float  # b or σ, as declared or as the sensitivity and the budget give it

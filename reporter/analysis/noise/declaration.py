@@ -15,7 +15,7 @@ PRINTED_SLACK = 0.99  # A scale that a library printed may have been rounded dow
 
 @dataclass(frozen=True)
 class NoiseClaims:
-    """All that the options say about the noise."""
+    """The user's declarations of which noise was added, gathered from the whole configuration."""
 
     of_input: NoiseOptions  # for a table that is not in `by_table`
     by_table: Mapping[str | None, NoiseOptions]

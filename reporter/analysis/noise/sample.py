@@ -20,7 +20,7 @@ FEWEST_FOR_FIVES = 10  # answers, which are all multiples of 5 by chance once in
 
 @dataclass(frozen=True)
 class ErrorSample:
-    """The absolute errors of a setting's clear, published answers, as a histogram."""
+    """A histogram of one setting's errors, from answers too large for a clamp or threshold."""
 
     clear_from: float  # the true size from which answers were taken
     total_error: float

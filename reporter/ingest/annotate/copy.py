@@ -38,7 +38,7 @@ MANY_COLUMNS = 200  # beyond this, one thread reads: each sets memory aside for 
 
 @dataclass(frozen=True)
 class NotedCopy:
-    """A copy of a release with its notes, and what there is to say about it."""
+    """The annotated copy of a release: its file, its counts of rows and ratings, and notices."""
 
     path: Path  # temporary: it lasts as long as the `with` block of `noted_copy`
     rows: int

@@ -19,7 +19,7 @@ from reporter.ingest.vocabulary.roles import NUMBER_FIELDS, SETTING_FIELDS
 
 @dataclass(frozen=True)
 class PublishedColumn:
-    """A column of published values, each of which gets a margin and a use."""
+    """A column of published values, beside which `annotate` adds a margin and a rating."""
 
     column: Column
     measure: str | None  # as a setting's `measure_column` has it

@@ -26,7 +26,7 @@ _ARROW_TYPES = {"integer": pa.int64(), "float": pa.float64(), "boolean": pa.bool
 
 @dataclass(frozen=True)
 class Original:
-    """The cells of one file or frame, or of neighbouring text files that are alike."""
+    """The cells of a release exactly as the user stored them, for `annotate` to copy unchanged."""
 
     schema: Any  # Arrow's, with what pandas records of its index and its categories
     cells: Any  # the path of a Parquet file, an Arrow table, or the text files as `Table`s

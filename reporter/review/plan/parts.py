@@ -37,7 +37,7 @@ _STEP = 0.005  # between the logarithms of the budgets that are tried
 
 @dataclass(frozen=True)
 class SmallerPromise:
-    """A criterion that a part misses, with what the part can promise in its place."""
+    """A criterion that a table fails, with the weaker accuracy claim that it does meet."""
 
     criterion: str  # its name
     setting: int  # the index of the counts, measure, total or share that misses it
@@ -47,7 +47,7 @@ class SmallerPromise:
 
 @dataclass(frozen=True)
 class PartPlan:
-    """What one published table needs, for one value of its `--by` columns."""
+    """The budget that one table needs or can spare, for one value of its `--by` columns."""
 
     setting: int  # its index
     table: str | None
@@ -109,7 +109,7 @@ def prospects_of(curves: Sequence[Curve]) -> Prospects:
 
 @dataclass(frozen=True)
 class Need:
-    """The answer for one part, before it is set beside the others."""
+    """The privacy budget that one table needs in order to pass, and how that is known."""
 
     needed: float | None
     basis: Basis

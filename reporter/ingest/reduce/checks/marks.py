@@ -19,7 +19,7 @@ Marks = Mapping[str, object]  # by the name of an unused column, or "folder" or 
 
 @dataclass(frozen=True)
 class MarkedTrial:
-    """A trial's mean absolute error, with the marks that all of its rows share."""
+    """A trial's mean absolute error, with its marks: its file's name and unused columns' values."""
 
     error: float
     marks: Marks

@@ -19,7 +19,7 @@ FAR_APART = 5  # the ratio that needs no test, for where there are too few trial
 
 @dataclass(frozen=True)
 class _Split:
-    """The trials of a setting, divided by the values of a mark."""
+    """Trials' errors grouped by a file name or unused column, to spot mixed-up mechanisms."""
 
     setting: int
     mark_name: str

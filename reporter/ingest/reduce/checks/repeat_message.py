@@ -16,7 +16,7 @@ from reporter.ingest.wording import argument, each_with, listed, quoted, spelt_o
 
 @dataclass(frozen=True)
 class _Remedy:
-    """What to do about a repeated row."""
+    """The advice, and any flags to add, in the error message for a row that stands twice."""
 
     advice: str
     arguments: Sequence[str] = ()  # to add to the command, where there is just one way

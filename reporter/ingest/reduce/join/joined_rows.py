@@ -17,7 +17,7 @@ from reporter.tallies.reading import Inference
 
 @dataclass(frozen=True)
 class JoinColumns:
-    """The part that each column of the two sides has in a join, by their names in the SQL."""
+    """The SQL columns of a join of noisy to true answers, sorted by role: keys, run labels, etc."""
 
     divisions: list[str]  # by which the truth divides a run
     run_fields: list[str]  # which tell the release's runs apart

@@ -31,7 +31,7 @@ class _Layer:
 
 @dataclass(frozen=True)
 class Margins:
-    """How many times the true counts of each dataset hold its records."""
+    """The `Total` rows found in a truth table, as how many times each record is counted."""
 
     fields: Sequence[str] = ()  # the columns that tell the datasets apart
     layers: dict[Hashable, int] = field(default_factory=dict)  # by the values of `fields`
