@@ -10,11 +10,15 @@ setting  One mechanism, at one privacy budget, on one table. Figures are per set
 trial    One run of a setting, with fresh noise.
 focus    The setting that a report looks at most closely.
 part     One of the settings that are published together as a release.
+quantity What is measured: one column of one table, such as a count or a mean.
+tally    A sum over many answers, such as their number or their total error.
 signal   The number of records × the budget.
 dropped  Of a group: it exists, but was not published.
 guide    A setting's table of how far published counts of each size can be trusted.
+rating   What the guide says of one size: dependable, rough, unreliable, or too few to tell.
 edition  The report for one audience: the audit, the review or the plain brief.
 view     The facts that one section of a page shows, before a template words them.
+case     Which of several sentences applies. Python picks the case, and a template words it.
 """
 
 from importlib import import_module

@@ -50,7 +50,7 @@ class Range:
 
 @dataclass(frozen=True, kw_only=True)
 class CountRange(Range):
-    """The range of one true value."""
+    """The interval in which the truth behind one published value likely lies."""
 
     use: Use | Literal["too_few", "untested"]
     margin: float | None = None  # as the brief has it for this size

@@ -32,7 +32,10 @@ class Margin:
 
 @dataclass(frozen=True)
 class Band:
-    """Published counts that were tested, and share a rating."""
+    """A range of published counts, such as 10 to 99, with how far counts in it can be trusted.
+
+    Only sizes that occurred in the evaluation have a band.
+    """
 
     sizes: Sizes
     rating: Rating

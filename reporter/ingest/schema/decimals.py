@@ -23,7 +23,7 @@ _NumberedRow = tuple[Any, ...]  # the number of its record, and then its cells
 
 @dataclass(frozen=True)
 class _MarkedCell:
-    """A cell that should be a number, and has a point or a comma in it."""
+    """A number with a point or a comma in it: evidence of which is the file's decimal mark."""
 
     record: int | None  # the index of its row, or None where rows have no order
     column: Column

@@ -18,7 +18,10 @@ from reporter.tallies.tables import Columns
 
 @dataclass(frozen=True)
 class FetchedTallies:
-    """The tallies of one quantity as arrays, with the engine's tables that later steps query."""
+    """The sums of one quantity's errors, copied out of the SQL engine into arrays.
+
+    It also names the tables left in the engine, which later steps query.
+    """
 
     answers: AnswerRelation  # what was summed
     settings: list[SettingValues]  # in the order of their numbers
