@@ -21,7 +21,7 @@ demo: .venv/runtime.installed pango
 test: .venv/dev.installed pango
 	$(BIN)/pytest $(PARALLEL) -m "not slow" $(ARGS)
 
-# What `make test` leaves out: long simulations, fuzzing, and runs in other environments.
+# What `make test` leaves out: long simulations, fuzzing, costly documents and other environments.
 test-slow: .venv/dev.installed pango
 	$(BIN)/pytest $(PARALLEL) -m slow $(ARGS)
 

@@ -66,6 +66,7 @@ def test_the_script_writes_six_charts_and_every_setting(source, tmp_path):
     assert " ".join(pdf_pages(tmp_path / "report.pdf")).count("Dataset") == 120
 
 
+@pytest.mark.slow
 def test_peak_memory_adds_up_the_workers():
     hold = "import time; held = b'x' * 300_000_000; time.sleep(2)"
     two_workers = '"$0" -c "$1" & "$0" -c "$1"; wait'

@@ -51,6 +51,7 @@ def made(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_outputs_are_byte_identical_across_folders_threads_and_ways_to_give_the_date(
     made, tmp_path
 ):

@@ -99,6 +99,7 @@ def test_escape_codes_never_reach_the_terminal(tmp_path):
         assert "title" in printed and not set(printed) & set("\x1b\x07\x9b"), arguments
 
 
+@pytest.mark.slow
 def test_builds_in_threads_are_like_lone_ones_and_leave_no_global_changed(tmp_path):
     def globals_now():
         fonts = list(font_manager.fontManager.ttflist)

@@ -9,6 +9,8 @@ import reporter
 from reporter.narrative.verification import verification_view
 from tests.makers import answers, call, saved, verification
 
+pytestmark = pytest.mark.slow
+
 TRUE = [20, 200, 2000] * 4
 
 

@@ -11,6 +11,8 @@ from reporter.record.disclosure import disclosure_of
 from tests.browser import axe_violations, open_in_chromium, sideways_scroll
 from tests.lookup import made
 
+pytestmark = pytest.mark.slow
+
 PHONE = 375
 # Types each question into the form, and gives the sentence and the notes that it shows.
 ASK = """([position, questions]) => questions.map(([question, fields]) => {

@@ -60,6 +60,7 @@ def test_a_stored_report_builds_every_edition(path, edition, tmp_path):
     assert stored_json(path)["options"]["title"] in text_of(html)
 
 
+@pytest.mark.slow
 def test_a_stored_pdf_builds_a_pdf(tmp_path):
     stored = EXAMPLE / "report.pdf"
     pdf = reporter.build(stored, tmp_path, audience="review", formats="pdf").paths["pdf"]
@@ -137,6 +138,7 @@ def test_a_program_written_against_the_api_runs(tmp_path, capsys):
     assert capsys.readouterr().out == "done\n"
 
 
+@pytest.mark.slow
 def test_a_folder_of_own_templates_takes_effect(example, tmp_path):
     def write(edition):
         options = {"formats": "html,md", "templates": FIRST / "own_templates"}
@@ -170,6 +172,7 @@ def copied_text(analysis, copied, folder, **options):
 
 
 @pytest.mark.parametrize("copied", ["", "sections", "words"])
+@pytest.mark.slow
 def test_copies_of_the_released_templates_word_a_benchmark(example, copied, tmp_path):
     audit = copied_text(example, copied, tmp_path, previous=EXAMPLE / "report.json")
     assert "Tree" in audit
@@ -181,6 +184,7 @@ def test_copies_of_the_released_templates_word_a_benchmark(example, copied, tmp_
     "copied",
     ["", "editions", "sections", "words", "parts.html", "sections/contents.html", "layout.html"],
 )
+@pytest.mark.slow
 def test_copies_of_the_released_templates_mix_with_the_built_in_ones(troubled, copied, tmp_path):
     """Users start from a copy of a built-in template, with all that it relied on."""
     texts = {name: copied_text(troubled, copied, tmp_path, audience=name) for name in EDITIONS}

@@ -78,6 +78,7 @@ def test_a_stored_report_builds_every_edition(folder, edition, tmp_path):
     assert title in html_text(folder, tmp_path, audience=edition)
 
 
+@pytest.mark.slow
 def test_a_stored_pdf_builds_a_pdf_that_carries_the_same_figures(tmp_path):
     pdf = reporter.build(WHOLE / "report.pdf", tmp_path, audience="review", formats="pdf")
     assert "Health tables of the valley" in PdfReader(pdf.paths["pdf"]).pages[0].extract_text()
@@ -189,6 +190,7 @@ def test_a_users_template_for_the_terminal_takes_effect(tmp_path):
     [(SINGLE, ""), (WHOLE, ""), (SINGLE, "words"), (WHOLE, "sections"), (SINGLE, "editions")],
     ids=["single-all", "whole-all", "words", "sections", "editions"],
 )
+@pytest.mark.slow
 def test_copies_of_the_released_templates_mix_with_the_built_in_ones(folder, copied, tmp_path):
     templates = copy_templates(KEPT / "templates", copied, tmp_path / "templates")
     stored = stored_json(folder / "report.json")

@@ -15,6 +15,8 @@ from tests.makers import SAMPLES, answers, sweep, text_of, together
 from tests.pdf import pdf_pages, verapdf_faults
 from tests.render.building import EDITIONS
 
+pytestmark = pytest.mark.slow
+
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30"><circle r="30"/></svg>'
 SCALE, LARGEST_ERROR = 123_457, 7919
 TRUE = [LARGEST_ERROR, 0, 0, 4, 40, *range(400, 4000, 150)]
@@ -216,7 +218,6 @@ def test_the_plain_brief_reads_at_grade_nine_or_lower(built, source):
     assert reading_grade(sentences) <= 9
 
 
-@pytest.mark.slow
 def test_a_thousand_settings_fit_in_thirty_pages(tmp_path):
     scales = [10**power for power in range(3, 8)]
     frames = []

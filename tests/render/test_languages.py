@@ -87,16 +87,7 @@ SAMPLE_INPUTS = {
     },
     "release": {"config": SAMPLES / "release" / "report.toml"},
 }
-# Each sample and each translation once, on the shorter paper. The rest are slow tests.
-QUICK_LAYOUTS = {
-    ("evaluation", "es", "Letter"),
-    ("thresholded", "fr", "Letter"),
-    ("release", "de", "Letter"),
-}
-LAYOUTS = [
-    pytest.param(*layout, marks=[] if layout in QUICK_LAYOUTS else pytest.mark.slow)
-    for layout in itertools.product(SAMPLE_INPUTS, ["en", *LANGUAGES], ["A4", "Letter"])
-]
+LAYOUTS = list(itertools.product(SAMPLE_INPUTS, ["en", *LANGUAGES], ["A4", "Letter"]))
 
 
 @cache
@@ -106,6 +97,7 @@ def sample_analysis(name):
 
 
 @pytest.mark.parametrize(("sample", "language", "paper"), LAYOUTS)
+@pytest.mark.slow
 def test_the_samples_fit_two_pages(sample, language, paper, tmp_path):
     options = {"audience": "plain", "formats": "pdf", "language": language, "paper": paper}
     written = reporter.write(sample_analysis(sample), tmp_path, **options)
@@ -226,6 +218,7 @@ def test_a_catalogue_of_an_earlier_release_builds_and_names_what_it_lacks(analys
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.slow
 def test_copies_of_the_released_templates_stay_translated(language, tmp_path):
     options = {"audience": "plain", "formats": "md", "templates": RELEASED / "templates"}
     written = reporter.build(RELEASED / "whole/report.json", tmp_path, language=language, **options)

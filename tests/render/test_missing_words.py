@@ -151,6 +151,7 @@ def test_a_warning_that_lacks_a_macro_stops_the_build(
 
 
 @pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.slow
 def test_a_users_copy_words_the_warnings_that_it_knows_and_not_a_new_one(
     analysis, later_release, new_warning, release, tmp_path
 ):

@@ -54,6 +54,7 @@ def awkward(tmp_path_factory):
     return reporter.build(algorithms(names), tmp_path_factory.mktemp("awkward"))
 
 
+@pytest.mark.slow
 def test_a_missing_glyph_is_reported_and_leaves_the_pdf_valid(awkward):
     assert any("\U0010fffd" in notice and "font =" in notice for notice in awkward.notices)
     assert verapdf_faults([awkward.paths["pdf"]], "ua1") == []

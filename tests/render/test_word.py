@@ -18,6 +18,8 @@ import reporter
 from tests.makers import ROOT, SAMPLES, answers, one_setting, sweep, together
 from tests.render.building import EDITIONS
 
+pytestmark = pytest.mark.slow
+
 DATE = "2030-01-02"
 DRAWN = "■□▼"  # in place of shapes that CSS draws
 
