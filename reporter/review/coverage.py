@@ -17,6 +17,7 @@ from reporter.review.criteria import (
     Criterion,
     listed_values,
 )
+from reporter.review.judgement import figure_of
 
 Conditions = dict[str, Condition]  # by the field's name as settings spell it
 
@@ -63,6 +64,18 @@ def covered_classes(conditions: Conditions, setting: Setting) -> list[SizeClass]
     sizes = conditions[SIZE_CLASS]
     return [
         size_class for size_class in setting.size_classes or () if _meets(size_class.low, sizes)
+    ]
+
+
+def classes_with_figure(
+    rule: Criterion, conditions: Conditions, setting: Setting
+) -> list[SizeClass]:
+    """Those of `covered_classes` that have the criterion's metric, and so are judged."""
+    # The class of 0 has no relative error by definition, which is not missing evidence.
+    return [
+        size_class
+        for size_class in covered_classes(conditions, setting)
+        if figure_of(setting, size_class, rule.metric) is not None
     ]
 
 

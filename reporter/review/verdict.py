@@ -11,13 +11,14 @@ from reporter.review.change import Change, Comparison
 from reporter.review.coverage import (
     Conditions,
     Unmatched,
+    classes_with_figure,
     conditions_of,
     covered_classes,
     covers,
     unmatched_values,
 )
 from reporter.review.criteria import COUNT_KEYS, RATIO_TO_PREVIOUS, SIZE_CLASS, Criterion
-from reporter.review.judgement import Judgement, Verdict, figure_of, judge, judge_change, result_for
+from reporter.review.judgement import Judgement, Verdict, judge, judge_change, result_for
 
 SEVERITY: dict[Verdict, int] = {"pass": 0, "inconclusive": 1, "fail": 2}
 
@@ -173,12 +174,7 @@ def _judgements(
         return [judge_change(index, setting, change, rule)]
     if SIZE_CLASS not in conditions:
         return [judge(index, setting, None, rule)]
-    # The class of 0 has no relative error by definition, which is not missing evidence.
-    size_classes = [
-        size_class
-        for size_class in covered_classes(conditions, setting)
-        if figure_of(setting, size_class, rule.metric) is not None
-    ]
+    size_classes = classes_with_figure(rule, conditions, setting)
     if not size_classes:
         return [Judgement(index, None, "inconclusive", "no_figure", None)]
     return [judge(index, setting, size_class, rule) for size_class in size_classes]

@@ -7,9 +7,14 @@ from typing import Literal
 
 from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.figures.setting_tallies import SizeClass
-from reporter.review.coverage import Conditions, conditions_of, covered_classes, covers
+from reporter.review.coverage import (
+    Conditions,
+    classes_with_figure,
+    conditions_of,
+    covers,
+)
 from reporter.review.criteria import RATIO_TO_PREVIOUS, SIZE_CLASS, WITHIN, Criterion
-from reporter.review.judgement import figure_of, judge
+from reporter.review.judgement import judge
 from reporter.review.ledger import Ledger, total_of
 from reporter.review.plan.curves import Curve, curve_of, power_of
 from reporter.review.plan.limits import limit_of
@@ -264,11 +269,7 @@ def _classes_judged(
     """The size classes that a criterion judges one by one, or else None for the whole setting."""
     if SIZE_CLASS not in conditions:
         return [None]
-    return [
-        size_class
-        for size_class in covered_classes(conditions, setting)
-        if figure_of(setting, size_class, rule.metric) is not None
-    ]
+    return classes_with_figure(rule, conditions, setting)
 
 
 def _stands_in_way(
