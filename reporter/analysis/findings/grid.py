@@ -7,10 +7,10 @@ from itertools import chain, islice, product
 
 from reporter.analysis.figures.identity import KEY_FIELDS
 from reporter.analysis.figures.setting import Setting, grouped
+from reporter.ingest.vocabulary.roles import BUDGETS
 
 MOST_HOLES_LISTED = 10
-_BUDGET = ("epsilon", "rho")  # one axis, since a setting has one or the other
-_AXES_THAT_MAY_FOLLOW_PART = (("scale",), _BUDGET, ("delta",))
+_AXES_THAT_MAY_FOLLOW_PART = (("scale",), BUDGETS, ("delta",))
 
 Cell = tuple[tuple[str, str | float | None], ...]  # (field, value) pairs
 GridAxis = tuple[str, ...]  # the fields that it stands for
@@ -63,7 +63,8 @@ def _separate_grids(settings: Sequence[Setting]) -> Iterator[tuple[list[Setting]
 def _axes(settings: Sequence[Setting]) -> list[GridAxis]:
     axes: list[GridAxis] = []
     for field in KEY_FIELDS:
-        axes.append(_BUDGET if field in _BUDGET else (field,))
+        # The budgets are one axis, since a setting has one or the other.
+        axes.append(BUDGETS if field in BUDGETS else (field,))
     for setting in settings:
         axes += [(column,) for column in setting.by]
     return list(dict.fromkeys(axes))

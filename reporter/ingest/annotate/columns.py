@@ -22,12 +22,11 @@ from reporter.ingest.schema.roles import assign_roles
 from reporter.ingest.schema.tuples import SPLIT_OVER
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.budgets import BUDGET
-from reporter.ingest.vocabulary.roles import ANSWERS, SETTING_FIELDS, header_key
+from reporter.ingest.vocabulary.roles import ANSWERS, RUN_ROLES, header_key
 from reporter.ingest.wording import argument, quoted
 from reporter.tallies.reading import Layout
 
 _KEY_ROLES = ("key", "query")
-_RUN_ROLES = (*SETTING_FIELDS, "trial")  # those that tell which run a row is from
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ def _explicit_options(table: Table, recorded: InputOptions, layout: Layout) -> I
 
 def _recorded_roles(recorded: InputOptions, layout: Layout) -> dict[str, str]:
     """The names of the columns that tell the run, and that of the count, by role."""
-    names = {use.role: use.name for use in layout.columns if use.role in _RUN_ROLES}
+    names = {use.role: use.name for use in layout.columns if use.role in RUN_ROLES}
     for use in layout.columns:
         # The counts of a wide table are found again by the budgets in their names.
         is_wide = BUDGET.search(use.name) and "noisy_answer" not in stated_roles(recorded)
@@ -151,7 +150,7 @@ def _unneeded_names(recorded: InputOptions, layout: Layout) -> list[str]:
     subgroups = {header_key(name) for name in subgroup_names(recorded)}
     names = []
     for use in layout.columns:
-        if use.role in _RUN_ROLES or use.role.startswith("noisy_"):
+        if use.role in RUN_ROLES or use.role.startswith("noisy_"):
             continue
         if header_key(use.name) not in subgroups and use.name != patterns.VARIABLE.name:
             names.append(use.name)
@@ -184,7 +183,7 @@ def _refuse_other_columns(table: Table, mapping: ColumnMap, layout: Layout) -> N
     paired: set[Column] = set()
     for by_variable in mapping.paired.values():
         paired.update(by_variable.values())
-    expected_roles = (*_RUN_ROLES, "noisy_answer")
+    expected_roles = (*RUN_ROLES, "noisy_answer")
     with_other_role = [c for role, c in mapping.roles.items() if role not in expected_roles]
     others = []
     for column in stored_columns([*mapping.unassigned, *with_other_role, *mapping.wide]):

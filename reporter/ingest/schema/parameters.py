@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.table import Column, Table
-from reporter.ingest.vocabulary.roles import SETTING_FIELDS, is_outcome
+from reporter.ingest.vocabulary.roles import RUN_ROLES, is_outcome
 
 MOST_PARAMETERS = 50
 
@@ -26,7 +26,7 @@ def _is_fixed_in_a_trial(table: Table, mapping: ColumnMap, column: Column) -> bo
     """Judged by the first rows, which spares a second scan for a column that describes queries."""
     if column.index is None:
         return True
-    telling = [c for role, c in mapping.roles.items() if role in (*SETTING_FIELDS, "trial")]
+    telling = [c for role, c in mapping.roles.items() if role in RUN_ROLES]
     indexes = [c.index for c in (*telling, *mapping.by.values()) if c.index is not None]
     first_values: dict[tuple[str, ...], str] = {}
     for row in table.sample:

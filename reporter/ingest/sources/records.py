@@ -4,7 +4,14 @@ from reporter.errors import InputError
 from reporter.ingest.options import InputOptions
 from reporter.ingest.table import Table
 from reporter.ingest.vocabulary.budgets import BUDGET
-from reporter.ingest.vocabulary.roles import ANSWERS, COUNT_NAMES, MEAN_ERRORS, header_key, role_of
+from reporter.ingest.vocabulary.roles import (
+    ANSWERS,
+    BUDGETS,
+    COUNT_NAMES,
+    MEAN_ERRORS,
+    header_key,
+    role_of,
+)
 
 FEWEST_ROWS = 20
 
@@ -38,4 +45,4 @@ def _looks_like_records(table: Table) -> bool:
 
 def _names_a_result(name: str) -> bool:
     is_count = header_key(name) in COUNT_NAMES or bool(BUDGET.search(name))
-    return is_count or role_of(name) in (*ANSWERS, *MEAN_ERRORS, "trial", "epsilon", "rho")
+    return is_count or role_of(name) in (*ANSWERS, *MEAN_ERRORS, *BUDGETS, "trial")

@@ -12,7 +12,7 @@ from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.table import Column
 from reporter.ingest.vocabulary.numerals import is_number, mark_shown_by
-from reporter.ingest.vocabulary.roles import MEAN_ERRORS, NOISE
+from reporter.ingest.vocabulary.roles import BUDGETS, MEAN_ERRORS, NOISE
 from reporter.ingest.wording import argument, quoted
 
 
@@ -147,9 +147,9 @@ def _whole_row_checks(
             is_empty(engine, cell_of(trial), trial),
             f"{_named(trial)} is empty. Give every row its trial.",
         )
-    if {"epsilon", "rho"} <= {*roles, *stated}:
+    if set(BUDGETS) <= {*roles, *stated}:
         both = " and ".join(
-            f"--{role}" if role in stated else _named(roles[role]) for role in ("epsilon", "rho")
+            f"--{role}" if role in stated else _named(roles[role]) for role in BUDGETS
         )
         yield _check_without_quote(
             "epsilon IS NOT NULL AND rho IS NOT NULL",
