@@ -13,7 +13,12 @@ from reporter.ingest.schema.patterns import VARIABLE
 from reporter.ingest.schema.sides import map_side, refuse_unlikely_count
 from reporter.ingest.schema.tuples import SPLIT_OVER, split_tuple
 from reporter.ingest.table import Column, Table
-from reporter.ingest.vocabulary.roles import could_be_key, header_key, role_of
+from reporter.ingest.vocabulary.roles import (
+    could_be_added_up,
+    could_be_key,
+    header_key,
+    name_as_key,
+)
 from reporter.ingest.wording import quoted
 
 
@@ -65,9 +70,7 @@ def _finer_keys(truth_map: ColumnMap, release: Table) -> tuple[Column, ...]:
     """The truth's ignored keys that the release lacks, over which its counts are added up."""
     finer = []
     for column in truth_map.ignored:
-        # Trials, budgets and datasets are no parts of a whole, and so are never added up.
-        is_key = could_be_key(column.name) and not role_of(column.name)
-        if is_key and not find(release.all_columns, column.label):
+        if could_be_added_up(column.name) and not find(release.all_columns, column.label):
             finer.append(column)
     return tuple(finer)
 
@@ -160,7 +163,7 @@ def _pair_by_index(pairing: _Pairing) -> None:
 
 def _keep_chosen_keys(pairing: _Pairing, options: InputOptions) -> None:
     """Keep the keys that --key names, and those that --column implies."""
-    chosen = {header_key(name) or name for name in options.key}
+    chosen = {name_as_key(name) for name in options.key}
     if "query" in stated_columns(options):
         chosen.add("query")
     has_patterns = pairing.release_map.paired or pairing.truth_map.paired

@@ -19,7 +19,14 @@ from reporter.ingest.schema.noise import stated_columns
 from reporter.ingest.schema.patterns import stated_patterns, with_pairs
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.budgets import BUDGET
-from reporter.ingest.vocabulary.roles import ANSWERS, COUNT_NAMES, PATH_ROLES, header_key, role_of
+from reporter.ingest.vocabulary.roles import (
+    ANSWERS,
+    COUNT_NAMES,
+    PATH_ROLES,
+    header_key,
+    name_as_key,
+    role_of,
+)
 from reporter.ingest.wording import argument, quoted
 
 
@@ -41,8 +48,8 @@ def assign_roles(table: Table, options: InputOptions, *, is_joined: bool) -> Col
 def _map_as_stated(table: Table, options: InputOptions, *, is_joined: bool) -> ColumnMap:
     """The map that --ignore, --column, --by and --key give."""
     usable = [*value_columns(table), *table.constants]
-    unwanted = {header_key(name) or name.strip() for name in options.ignore}
-    ignored = tuple(c for c in usable if (header_key(c.label) or c.label) in unwanted)
+    unwanted = {name_as_key(name.strip()) for name in options.ignore}
+    ignored = tuple(c for c in usable if name_as_key(c.label) in unwanted)
     available = tuple(column for column in usable if column not in ignored)
     refuse_twins(table, available)
 
@@ -65,7 +72,7 @@ def _map_as_stated(table: Table, options: InputOptions, *, is_joined: bool) -> C
     keys = {}
     for name in options.key:
         if column := column_named(name):
-            keys[header_key(name) or name] = column
+            keys[name_as_key(name)] = column
     return ColumnMap(available, ignored, tuple(row_numbers(table)), roles=roles, keys=keys, by=by)
 
 

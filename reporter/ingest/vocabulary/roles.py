@@ -90,6 +90,11 @@ def header_key(header: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", header).casefold()))
 
 
+def name_as_key(name: str) -> str:
+    """Return the form in which the names of keys match. A name such as "#" stays as it is."""
+    return header_key(name) or name
+
+
 def is_positions(names: Sequence[str]) -> bool:
     """Tell whether the names are "0", "1", ..., as pandas calls the columns of an array."""
     return list(names) == [str(position) for position in range(len(names))]
@@ -105,6 +110,12 @@ def could_be_key(header: str) -> bool:
     """Tell whether a column could identify a query, which no measurement or seed does."""
     name = header_key(header)
     return not MEASURE_NAME.fullmatch(name) and name not in SEED_NAMES
+
+
+def could_be_added_up(header: str) -> bool:
+    """Tell whether a truth's counts could be added up over a column that its release lacks."""
+    # Trials, budgets and datasets are no parts of a whole.
+    return could_be_key(header) and not role_of(header)
 
 
 def words_of(header: str) -> list[str]:

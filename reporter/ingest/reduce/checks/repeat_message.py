@@ -10,7 +10,7 @@ from reporter.ingest.schema.column_map import ColumnMap
 from reporter.ingest.schema.columns import find
 from reporter.ingest.schema.places import places_of
 from reporter.ingest.table import Column
-from reporter.ingest.vocabulary.roles import could_be_key, is_outcome, role_of
+from reporter.ingest.vocabulary.roles import could_be_added_up, is_outcome
 from reporter.ingest.wording import argument, each_with, listed, quoted, spelt_out, suggesting
 
 
@@ -91,11 +91,7 @@ def _remedy_for_truth(
     row: RowLocation, differences: list[str], release_columns: list[Column]
 ) -> _Remedy:
     """Either there are several truths, or the truth has more keys than the release."""
-    finer_keys = [
-        column.label
-        for column in row.unused
-        if could_be_key(column.name) and not role_of(column.name)
-    ]
+    finer_keys = [column.label for column in row.unused if could_be_added_up(column.name)]
     if set(differences).isdisjoint(finer_keys):
         return _Remedy("Give one truth, or put its name in a column of both sides.")
     ignore = each_with("--ignore", (name for name in finer_keys if not find(release_columns, name)))

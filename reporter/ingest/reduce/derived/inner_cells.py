@@ -9,7 +9,7 @@ from reporter.ingest.reduce.rows import cells
 from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.reduce.sums.margins import is_margin_sql, margins_among
-from reporter.ingest.vocabulary.roles import header_key
+from reporter.ingest.vocabulary.roles import header_key, name_as_key
 from reporter.ingest.wording import listed, quoted
 from reporter.tallies.reading import MARGINS_LEFT_OUT, Inference
 from reporter.tallies.request import Share, Total
@@ -33,14 +33,14 @@ def without_margins(
     job: Job, source: AnswerRelation, derivation: Total | Share, labels: Mapping[str, str]
 ) -> AnswerRelation:
     """The source without the margins of the keys that are added up, and with all others."""
-    staying = {header_key(name) or name for name in derivation.keys}
+    staying = {name_as_key(name) for name in derivation.keys}
     tests = {}  # by key: whether a row is a margin in it
     added_up = []
     for key, name in source.keys.items():
         if key not in labels:
             continue
         tests[key] = f"coalesce({is_margin_sql(job.engine, cells.as_text(key))}, FALSE)"
-        if (header_key(name) or name) not in staying:
+        if name_as_key(name) not in staying:
             _refuse_margin_as_part(derivation, name, labels[key])
             added_up.append(key)
     if not added_up:

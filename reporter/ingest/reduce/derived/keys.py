@@ -12,7 +12,7 @@ from reporter.ingest.options import subgroup_names
 from reporter.ingest.reduce.rows import cells
 from reporter.ingest.reduce.rows.relation import AnswerRelation
 from reporter.ingest.table import Column
-from reporter.ingest.vocabulary.roles import header_key
+from reporter.ingest.vocabulary.roles import header_key, name_as_key
 from reporter.ingest.wording import nearest, quoted
 from reporter.tallies.request import Filter, KeyValue
 
@@ -68,8 +68,8 @@ def key_order(engine: Engine, keys: Mapping[str, str]) -> str:
 
 def _key_named(job: Job, source: AnswerRelation, name: str, place: str) -> str | None:
     """The key's name in SQL, or None for a --by column. Refuses any other name."""
-    known = {header_key(label) or label: key for key, label in source.keys.items()}
-    key = known.get(header_key(name) or name)
+    known = {name_as_key(label): key for key, label in source.keys.items()}
+    key = known.get(name_as_key(name))
     if key or header_key(name) in map(header_key, subgroup_names(job.options)):
         return key
     raise InputError(
