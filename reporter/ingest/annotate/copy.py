@@ -24,12 +24,13 @@ from reporter.ingest.reduce.checks.row_counts import count_rows
 from reporter.ingest.reduce.rows.scan import NormalizedScan
 from reporter.ingest.schema.column_map import ColumnMap, MappedTable, ScanGroup
 from reporter.ingest.schema.columns import find
+from reporter.ingest.schema.groups import storage_likeness
 from reporter.ingest.schema.patterns import matching
 from reporter.ingest.schema.stacks import stacked
 from reporter.ingest.schema.totals import refuse_totals
 from reporter.ingest.sources.frames import library_of
 from reporter.ingest.sources.origins import expand, rereadable
-from reporter.ingest.table import ArrowData, CsvFile, Origin, Table
+from reporter.ingest.table import ArrowData, Origin, Table
 from reporter.ingest.vocabulary.roles import role_of
 from reporter.tallies.request import TallyRequest
 
@@ -154,13 +155,9 @@ def _scan_groups(mapped: list[MappedTable]) -> list[ScanGroup]:
 def _likeness(mapped: MappedTable) -> tuple[object, object, ColumnMap]:
     """A value that is equal for tables that one scan can read together."""
     table, mapping = mapped
-    storage = table.storage
-    stored: object = type(storage)
-    if isinstance(storage, ArrowData):
-        stored = storage
-    elif isinstance(storage, CsvFile):
-        stored = storage.delimiter, storage.has_header, storage.staged
-    return stored, table.columns, mapping
+    if isinstance(table.storage, ArrowData):  # each frame is scanned on its own
+        return table.storage, table.columns, mapping
+    return storage_likeness(table.storage), table.columns, mapping
 
 
 def _check_and_count_rows(groups: list[ScanGroup], job: Job) -> dict[Table, int]:

@@ -90,6 +90,11 @@ def is_nameless(table: Table) -> bool:
     return not any(names) or (len(names) > 1 and is_positions(names))
 
 
+def is_unnamed(table: Table) -> bool:
+    """Tell whether the user gave a table no column names, as in any file of an array."""
+    return table.array_shape is not None or is_nameless(table)
+
+
 def with_column_names(table: Table, names: Sequence[str]) -> Table:
     """Rename a table's value columns in their order, for as far as the names go."""
     new_names = dict(zip(value_columns(table), names, strict=False))

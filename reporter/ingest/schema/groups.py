@@ -104,12 +104,12 @@ def _scan_groups(mapped: list[MappedTable]) -> list[ScanGroup]:
     alike: dict[tuple[object, object, ColumnMap], list[Table]] = {}
     for table, unstacked in mapped:
         for mapping in stacked(table, unstacked):
-            likeness = _storage_likeness(table.storage), table.columns, mapping
+            likeness = storage_likeness(table.storage), table.columns, mapping
             alike.setdefault(likeness, []).append(table)
     return [ScanGroup(mapping, tuple(tables)) for (_, _, mapping), tables in alike.items()]
 
 
-def _storage_likeness(storage: Storage) -> object:
+def storage_likeness(storage: Storage) -> object:
     """A value that is equal for storages that one scan can read together."""
     if isinstance(storage, ParquetFile):
         return ParquetFile

@@ -10,7 +10,7 @@ from reporter.errors import InputError
 from reporter.ingest.job import Job
 from reporter.ingest.options import InputOptions, other_measures
 from reporter.ingest.schema.column_map import answer_role
-from reporter.ingest.schema.columns import find, is_nameless, is_numeric, value_columns
+from reporter.ingest.schema.columns import find, is_nameless, is_numeric, is_unnamed, value_columns
 from reporter.ingest.schema.headers import columns_fit, may_have_zero_header
 from reporter.ingest.schema.measures import metrics_in
 from reporter.ingest.schema.noise import stated_columns
@@ -51,11 +51,6 @@ def is_array(table: Table) -> bool:
     columns = value_columns(table)
     is_bare = len(columns) == 1 or is_nameless(table)
     return bool(columns) and is_bare and all(is_numeric(table, column) for column in columns)
-
-
-def is_unnamed(table: Table) -> bool:
-    """Tell whether the user gave a table no column names, as in any file of an array."""
-    return table.array_shape is not None or is_nameless(table)
 
 
 def is_matched_by_position(release: Table, truth: Table, options: InputOptions) -> bool:

@@ -5,9 +5,8 @@ from reporter.ingest import limits
 from reporter.ingest.options import InputOptions, count_measure, named_columns, subgroup_names
 from reporter.ingest.schema import patterns
 from reporter.ingest.schema.column_map import ColumnMap
-from reporter.ingest.schema.columns import find, labels_of
+from reporter.ingest.schema.columns import find, is_unnamed, labels_of
 from reporter.ingest.schema.measures import has_measure, no_such_measure
-from reporter.ingest.schema.positions import is_unnamed
 from reporter.ingest.table import Column, Table
 from reporter.ingest.vocabulary.roles import header_key
 from reporter.ingest.wording import quoted

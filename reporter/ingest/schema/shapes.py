@@ -5,7 +5,7 @@ from dataclasses import replace
 from reporter.errors import InputError
 from reporter.ingest.options import InputOptions, count_measure
 from reporter.ingest.schema.column_map import ColumnMap
-from reporter.ingest.schema.columns import is_nameless, labels_of
+from reporter.ingest.schema.columns import is_unnamed, labels_of
 from reporter.ingest.schema.guesses import guess_answers, guess_errors, guess_noise
 from reporter.ingest.schema.noise import check_noise
 from reporter.ingest.schema.patterns import VARIABLE
@@ -145,7 +145,7 @@ def _map_errors_by_algorithm(table: Table, mapping: ColumnMap, options: InputOpt
 def _no_shape(table: Table, mapping: ColumnMap, options: InputOptions) -> InputError:
     """The error for a table with neither answers nor errors, with the likeliest remedy."""
     origin = table.origin
-    if table.array_shape is not None or is_nameless(table):
+    if is_unnamed(table):
         return InputError(
             f"{origin} has no column names. If it holds released counts, give the true counts "
             "with --truth; otherwise add a header such as query,true_answer,noisy_answer."

@@ -1,7 +1,6 @@
 """Recognizes formats that we do not read by first bytes or suffix, to name them in a refusal."""
 
 import re
-from pathlib import Path
 
 from reporter.errors import InputError
 from reporter.ingest.table import Origin
@@ -52,11 +51,11 @@ FORMATS = {
 SUFFIXES = {".avro": AVRO, ".rds": R_OBJECT, ".rda": R_WORKSPACE, ".rdata": R_WORKSPACE}
 
 
-def refuse_foreign(head: bytes, origin: Origin) -> None:
+def refuse_foreign(head: bytes, suffix: str, origin: Origin) -> None:
     """Refuse a file whose first bytes or suffix show a format that we do not read."""
     if re.match(rb"\x80[\x02-\x05]", head):
         raise pickled(origin)
-    by_name = SUFFIXES.get(Path(origin.name.lower().removesuffix(".gz")).suffix)
+    by_name = SUFFIXES.get(suffix)
     for signature, (description, remedy) in FORMATS.items():
         if re.match(signature, head, re.DOTALL) and not (by_name and remedy == UNPACK):
             raise InputError(f"{origin} is {description}. {remedy}.")

@@ -53,8 +53,8 @@ def _open_file(path: Path, context: ReaderContext) -> Table:
     for signature, reader in READERS.items():
         if head.startswith(signature):
             return reader(path, context)
-    refuse_foreign(head, origin)
     suffix = Path(origin.name.lower().removesuffix(".gz")).suffix
+    refuse_foreign(head, suffix, origin)
     if suffix in BINARY_SUFFIXES:
         raise damaged(origin, BINARY_SUFFIXES[suffix])
     utf8_path, inferences = as_utf8(path, context)
