@@ -84,9 +84,13 @@ def falls_short_of_declared(setting: Setting) -> bool:
     return setting.noise_check is not None and setting.noise_check.verdict == "too_little"
 
 
+def _matches_declared(setting: Setting) -> bool:
+    return setting.noise_check is not None and setting.noise_check.verdict == "matches"
+
+
 def mostly_exact(setting: Setting) -> MostlyExact | None:
     """The sizeable counts, if more round to the truth than any noise at their budget allows."""
-    if not setting.budget or (setting.noise_check and setting.noise_check.verdict == "matches"):
+    if not setting.budget or _matches_declared(setting):
         return None
     sizes = [size for size in setting.exactness or () if size.low >= SIZEABLE]
     answers = sum(size.answers for size in sizes)
@@ -118,7 +122,7 @@ def exact_answers(setting: Setting) -> ExactAnswers | None:
 
 def _rounding_to_truth(setting: Setting) -> ExactAnswers | None:
     """The size classes in which every published count rounds to the truth."""
-    if setting.noise_check and setting.noise_check.verdict == "matches":
+    if _matches_declared(setting):
         return None  # fractional counts may have been declared to need so little
     sizes = setting.exactness or ()
     exact = [size for size in sizes if size.exact == size.answers]
