@@ -7,12 +7,7 @@ from typing import Literal
 
 from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.figures.setting_tallies import SizeClass
-from reporter.review.coverage import (
-    Conditions,
-    classes_with_figure,
-    conditions_of,
-    covers,
-)
+from reporter.review.coverage import Conditions, classes_with_figure, conditions_of, covers
 from reporter.review.criteria import RATIO_TO_PREVIOUS, SIZE_CLASS, WITHIN, Criterion
 from reporter.review.judgement import judge
 from reporter.review.ledger import Ledger, total_of
