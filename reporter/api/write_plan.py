@@ -7,8 +7,7 @@ from typing import Any, get_args
 
 from reporter.analysis.filters import suggestion
 from reporter.api.analyzing import PathName
-from reporter.config.load import PATH_KEYS
-from reporter.config.options import Audience, Config
+from reporter.config.options import PATH_KEYS, Audience, Config
 from reporter.errors import InputError
 from reporter.language.catalogue import load_language
 from reporter.language.spoken import ENGLISH, Language

@@ -9,12 +9,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from reporter.config.messages import message_for, refuse_escapes, toml_remedy
-from reporter.config.options import Config
+from reporter.config.options import PATH_KEYS, Config
 from reporter.errors import InputError
 from reporter.flag_numbers import parse_flag_number
 from reporter.ingest.options import NOISE_SIZES
 
-PATH_KEYS = ("logo", "font", "font_bold", "templates")
 # The sections that are lists of entries, with the keys of an entry that hold paths.
 _ENTRY_PATH_KEYS = {"tables": ("input", "truth"), "totals": ("map",)}
 # These hold a list of names, or one name alone.

@@ -8,7 +8,15 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from reporter.analysis.filters import suggestion
-from reporter.config.options import Config, Example, InputSection, Measure, Release, TableSection
+from reporter.config.options import (
+    PATH_KEYS,
+    Config,
+    Example,
+    InputSection,
+    Measure,
+    Release,
+    TableSection,
+)
 from reporter.errors import InputError
 from reporter.review.criteria import Bounds, Criterion
 from reporter.review.ledger import Budget
@@ -35,7 +43,7 @@ _BACKSLASHES = (
     "Between double quotes, a backslash starts an escape. Write a Windows path with forward "
     "slashes, or between single quotes."
 )
-_PATH_KEYS = ("input", "truth", "map", "logo", "font", "font_bold", "templates", "language")
+_ALL_PATH_KEYS = (*PATH_KEYS, "language", "input", "truth", "map")
 
 
 def toml_remedy(text: str, error: Exception) -> str:
@@ -55,7 +63,7 @@ def refuse_escapes(value: object, file: Path, key: str = "") -> None:
     elif isinstance(value, list):
         for item in value:
             refuse_escapes(item, file, key)
-    elif key in _PATH_KEYS and isinstance(value, str) and re.search(r"[\b\t\n\f\r]", value):
+    elif key in _ALL_PATH_KEYS and isinstance(value, str) and re.search(r"[\b\t\n\f\r]", value):
         raise InputError(f"{file}: {key} is {value!r}. {_BACKSLASHES}")
 
 

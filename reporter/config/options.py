@@ -17,6 +17,7 @@ from reporter.tallies.request import Share, TopList, Total
 Audience = Literal["audit", "review", "plain"]
 Text = Annotated[str, Field(min_length=1)]
 
+PATH_KEYS = ("logo", "font", "font_bold", "templates")  # the fields of `Config` that are paths
 _LINK = re.compile(r"(https?://|mailto:)[^\s/]\S*", re.IGNORECASE)
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from reporter.analysis.figures.setting import Setting, grouped, scaled_indices
 from reporter.analysis.findings.comparison import BaselineLoss
-from reporter.analysis.findings.noise_faults import NoiseFault, noise_faults
+from reporter.analysis.findings.noise_faults import noise_faults
 from reporter.analysis.findings.plateau import levers_varied
 from reporter.analysis.findings.ranking import Names
 from reporter.analysis.findings.sweeps import Axis, Sweep, evenly_spaced, panels_of, sweep_through
@@ -14,6 +14,7 @@ from reporter.analysis.findings.warnings import Caveat
 from reporter.narrative.headline import headline_view
 from reporter.narrative.names import NAME_PARTS, varying_fields
 from reporter.narrative.rows import Cut, cut
+from reporter.narrative.warnings import BROKEN_NOISE
 from reporter.narrative.winner import DatasetLead, Spread, Winner, find_spread, find_winner
 from reporter.record.report import Report, refocused
 
@@ -72,7 +73,7 @@ class BenchmarkView:
 def benchmark_view(report: Report) -> BenchmarkView | None:
     """Decides the first page of a benchmark. None if criteria are set, or for one release."""
     indices = scaled_indices(report.settings)
-    faults = [warning for warning in report.warnings if warning.code in get_args(NoiseFault)]
+    faults = [warning for warning in report.warnings if warning.code in BROKEN_NOISE]
     if not _is_benchmark(report, indices, has_fault=bool(faults)):
         return None
     settings = [report.settings[index] for index in indices]
@@ -212,7 +213,7 @@ def _exceptions(
     report: Report, faults: Sequence[Caveat], losses: Sequence[BaselineLoss]
 ) -> list[Caveat]:
     """The warnings to list, less those that the headline or the leader's losses already tell."""
-    told = list(get_args(NoiseFault))
+    told = list(BROKEN_NOISE)
     if losses:
         told.append("worse_than_baseline")
     return [*faults[1:], *(warning for warning in report.warnings if warning.code not in told)]

@@ -8,7 +8,7 @@ from typing import Literal
 from reporter.analysis.figures.metric import Misses
 from reporter.analysis.figures.setting import FIGURES, Setting, grouped
 from reporter.config.options import Audience
-from reporter.language.numbers import PROSE, digits_to_tell
+from reporter.language.numbers import ALL_DIGITS, PROSE, digits_to_tell
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
 from reporter.review.criteria import WITHIN, Bounds, Criterion
@@ -47,7 +47,6 @@ FAULTS_IN_A_TERMINAL = 10
 EXACT_TRIALS = 99  # a larger number of trials needed is rounded
 MOST_SIZES = 4
 MOST_SKIPPED = 6
-MOST_DIGITS = 12
 THRESHOLDS = ("dependable_from", "trusted_from")  # the metrics that are a size of count
 
 
@@ -134,7 +133,7 @@ def outcome_view(report: Report, audience: Audience, outcome: Outcome) -> Outcom
         selection=_selection(outcome),
         at_fault=at_fault,
         place=_place(outcome, at_fault),
-        trials_digits=2 if needs_many_trials else 12,
+        trials_digits=PROSE if needs_many_trials else ALL_DIGITS,
         faults=_table_of_faults(report, audience, outcome),
         terminal_faults=terminal_faults,
         trials_passing=trials_passing,
@@ -234,7 +233,7 @@ def digits_of(judged: Judgement, rule: Criterion) -> int:
 
 def fewest_digits(judged: Judgement, rule: Criterion) -> int:
     """The significant digits for prose: two, unless it takes more to tell value from limit."""
-    for digits in range(PROSE, MOST_DIGITS):
+    for digits in range(PROSE, ALL_DIGITS):
         rounded = {f"{limit:.{digits}g}" for limit in (rule.low, rule.high, 1)}
         if f"{judged.value or 0:.{digits}g}" not in rounded:
             return digits

@@ -12,6 +12,7 @@ from reporter.narrative.rows import Cut, cut
 from reporter.narrative.scorecard import PartRow, part_row, worst_and_spread
 from reporter.narrative.standing import checks_of_part, outcomes_for_release, standing_of_part
 from reporter.narrative.verdict import Standing
+from reporter.narrative.warnings import BROKEN_NOISE
 from reporter.record.report import Report
 from reporter.review.criteria import NOISE_RATIO, TOTAL_BUDGET, WITHIN
 from reporter.review.judgement import Judgement, Verdict
@@ -36,7 +37,6 @@ BadNewsCase = Literal[
 ]
 UnmetCase = Literal["budget", "noise", "unmeasured", "within", "scaled", "amount", "figure"]
 
-BROKEN_NOISE = ("no_noise", "too_little_noise", "repeated_trials")  # the codes of warnings
 MOST_UNMET = 3
 MOST_ROWS = 8
 ROWS_OF_MANY = 5  # where not all parts fit, a few stand for them

@@ -25,6 +25,7 @@ from reporter.narrative.guide import (
     steps_in,
     without_zeros,
 )
+from reporter.record.public_rows import FIRM_GROUPS
 from reporter.record.report import Report
 
 # Counted from the answers, or supposed from average errors where the input has no answers.
@@ -36,7 +37,6 @@ Alarm = Literal["no_privacy", "no_noise", "some_without_noise", "exact"]
 HeadlineCaveat = Literal["dropped", "large_dropped", "runs_low", "runs_high", "outliers"]
 
 WIDE_TOLERANCE = 0.3  # of the average share; a count that may be so far off is only a rough guide
-FEW_GROUPS = 50  # where the dependable counts are of fewer groups, the report says so
 
 
 @dataclass(frozen=True)
@@ -188,7 +188,7 @@ def _trusted(focus: Setting, *, public: bool) -> Trusted | None:
         tested_from=inside[0].low and lowest_possible(focus, inside[0].low),
         within=within if not public or is_public(focus, within.answers) else None,
         share=within.answers / focus.published_answers,
-        few_groups=groups if groups < FEW_GROUPS else None,
+        few_groups=groups if groups < FIRM_GROUPS else None,
         untested=untested,
         sizes=label_of(focus, steps_in(focus, inside)),
         weak_top=weak_top,

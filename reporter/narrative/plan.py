@@ -6,6 +6,7 @@ from typing import Literal
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.forecast.pattern import ErrorPattern
 from reporter.narrative.rows import Cut, cut, sole
+from reporter.narrative.warnings import BROKEN_NOISE
 from reporter.record.report import Report
 from reporter.review.plan.curves import power_of
 from reporter.review.plan.parts import CHANCE, NOTABLE_SPARE, Cause, PartPlan, SmallerPromise
@@ -16,7 +17,6 @@ Heading = Literal[Remedy, "tight", "spare", "enough"]
 
 MOST_ROWS = 24
 MOST_NAMED = 4  # parts, promises or causes in a list of sentences
-_BROKEN = ("no_noise", "too_little_noise", "repeated_trials")  # the codes of warnings
 _TWICE = 0.5  # the factor of noise that the chart's heading quotes
 
 
@@ -130,7 +130,7 @@ def curve_view(report: Report) -> CurveView | None:
     setting = report.settings[report.focus]
     if not setting.budget_curve or not setting.budget or setting.within_tolerance_share is None:
         return None
-    if any(warning.touches_focus and warning.code in _BROKEN for warning in report.warnings):
+    if any(warning.touches_focus and warning.code in BROKEN_NOISE for warning in report.warnings):
         return None
     points = sorted(setting.budget_curve, key=lambda point: -point.noise)
     budgets = tuple(setting.budget / point.noise ** (1 / power_of(setting)) for point in points)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from reporter.analysis.evaluation import CLEAR_OF_THRESHOLD
 from reporter.analysis.figures.setting import Setting
@@ -13,6 +13,7 @@ from reporter.analysis.findings.lean import lean_of, may_be_chance
 from reporter.analysis.findings.noise_faults import (
     ExactAnswers,
     MostlyExact,
+    NoiseFault,
     exact_answers,
     mostly_exact,
 )
@@ -24,6 +25,7 @@ from reporter.record.report import Report
 
 Reach = Literal["only_focus", "only_other", "with_focus", "without_focus", "all"]
 
+BROKEN_NOISE = get_args(NoiseFault)  # each fault is also the code of its warning
 MOST_ON_PAGE_ONE = 3
 
 

@@ -6,8 +6,17 @@ from tinycss2.color3 import parse_color
 
 SIDES = ("top", "right", "bottom", "left")  # in the order of CSS
 
+POINTS_PER_PIXEL = 0.75
 # The points in each unit. A number without a unit is in pixels.
-_UNITS = {"pt": 1, "px": 0.75, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72, "rem": 10, "": 0.75}
+_UNITS = {
+    "pt": 1,
+    "px": POINTS_PER_PIXEL,
+    "mm": 72 / 25.4,
+    "cm": 72 / 2.54,
+    "in": 72,
+    "rem": 10,
+    "": POINTS_PER_PIXEL,
+}
 _LENGTH = re.compile(r"(-?\d*\.?\d+(?:e[-+]?\d+)?)([a-z%]*)")
 _WORD = re.compile(r"[\w-]+\([^)]*\)|\S+")  # a function such as rgb(0, 0, 0) is a single word
 _LINE_STYLES = ("none", "solid", "dashed", "dotted", "double")

@@ -11,8 +11,7 @@ from xml.etree import ElementTree
 from PIL import Image, ImageOps
 
 from reporter.render.word.boxes import Box
-
-_POINTS_PER_PIXEL = 0.75
+from reporter.render.word.css_values import POINTS_PER_PIXEL
 
 
 @dataclass(frozen=True)
@@ -58,13 +57,13 @@ def _bitmap(content: bytes) -> Picture:
     with Image.open(io.BytesIO(content), formats=["PNG", "JPEG", "GIF", "WEBP"]) as opened:
         if opened.format == "PNG":
             return Picture(
-                content, opened.width * _POINTS_PER_PIXEL, opened.height * _POINTS_PER_PIXEL
+                content, opened.width * POINTS_PER_PIXEL, opened.height * POINTS_PER_PIXEL
             )
         # Word ignores a photograph's orientation, and python-docx refuses some JPEG headers.
         upright = (ImageOps.exif_transpose(opened) or opened).convert("RGBA")
     upright.info.clear()  # a CMYK profile no longer fits
     return Picture(
-        png_bytes(upright), upright.width * _POINTS_PER_PIXEL, upright.height * _POINTS_PER_PIXEL
+        png_bytes(upright), upright.width * POINTS_PER_PIXEL, upright.height * POINTS_PER_PIXEL
     )
 
 
@@ -74,7 +73,7 @@ def _vector(content: bytes) -> Picture:
     sides = [re.sub("[a-z]+$", "", root.get(side, "%")) for side in ("width", "height")]
     if any("%" in side for side in sides):  # missing, or relative to the page
         sides = root.get("viewBox", "0 0 300 150").replace(",", " ").split()[2:]
-    width, height = (max(float(side), 0.01) * _POINTS_PER_PIXEL for side in sides)
+    width, height = (max(float(side), 0.01) * POINTS_PER_PIXEL for side in sides)
     return Picture(png_bytes(Image.new("RGBA", (1, 1))), width, height, svg=content)
 
 
