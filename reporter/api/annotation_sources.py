@@ -1,6 +1,6 @@
 """What `annotate` needs of a report or of a guide: its tables, and the one that a row is of."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.filters import equals
@@ -9,15 +9,20 @@ from reporter.errors import InputError
 from reporter.ingest.annotate.columns import Described
 from reporter.ingest.annotate.counts import Lookup
 from reporter.ingest.options import InputOptions
-from reporter.ingest.wording import argument, listed, nearest, quoted
-from reporter.narrative.margins import Ground, ground_of
+from reporter.ingest.wording import argument, listed, quoted
+from reporter.narrative.margins import Ground, ground_of, ground_of_guide
 from reporter.record.disclosure import PublicTable, disclosure_of
 from reporter.record.guide_file import PublicGuide
-from reporter.record.published import guided_settings, layouts_of, options_of
+from reporter.record.published import (
+    Focus,
+    guided_settings,
+    layouts_of,
+    no_guide_error,
+    no_table_error,
+    options_of,
+)
 from reporter.record.report import Report
 from reporter.tallies.reading import Layout
-
-Focus = Mapping[str, str | float]
 
 _MEASURE_LEFT_OUT = "--focus leaves out one of its measures. Focus on the other fields."
 
@@ -72,18 +77,12 @@ class GuideSource:
         published = [public for public in guide.release.tables if not public.derived]
         tables = [public for public in published if public.typical_error is None]
         if not tables:
-            raise InputError(
-                f"{place} has no guide to counts of each size, because it was made from average "
-                "errors. Build it again from true and noisy answers."
-            )
+            raise no_guide_error(place, "from average errors")
         if table is not None:
             names = [public.table for public in tables if public.table]
             tables = [public for public in tables if public.table == table]
             if not tables:
-                raise InputError(
-                    f"--table: {place} has no published table {quoted(table)}. "
-                    f"{nearest(table, names)}"
-                )
+                raise no_table_error(place, table, names)
         for field, wanted in focus.items():
             tables = [
                 public
@@ -130,7 +129,7 @@ class GuideSource:
 
     def ground(self, _used: Sequence[PublicTable]) -> Ground:
         """What the margins rest on."""
-        return "public_truth" if self.release.truth_is_public else "unprotected"
+        return ground_of_guide(self.release)
 
 
 def _in_subgroup(tables: Sequence[PublicTable], field: str, text: str) -> list[PublicTable]:

@@ -13,7 +13,7 @@ from reporter.flag_numbers import parse_flag_number
 from reporter.language.numbers import per_hundred
 from reporter.levels import rough_limit
 from reporter.narrative.lookup import CountRange, Lookup, Range, table_notes
-from reporter.narrative.margins import band_of, bands_of, ground_of
+from reporter.narrative.margins import band_of, bands_of, ground_of, ground_of_guide
 from reporter.record.guide_file import load_guide_or_report
 from reporter.record.report import Report
 from reporter.render.context import templates_for
@@ -81,7 +81,7 @@ def explain_published(
     if isinstance(source, Report):
         ground = ground_of([source.settings[lookup.table.index]], source.options)
     else:
-        ground = "public_truth" if source.release.truth_is_public else "unprotected"
+        ground = ground_of_guide(source.release)
     return Templates({}).fill(
         "terminal/explain_published.text",
         table_name=lookup.name,

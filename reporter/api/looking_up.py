@@ -1,6 +1,6 @@
 """`reporter.lookup`: finds the table that is meant, in a guide or a report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -17,14 +17,12 @@ from reporter.narrative.labels import Labels
 from reporter.narrative.lookup import Lookup
 from reporter.record.disclosure import PublicTable, disclosure_of
 from reporter.record.guide_file import PublicGuide, load_guide_or_report
-from reporter.record.published import guided_settings
+from reporter.record.published import Focus, guided_settings, no_guide_error
 from reporter.record.report import Report
 from reporter.render.templates import Templates
 
 if TYPE_CHECKING:
     from reporter.api.analyzing import Analysis
-
-Focus = Mapping[str, str | float]
 
 
 def lookup(
@@ -55,10 +53,7 @@ def lookup_in(source: PublicGuide | Report, place: str, table: str | None, focus
         position = _position_in_guide(source, place, table, focus)
         chosen = source.release.tables[position]
         if chosen.typical_error is not None:
-            raise InputError(
-                f"{place} has no guide to counts of each size, because it was made from average "
-                "errors. Build it again from true and noisy answers."
-            )
+            raise no_guide_error(place, "from average errors")
         return Lookup(source.release, chosen, source.names[position], sentence)
     index = _setting_in_report(source, place, table, focus)
     release = disclosure_of(source, [index])

@@ -12,6 +12,7 @@ from reporter.language.numbers import two_digits_up
 from reporter.levels import round_float_noise
 from reporter.narrative import guide
 from reporter.narrative.guide import Hits, Rating, Sizes
+from reporter.record.disclosure import Disclosure
 
 # A row of few groups shares a margin unless its own is wider by more than this.
 CLEARLY_WIDER = 1.5
@@ -68,6 +69,11 @@ def ground_of(settings: Sequence[Setting], options: Options) -> Ground:
         if setting.guide and not guide.is_public(setting, setting.published_answers):
             return "internal"
     return "unprotected"
+
+
+def ground_of_guide(release: Disclosure) -> Ground:
+    """What the margins of a guide.json rest on. It holds none that rests on too few groups."""
+    return "public_truth" if release.truth_is_public else "unprotected"
 
 
 def _margins(setting: Setting, options: Options) -> Iterator[tuple[GuideRow, Margin | None]]:
