@@ -125,7 +125,7 @@ def span_of(low: float, high: float = math.inf) -> Span:
 def _noun(table: PublicTable) -> Noun:
     if table.kind == "count":
         return "totals" if table.derived else "counts"
-    return "groups" if table.sized_by_count or table.kind == "share" else "values"
+    return "groups" if table.goes_by_group else "values"
 
 
 def _line(row: PublicRow, table: PublicTable, *, is_last: bool) -> Line:

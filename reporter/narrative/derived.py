@@ -8,7 +8,6 @@ from reporter.analysis.figures.formulas import GrandTotal
 from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.findings.exchangeability import ALIKE
-from reporter.analysis.findings.lean import STRONG
 from reporter.narrative.guide import Rating, is_public, leaning
 from reporter.narrative.scorecard import PartRow, part_row
 from reporter.record.report import Report
@@ -117,8 +116,7 @@ def _worst_grand_totals(report: Report, measures: Iterable[list[int]]) -> list[W
 
 def _grand_total(report: Report, setting: Setting) -> WholeView | None:
     """None unless the groups are known to be disjoint, for only then does their sum mean much."""
-    options, total = report.options, setting.whole
-    read = next((table for table in options.tables if table.name == setting.table), options.input)
+    read, total = report.options.input_of(setting.table), setting.whole
     if read.scale != "sum" or setting.derived or not total or not total.true_total:
         return None
     is_steady = abs(total.bias) == total.mean_abs_error
@@ -181,9 +179,10 @@ def _worst_class(total: Setting, tolerance: float, *, public: bool) -> ClassBias
         bias, error = size_class.bias, size_class.mean_abs_error
         if not (bias and error and size_class.relative_error):
             continue
-        if abs(bias) >= STRONG * error and size_class.answers >= fewest_answers:
+        direction = leaning(bias, error)
+        if direction and size_class.answers >= fewest_answers:
             share = abs(bias) * size_class.relative_error / error
-            biases.append(ClassBias(size_class.low, share, "low" if bias < 0 else "high"))
+            biases.append(ClassBias(size_class.low, share, direction))
     worst = max(biases, key=lambda class_bias: class_bias.share, default=None)
     return worst if worst and worst.share > tolerance / 2 else None
 

@@ -7,9 +7,9 @@ from typing import Literal
 from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.analysis.findings.warnings import Caveat
 from reporter.narrative.cautions import MOST, Cautions, cautions_of
-from reporter.narrative.guide import SEGMENTS, Segment, rating_of, without_zeros
+from reporter.narrative.guide import Segment, rating_of, without_zeros
 from reporter.narrative.rows import Cut, cut
-from reporter.narrative.scorecard import PartRow, part_row, worst_and_spread
+from reporter.narrative.scorecard import PartRow, part_row, ratings_in, worst_and_spread
 from reporter.narrative.standing import checks_of_part, outcomes_for_release, standing_of_part
 from reporter.narrative.verdict import Standing
 from reporter.narrative.warnings import BROKEN_NOISE
@@ -120,7 +120,6 @@ def first_page_view(report: Report, *, is_tight: bool) -> FirstPageView:
     case = _case(report, verdict, alarm, has_failing_parts=bool(failing), deciding=len(of_parts))
     bad_news = _bad_news(report, cautions)
     rows = _rows(report, standings)
-    shown_ratings = {rating for row in rows.shown for rating, _ in row.part.shares}
     return FirstPageView(
         case=case,
         mark=_mark(case, verdict, bad_news),
@@ -134,7 +133,7 @@ def first_page_view(report: Report, *, is_tight: bool) -> FirstPageView:
         unmet=_unmet_checks(report, unmet, has_alarm=alarm is not None),
         losers_fail=losers_fail,
         rows=rows,
-        ratings=tuple(rating for rating in SEGMENTS if rating in shown_ratings),
+        ratings=ratings_in([row.part for row in rows.shown]),
         cautions=replace(cautions, warnings=other_warnings),
     )
 

@@ -62,9 +62,9 @@ def legend_of(release: Disclosure, tables: Sequence[PublicTable]) -> Legend:
     return Legend(
         coverage=release.coverage,
         has_counts=any(table.kind == "count" for table in tables),
-        goes_by_group=any(table.sized_by_count for table in tables),
+        goes_by_group=any(table.goes_by_group for table in tables),
         has_weak_subgroups=any(table.weak_subgroups for table in tables),
         independent_from=independent_from,
-        has_missing=any(table.missing or table.threshold for table in tables),
+        has_missing=any(table.leaves_out_groups for table in tables),
         cautions=tuple(dict.fromkeys(cautions)),
     )

@@ -167,7 +167,7 @@ class Lookup:
         has_small = self._rule.clear_from > 0 and min(sizes) < self._rule.clear_from
         if len(values) > 1 and (has_small or not self._rule.total_is_independent):
             cases.append("piles_up")
-        if self.table.missing or self.table.threshold:
+        if self.table.leaves_out_groups:
             cases.append("missing")
         sentence = self._say("total", value=total, low=low, high=high)
         notes = self._notes(*cases)

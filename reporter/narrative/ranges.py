@@ -74,7 +74,7 @@ def range_rule(table: PublicTable, tolerance: float) -> RangeRule:
         is_whole=table.kind == "count",
         lowest=0 if table.kind in ("count", "share") else None,
         highest=100 if table.kind == "share" else None,
-        needs_group=table.sized_by_count or table.kind == "share",
+        needs_group=table.goes_by_group,
         can_add=table.kind in ("count", "sum"),
         gap_is_independent=table.has_independent_noise,
         # A configured total may hold clamped counts at any size, and their errors pile up.

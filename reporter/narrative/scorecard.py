@@ -100,7 +100,7 @@ def scorecard(report: Report, most: int, *, public: bool) -> Scorecard:
         has_checks=report.review is not None,
         has_partial_passes=any(row.some_sizes_only for row in rows),
         has_unfirm=any(row.is_unfirm for row in rows),
-        ratings=_ratings_in(rows),
+        ratings=ratings_in(rows),
         share_limits=tuple(sorted(limits)),
         sized_by=frozenset(map(sized_by, not_counts)),
     )
@@ -116,7 +116,8 @@ def _has_budgets(report: Report) -> bool:
     return len(budgets) > 1 or len(tables) > 1
 
 
-def _ratings_in(rows: Sequence[PartRow]) -> tuple[Segment, ...]:
+def ratings_in(rows: Sequence[PartRow]) -> tuple[Segment, ...]:
+    """What the bars of these rows show, in the order of their legend."""
     used = {rating for row in rows for rating, _ in row.shares}
     return tuple(rating for rating in SEGMENTS if rating in used)
 

@@ -123,7 +123,7 @@ class Views:
             return refocused(self.visible, self.part)
         if self.visible.counts_focus is not None:
             return refocused(self.visible, self.visible.counts_focus)
-        return refocused(self.visible, self.visible.focus)
+        return self.visible
 
     @property
     def focus(self) -> Setting:

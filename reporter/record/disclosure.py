@@ -102,6 +102,16 @@ class PublicTable:
     fault: Fault | None  # its noise is absent or broken, so its small errors are no good news
     verdict: Verdict | None  # of the checks on it; None if none judges it
 
+    @property
+    def goes_by_group(self) -> bool:
+        """Whether a value's row is found by the published count of its group."""
+        return self.sized_by_count or self.kind == "share"
+
+    @property
+    def leaves_out_groups(self) -> bool:
+        """Whether the public is told that groups were not published."""
+        return bool(self.missing or self.threshold)
+
     def row_of(self, size: float) -> PublicRow | None:
         """The row that a published size lies in. None if that size was not tested."""
         return next((row for row in self.rows if row.holds(size)), None)
