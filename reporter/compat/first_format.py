@@ -11,7 +11,7 @@ from reporter.compat.second_format import THIRD_FIGURES
 from reporter.ingest.vocabulary.roles import ANSWERS, is_statistic
 from reporter.levels import round_float_noise, use_of
 from reporter.record.report import Report, compose
-from reporter.review.verdict import SEVERITY, review
+from reporter.review.verdict import review, worst_of
 
 # The figures that release 0.1 did not have, with the value that its reports get for each.
 LATER_FIGURES = THIRD_FIGURES | {
@@ -72,7 +72,7 @@ def as_first_computed(fresh: Report, recorded: Report) -> Report:
         values = {name: first_focus.value_of(name) for name in (*KEY_FIELDS, *first_focus.by)}
         report = composed({name: value for name, value in values.items() if value is not None})
     verdicts = [check.verdict for check in checks.get(report.focus, ())]
-    verdict = max(verdicts, key=SEVERITY.__getitem__, default=None)
+    verdict = worst_of(verdicts) if verdicts else None
     return replace(report, review=first_review, focus_verdict=verdict)
 
 

@@ -5,10 +5,11 @@ A user's catalogue translates the old message, and a user's copy of a template a
 
 from pathlib import Path
 
+from reporter.language.spoken import MessageKey
+
 RELEASED_CATALOGUES = Path(__file__).with_name("catalogues")  # of the brief as it was in 0.2
 
-Key = tuple[str | None, str]  # a context, and the English text in the singular
-Translations = dict[Key, tuple[str, ...]]
+Translations = dict[MessageKey, tuple[str, ...]]
 
 # Each message of today, with what 0.2 had in the place of its new placeholders.
 TYPED_NUMBERS = {

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from reporter.compat.second_format import lacks_third_figures
 from reporter.record.report import Report
 from reporter.review.verdict import Review, worst_of
 
 
 def as_judged_then(fresh: Report, recorded: Report) -> Report:
     """`fresh` with the verdicts of that rule, if `recorded` was judged by it."""
-    is_earlier = recorded.versions.get("reporter", "").startswith(("0.1.", "0.2."))
-    if not (is_earlier and fresh.review and recorded.review):
+    if not (lacks_third_figures(recorded) and fresh.review and recorded.review):
         return fresh
     if any(outcome.unmatched for outcome in recorded.review.criteria):
         return fresh  # it was built again since, by today's rule
