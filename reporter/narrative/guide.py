@@ -84,7 +84,7 @@ class RowView:
     share: float  # of the whole bar
     rating: Rating
     figures: RowFigures | None  # None where so few groups would be given away
-    typical: Typical | None  # for the brief's example
+    typical: Typical | None  # for the example in the brief of release 0.2
 
 
 @dataclass(frozen=True)

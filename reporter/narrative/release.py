@@ -59,7 +59,7 @@ class ReleaseView:
     scorecard: Scorecard
     published: tuple[Setting, ...]  # one part for each budget that was declared apart
     series: SeriesView | None
-    has_room: bool  # on page one, for the first part's guide
+    has_room: bool  # for the first part's guide, on page one as release 0.2 laid it out
     guides: Cut[int]  # the indices of the parts whose guides are shown
     other_settings: int  # how many settings of the report are no part of this release
 

@@ -240,7 +240,7 @@ class Views:
 
     @cached_property
     def page_one_warnings(self) -> tuple[Caveat, ...]:
-        """The warnings that have a box on page one."""
+        """The warnings that the templates of release 0.2 put in a box on page one."""
         return page_one_warnings(self.visible)
 
     @cached_property

@@ -91,7 +91,7 @@ def _named_settings(report: Report, warning: Caveat, quoted: Setting) -> int | N
 
 
 def page_one_warnings(report: Report) -> tuple[Caveat, ...]:
-    """The warnings that have a box on page one."""
+    """The warnings that the templates of release 0.2 put in a box on page one."""
     decisive = [warning for warning in report.warnings if warning.decisive]
     boxed = [warning for warning in decisive if not warning.kind.said_with_errors]
     return tuple(boxed[:MOST_ON_PAGE_ONE])

@@ -1,7 +1,8 @@
 """The report as the public may see it: nothing in it depends on the size of a few dropped groups.
 
 An average over all groups, a total or the choice of the worst part could each be solved for them.
-So all findings are made again from the published counts alone. Only the verdicts are kept.
+So all findings are made again from the published counts alone. Only the verdicts, and the warnings
+of missing noise, are kept.
 """
 
 from collections.abc import Collection, Mapping
