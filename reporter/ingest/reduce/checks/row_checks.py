@@ -23,6 +23,7 @@ class RowCheck:
     fails: str  # SQL over the raw cells and the values read from them
     cell: str  # SQL for the cell that the message quotes
     explain: Callable[[str], str]  # makes the message from that cell's text
+    surely_passes: str | None = None  # quicker SQL, true of most rows and of none that fails
 
 
 @dataclass(frozen=True)
@@ -85,13 +86,14 @@ def row_checks(
         is_missing = _is_missing(engine, role, cell, column, markers)
         base_role = _base_role(role)
         if base_role in _RANGES:
-            fails = f"NOT coalesce({_RANGES[base_role].test.format(f'read_{role}')}, FALSE)"
+            is_in_range = _RANGES[base_role].test.format(f"read_{role}")
+            fails = f"NOT coalesce({is_in_range}, FALSE)"
             if base_role not in _REQUIRED or role in stated:
                 fails = f"CASE WHEN {fails} THEN NOT ({is_missing}) END"
             if excuse := _is_of_empty_group(engine, mapping, base_role, cell):
                 fails = f"CASE WHEN {fails} THEN NOT ({excuse}) END"
             explain = partial(_explain_invalid, base_role, column, mapping.decimal)
-            checks.append(RowCheck(fails, cell, explain))
+            checks.append(RowCheck(fails, cell, explain, is_in_range))
         if role in stated:
             differs = f"read_{role} <> {engine.literal(stated[role])}"
             fails = f"CASE WHEN {differs} THEN NOT ({is_missing}) END"
@@ -100,6 +102,17 @@ def row_checks(
     checks += _whole_row_checks(engine, mapping, stated, cell_of)
     checks += _tuple_checks(engine, mapping, cell_of)
     return checks
+
+
+def fault_sql(checks: Sequence[RowCheck]) -> str:
+    """SQL for the number of the first check that a row fails, from 1, or else 0."""
+    passes = []
+    faults = []
+    for number, check in enumerate(checks, start=1):
+        passes.append(check.surely_passes or f"NOT ({check.fails})")
+        faults.append(f"WHEN {check.fails} THEN {number}")
+    # One test of everything clears nearly all rows in a fraction of the time.
+    return f"CASE WHEN {' AND '.join(passes)} THEN 0 {' '.join(faults)} ELSE 0 END"
 
 
 def _base_role(role: str) -> str:

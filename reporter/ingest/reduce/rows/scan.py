@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from reporter.ingest.engines.engine import Engine, union
 from reporter.ingest.job import Job
 from reporter.ingest.options import InputOptions, subgroup_names
-from reporter.ingest.reduce.checks.row_checks import RowCheck, row_checks
+from reporter.ingest.reduce.checks.row_checks import RowCheck, fault_sql, row_checks
 from reporter.ingest.reduce.rows import cells
 from reporter.ingest.reduce.rows.cells import Comparison
 from reporter.ingest.reduce.rows.raw import cell_of, per_file, unpivoted
@@ -140,12 +140,10 @@ class NormalizedScan:
 
     def group_sql(self, engine: Engine, group: ScanGroup, raw_rows: str, *extra: str) -> str:
         """The query for one group, given the engine's scan of it, with any `extra` columns."""
-        checks = enumerate(self.checks(engine, group), start=1)
-        faults = " ".join(f"WHEN {check.fails} THEN {number}" for number, check in checks)
         source = per_file(engine, [self._sources[table] for table in group.tables])
         return f"""
             SELECT {", ".join([*self.names, *extra])}, {source} AS source,
-                CASE {faults} ELSE 0 END AS fault
+                {fault_sql(self.checks(engine, group))} AS fault
             FROM ({self._typed_sql(engine, group, raw_rows, self.names)})"""
 
     def per_file_sql(self, names: Sequence[str]) -> list[str]:
