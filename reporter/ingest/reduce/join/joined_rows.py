@@ -44,6 +44,7 @@ class Join:
     columns: JoinColumns
     true_counts: str  # a query for the truth, added up over the keys that --ignore names
     runs_table: str  # in the engine: the number `run`, the run's fields and those it inherits
+    has_one_run: bool  # then the rows are matched by their keys alone, which is quicker
     row_counts: Mapping[Table, int]
     hints: tuple[str, ...]  # for the terminal
     inferences: tuple[Inference, ...]
@@ -70,7 +71,12 @@ class Join:
     def _matched_sql(self) -> str:
         """The full join of what is expected and what was released, by `run` and key."""
         keys = self.columns.keys
-        columns = [f"coalesce(r.{name}, e.{name}) AS {name}" for name in ["run", *keys]]
+        run = "coalesce(r.run, e.run)"
+        is_match = f"e.run = r.run AND {same('e', 'r', keys)}"
+        if self.has_one_run:
+            run = "1"
+            is_match = same("e", "r", keys)
+        columns = [f"{run} AS run", *(f"coalesce(r.{name}, e.{name}) AS {name}" for name in keys)]
         for name in self.columns.truth_only_divisions:
             columns.append(f"{as_text(f'e.{name}')} AS {name}")
         for name in self.truth.values:
@@ -83,7 +89,7 @@ class Join:
             SELECT {", ".join(columns)},
                 e.run IS NOT NULL AS expected, coalesce(r.source, -1) AS source
             FROM ({self._expected_sql()}) e
-            FULL JOIN ({self._released_sql()}) r ON e.run = r.run AND {same("e", "r", keys)}"""
+            FULL JOIN ({self._released_sql()}) r ON {is_match}"""
 
     def _expected_sql(self) -> str:
         """The true counts, once for each run to which they apply."""
@@ -98,6 +104,8 @@ class Join:
         rows = self.release.sql()
         if self.skips_pooled_rows:
             rows = f"SELECT * FROM ({rows}) WHERE NOT {is_pooled(self.release, self.columns)}"
+        if self.has_one_run:
+            return f"SELECT {', '.join(names)} FROM ({rows})"
         return f"""
             SELECT u.run, {", ".join(_qualified("r", names))} FROM ({rows}) r
             JOIN {self.runs_table} u ON {same("r", "u", self.columns.run_fields)}"""

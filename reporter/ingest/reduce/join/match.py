@@ -48,12 +48,15 @@ def join_to_truth(release: NormalizedScan, truth: NormalizedScan) -> Join:
             f"Set aside {rows}, which the truth lacks. Such a row pools the suppressed groups, "
             "and those count as dropped.",
         )
+    runs_table = number_runs(release_survey, truth_survey, columns)
+    [(runs,)] = release.job.engine.rows(f"SELECT count(*) FROM {runs_table}")
     return Join(
         release=release,
         truth=truth,
         columns=columns,
         true_counts=true_counts,
-        runs_table=number_runs(release_survey, truth_survey, columns),
+        runs_table=runs_table,
+        has_one_run=runs == 1,
         row_counts=row_counts,
         hints=hints,
         inferences=inferences,
