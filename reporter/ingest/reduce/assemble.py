@@ -125,6 +125,8 @@ def _merged_table(name: str, renumbered: _Renumbered) -> Columns:
         table = partial.tables[name]
         pieces.append(table | {"setting": numbers[table["setting"]]})
 
+    if len(pieces) == 1 and (np.diff(pieces[0]["setting"]) >= 0).all():
+        return pieces[0]  # as is usual, and a copy would double the memory
     order = np.argsort(np.concatenate([piece["setting"] for piece in pieces]), kind="stable")
     merged = {}
     for column in pieces[0]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reporter.ingest.engines.engine import Engine
+from reporter.ingest.engines.engine import Engine, same
 from reporter.ingest.reduce.sums.exact import BAND_BITS, BITS, from_parts
 from reporter.tallies.declared import FOLDS, Grain, Tally, column_of, tallies_of
 from reporter.tallies.tables import Columns, Integers
@@ -67,8 +67,7 @@ def _read_sums(engine: Engine, grain: Grain, sums: str) -> tuple[Columns, Column
     is_grouped = any(tally.merge not in ("count", "largest") for tally in tallies)
 
     if "fold" in keys:
-        place = f"dense_rank() OVER (PARTITION BY setting ORDER BY {_trial_order(engine)})"
-        sums = f"(SELECT *, {place} % {FOLDS} AS fold FROM {sums})"
+        sums = _with_folds(engine, sums)
 
     columns = []
     for key in keys:
@@ -84,6 +83,15 @@ def _read_sums(engine: Engine, grain: Grain, sums: str) -> tuple[Columns, Column
     key_arrays = {key: arrays[f"key_{key}"] for key in keys}
     tally_arrays = {tally.name: arrays[f"all_{tally.name}"] for tally in tallies}
     return key_arrays, tally_arrays
+
+
+def _with_folds(engine: Engine, sums: str) -> str:
+    """Adds `fold`. The trials are ranked apart from the sums, which are many times as long."""
+    place = f"dense_rank() OVER (PARTITION BY setting ORDER BY {_trial_order(engine)})"
+    trials = f"SELECT DISTINCT setting, trial FROM {sums}"
+    folds = f"SELECT *, {place} % {FOLDS} AS fold FROM ({trials})"
+    is_same_trial = same("s", "f", ["setting", "trial"])
+    return f"(SELECT s.*, fold FROM {sums} s JOIN ({folds}) f ON {is_same_trial})"
 
 
 def _tally_sql(engine: Engine, tally: Tally, is_grouped: bool) -> str:
