@@ -1,11 +1,13 @@
 """Charts reach the PDF, in this report's font and not in an earlier one's."""
 
 from pathlib import Path
+from xml.etree import ElementTree
 
 import matplotlib
 from pypdf import PdfReader
 
 import reporter
+from reporter.render.charts.flat_svg import flatten_svg
 from tests.makers import run, saved, sweep
 from tests.pdf import pdf_pages
 
@@ -37,3 +39,20 @@ def test_a_second_font_in_one_process_draws_as_in_a_fresh_one(tmp_path):
     flags = ("--audience", "plain", "--date", options["date"], "--config", tmp_path / "report.toml")
     assert run("build", errors, *flags, "--format", "html", "-o", tmp_path).returncode == 0
     assert second.read_bytes() == (tmp_path / "report.html").read_bytes()
+
+
+def test_a_lines_markers_become_one_path_at_their_places():
+    svg = b"""<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink">
+        <defs><path id="m" d="M -1 0 L 1 2.5 z" style="stroke: red"/></defs>
+        <use xlink:href="#m" x="10" y="20" style="fill: blue"/>
+        <use xlink:href="#m" x="30" y="40" style="fill: blue"/>
+        <use xlink:href="#m" x="50" y="60" style="fill: white"/>
+        <use xlink:href="#m" transform="scale(2)"/></svg>"""
+    _, blue, white, letter = ElementTree.fromstring(flatten_svg(svg))
+    assert blue.attrib == {
+        "fill": "blue",
+        "stroke": "red",
+        "d": "M 9.000 20.000 L 11.000 22.500 z M 29.000 40.000 L 31.000 42.500 z",
+    }
+    assert (white.get("fill"), white.get("d")) == ("white", "M 49.000 60.000 L 51.000 62.500 z")
+    assert letter.tag.endswith("use")

@@ -7,8 +7,10 @@ axes for each.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from reporter.analysis.findings.sweeps import Line, Sweep
@@ -149,7 +151,8 @@ def _draw_bands(axes: Axes, frame: _Frame) -> None:
     axes.add_artist(outline)
     if frame.y_span.zero is not None:
         y = frame.y(frame.y_span.low)
-        axes.plot([frame.left, frame.left + frame.width], [y, y], color=theme.RULE, lw=0.8, ls=":")
+        ends = [(frame.left, y), (frame.left + frame.width, y)]
+        _add_line(axes, ends, color=theme.RULE, lw=0.8, ls=":")
 
 
 def _draw_level_names(axes: Axes, frame: _Frame) -> None:
@@ -163,7 +166,7 @@ def _draw_level_names(axes: Axes, frame: _Frame) -> None:
 def _draw_y_ticks(axes: Axes, frame: _Frame, ticks: Sequence[Tick]) -> None:
     for place, text in ticks:
         y = frame.y(place)
-        axes.plot([frame.left - 2, frame.left], [y, y], color=theme.MUTED, lw=0.5)
+        _add_line(axes, [(frame.left - 2, y), (frame.left, y)], color=theme.MUTED, lw=0.5)
         _write_small(axes, frame.left - 3.5, y, text, ha="right")
 
 
@@ -175,7 +178,7 @@ def _draw_x_ticks(axes: Axes, frame: _Frame, ticks: Sequence[Tick]) -> None:
         start = max(frame.left, min(x - length / 2, frame.left + frame.width - length))
         if all(start > end + 3 or start + length < begin - 3 for begin, end in taken):
             taken.append((start, start + length))
-            axes.plot([x, x], [frame.bottom, frame.bottom - 2], color=theme.MUTED, lw=0.5)
+            _add_line(axes, [(x, frame.bottom), (x, frame.bottom - 2)], color=theme.MUTED, lw=0.5)
             _write_small(axes, start + length / 2, frame.bottom - 7.5, text, ha="center")
 
 
@@ -210,14 +213,15 @@ def _draw_whiskers(axes: Axes, frame: _Frame, panel: Sweep, line: Line, style: L
             corners += [frame.point(getattr(point, panel.axis), end) for end in point.interval]
             corners.append((math.nan, math.nan))  # breaks the path
     if corners:
-        axes.plot(*zip(*corners, strict=True), color=style.colour, lw=0.6)
+        _add_line(axes, corners, color=style.colour, lw=0.6)
 
 
 def _draw_path(
     axes: Axes, points: Sequence[tuple[float, float]], style: LineStyle, weight: float
 ) -> None:
-    axes.plot(
-        *zip(*points, strict=True),
+    _add_line(
+        axes,
+        points,
         color=style.colour,
         lw=weight * (0.6 if style is GREYED else 1.2),
         ls=theme.DASHES if style.dashed else "-",
@@ -227,8 +231,9 @@ def _draw_path(
 def _draw_markers(
     axes: Axes, points: Sequence[tuple[float, float]], style: LineStyle, size: float
 ) -> None:
-    axes.plot(
-        *zip(*points, strict=True),
+    _add_line(
+        axes,
+        points,
         ls="",
         marker=style.marker or ".",
         ms=size,
@@ -236,3 +241,8 @@ def _draw_markers(
         color=style.colour,
         mfc="white" if style.marker in _HOLLOW_MARKERS else style.colour,
     )
+
+
+def _add_line(axes: Axes, points: Sequence[tuple[float, float]], **look: Any) -> None:
+    """Like `Axes.plot`, without the time that it spends on units and on fitting the limits."""
+    axes.add_artist(Line2D([x for x, _ in points], [y for _, y in points], **look))
