@@ -7,6 +7,7 @@ from typing import Any
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.findings.dates import iso_date
 from reporter.analysis.findings.series import Order, find_series, order_of
+from reporter.ingest.vocabulary.numerals import is_number
 from reporter.record.report import Report, compose
 
 _NAMES = [field.name for field in fields(Setting)]
@@ -20,13 +21,19 @@ def lacks_third_figures(report: Report) -> bool:
 
 
 def without_corrected(stored: dict[str, Any]) -> dict[str, Any]:
-    """A report's JSON less its unusual dates, which release 0.2 chose without regard to size."""
+    """A report's JSON less what release 0.2 got wrong about parts that have an order.
+
+    It chose unusual dates without regard to size, and took a label such as 18_24 for 1824.
+    """
     warnings = [warning for warning in stored["warnings"] if warning["code"] != "unusual_part"]
     kept = stored | {"warnings": warnings}
     if stored.get("series"):
         kept["series"] = stored["series"] | {"unusual": [], "usual_errors": []}
+        labels = [label for setting in stored["settings"] for label in setting["by"].values()]
+        if stored["series"]["order"] == "numbers" and _has_band(labels):
+            kept["series"] = None
     if stored.get("tuning"):
-        kept["tuning"] = _without_order_of_dates(stored)
+        kept["tuning"] = _without_misread_order(stored)
     return kept
 
 
@@ -54,13 +61,19 @@ def _order_then(values: Iterable[str]) -> Order | None:
     return order
 
 
-def _without_order_of_dates(stored: dict[str, Any]) -> dict[str, Any]:
-    """A report's tuning, less what follows from the order of dates that 0.2 took for text."""
+def _has_band(labels: Iterable[str]) -> bool:
+    """Whether any label is like 18_24."""
+    return any("_" in label and is_number(label.replace("_", "")) for label in labels)
+
+
+def _without_misread_order(stored: dict[str, Any]) -> dict[str, Any]:
+    """A report's tuning, less what follows from the order of labels that 0.2 misread."""
     tuning: dict[str, Any] = stored["tuning"]
     candidates = [stored["settings"][index]["by"] for index in tuning["candidates"]]
     for column in candidates[0]:
         labels = [values.get(column, "") for values in candidates]
-        if len(set(labels)) > 1 and order_of(labels) != _order_then(labels):
+        was_misread = order_of(labels) != _order_then(labels) or _has_band(labels)
+        if len(set(labels)) > 1 and was_misread:
             tuning = tuning | {
                 "candidates": sorted(tuning["candidates"]),
                 "passing": tuning["passing"] and sorted(tuning["passing"]),

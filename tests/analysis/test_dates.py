@@ -63,6 +63,15 @@ def test_candidates_are_sorted_as_one_column():
     assert in_order(sorted(expected)) == expected
 
 
+def test_age_bands_are_not_numbers():
+    def series_of(labels):
+        frames = [counts((40, 1200, 12), age=label) for label in labels]
+        return reporter.analyze(together(*frames), by="age").report.series
+
+    assert series_of(["4", "59", "1014"]).order == "numbers"
+    assert series_of(["0_4", "5_9", "10_14"]) is None
+
+
 def report_of(errors):
     """A report with this error on each date."""
     frames = [counts((40, 1200, error), date=date) for date, error in errors.items()]

@@ -73,3 +73,19 @@ def test_tuned_dates_that_were_in_alphabetical_order(tmp_path):
     result = verify(tmp_path, stored, tmp_path / "months.csv")
     assert result.returncode == 0
     assert "tuning" in result.stdout
+
+
+def test_age_bands_that_were_taken_for_numbers(tmp_path):
+    frames = [counts((40, 1200, 12), age=band) for band in ("0_4", "5_9", "10_14")]
+    together(*frames).to_csv(tmp_path / "ages.csv", index=False)
+    stored = stored_as_by_0_2(tmp_path, tmp_path / "ages.csv", by="age")
+    stored["series"] = {
+        "column": "age",
+        "order": "numbers",
+        "settings": [0, 2, 1],
+        "unusual": [],
+        "median_relative_error": 0.01,
+    }
+    result = verify(tmp_path, stored, tmp_path / "ages.csv")
+    assert result.returncode == 0
+    assert "series" in result.stdout

@@ -13,6 +13,7 @@ from reporter.analysis.figures.identity import SWEPT_FIELDS
 from reporter.analysis.figures.setting import Setting, grouped, private_indices
 from reporter.analysis.findings.dates import DateColumn, read_dates
 from reporter.analysis.findings.usual_errors import usual_errors
+from reporter.ingest.vocabulary.numerals import plain_float
 from reporter.levels import round_float_noise
 
 Order = Literal["dates", "numbers"]
@@ -44,8 +45,9 @@ def positions(values: Iterable[str], order: Order) -> dict[str, float]:
     numbers = {}
     for value in values:
         with suppress(ValueError):
-            if math.isfinite(float(value)):
-                numbers[value] = float(value)
+            number = plain_float(value)  # an age band such as 18_24 is no number
+            if math.isfinite(number):
+                numbers[value] = number
     return numbers
 
 
