@@ -129,3 +129,9 @@ def test_only_the_mixed_setting_is_touched():
     warning = mixed(report)
     assert (warning.settings, report.settings[warning.worst].epsilon) == (1, 2)
     assert not warning.decisive
+
+
+def test_groups_whose_roots_have_the_same_mean():
+    # The means are 2 and 1, but those of the square roots are both 1.
+    report = read(write("e.csv", "bins,mae\n1,0\n1,4\n2,1\n2,1\n"), scale=999)
+    assert (means(report), mixed(report)) == ([1.5], None)

@@ -95,6 +95,9 @@ def _z_score(groups: list[list[float]]) -> float:
         for root in roots:
             within += (root - mean) ** 2
 
+    if between == 0:
+        return 0
+
     # The inverse of the cube root of F, which stays finite where no group has any spread.
     inverse = (within / within_freedom / (between / between_freedom)) ** (1 / 3)
     between_variance = 2 / (9 * between_freedom)
