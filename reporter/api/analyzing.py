@@ -21,6 +21,7 @@ from reporter.api.requests import (
     noise_claims,
     tables_of,
     tally_request,
+    user_path,
 )
 from reporter.config.load import load_config
 from reporter.config.options import Config, InputSection, Options
@@ -197,6 +198,8 @@ def prepare(
 ) -> AnalysisRequest:
     """Checks the options, and loads a stored report if that is the input."""
     items = as_list(inputs)
+    if config_path is not None:
+        config_path = user_path(config_path)
     stored = _stored_report(items, truth)
     base = config_of(stored.options) if stored else None
     config = load_config(config_path, as_flags(options), base)
@@ -210,13 +213,13 @@ def prepare(
 def _stored_report(inputs: Sequence[object], truth: object) -> Report | None:
     """The finished report among the inputs, which must be the only one of them."""
     for item in inputs:
-        if isinstance(item, str | os.PathLike) and is_report(Path(item)):
+        if isinstance(item, str | os.PathLike) and is_report(user_path(item)):
             if len(inputs) > 1 or truth is not None:
                 raise InputError(
                     f"{Path(item)} is a finished report, built again alone. "
                     "Leave out the other inputs."
                 )
-            return load_report(Path(item))
+            return load_report(user_path(item))
     return None
 
 

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from reporter.api.analyzing import Analysis, OnStep, PathName, quietly
 from reporter.api.annotation_sources import GuideSource, ReportSource
 from reporter.api.looking_up import sentence
-from reporter.api.requests import as_list
+from reporter.api.requests import as_list, user_path
 from reporter.config.load import load_config
 from reporter.errors import InputError
 from reporter.ingest.annotate.columns import Described
@@ -61,7 +61,7 @@ def annotate(
     `reading` takes `ignore`, `suppressed`, `sheet`, `decimal`, `delimiter` and `encoding`.
     """
     inputs = as_list(release)
-    path = Path(out).expanduser()
+    path = user_path(out)
     if not inputs:
         raise InputError("No release is given. Name a file, a folder or a frame.")
     stored: Report | PublicGuide
@@ -70,7 +70,7 @@ def annotate(
         report_name = "The analysis"
         report_paths = report.input_paths
     else:
-        report_paths = (Path(report).expanduser(),)
+        report_paths = (user_path(report),)
         stored = load_guide_or_report(report_paths[0])
         report_name = str(report)
     file_format = _check_output(path, inputs, report_paths)
@@ -142,7 +142,7 @@ def _check_output(path: Path, inputs: Sequence[object], report_paths: Sequence[P
         raise InputError(f"{path}: its ending names no format. End -o with .csv or .parquet.")
     if path.is_dir() or any(parent.is_file() for parent in path.parents):
         raise InputError(f"{path} is a folder, or lies below a file. Change -o.")
-    folders = [Path(item).expanduser() for item in inputs if isinstance(item, str | Path)]
+    folders = [user_path(item) for item in inputs if isinstance(item, str | Path)]
     for folder in folders:
         if path.resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{path} would become a part of the release {folder}. Change -o.")

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reporter.analysis.figures.identity import KEY_FIELDS
 from reporter.analysis.filters import equals, field_named, has_value
 from reporter.analysis.findings.focus import select_settings
 from reporter.analysis.matching import only_setting
+from reporter.api.requests import user_path
 from reporter.errors import InputError
 from reporter.ingest.vocabulary.roles import SETTING_FIELDS
 from reporter.ingest.wording import argument, listed, nearest, quoted
@@ -37,7 +37,7 @@ def lookup(
     is used, as far as `table` and `focus` do not say otherwise.
     """
     if isinstance(report, str | PathLike):
-        return lookup_in(load_guide_or_report(Path(report)), str(report), table, focus or {})
+        return lookup_in(load_guide_or_report(user_path(report)), str(report), table, focus or {})
     source = getattr(report, "report", report)
     if not isinstance(source, Report):
         raise InputError(

@@ -1,6 +1,8 @@
 """From a configuration to what ingest is to read, and to count."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from reporter.analysis.evaluation import threshold_request
@@ -24,6 +26,12 @@ def as_list(given: object) -> list[object]:
     if isinstance(given, list | tuple):
         return list(given)
     return [given]
+
+
+def user_path(given: str | os.PathLike[str]) -> Path:
+    """A path argument, with ~ for the home folder, since no shell expands it for a caller."""
+    # Path.expanduser raises on a name such as ~draft.csv.
+    return Path(os.path.expanduser(given))  # noqa: PTH111
 
 
 def tables_of(inputs: Sequence[object], truth: object, config: Config) -> list[TableInput]:

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from reporter.analysis.filters import suggestion
 from reporter.api.analyzing import PathName
+from reporter.api.requests import user_path
 from reporter.config.options import PATH_KEYS, Audience, Config
 from reporter.errors import InputError
 from reporter.language.catalogue import load_language
@@ -46,7 +47,8 @@ def plan_writing(
     audiences = get_args(Audience)
     if audience not in audiences:
         raise InputError(f"{audience!r} is not an audience. {suggestion(audience, audiences)}")
-    folder = Path("output", audience) if out is None else Path(out)
+    folder = Path("output", audience) if out is None else user_path(out)
+    previous = user_path(previous) if previous else None
     chosen = _chosen_formats(formats, audience)
     check_destination(folder, file_globs(chosen), [*inputs, *_other_inputs(config, previous)])
     return WritePlan(
@@ -55,7 +57,7 @@ def plan_writing(
         formats=chosen,
         config=config,
         look=_branding(config),
-        previous=load_report(Path(previous)) if previous else None,
+        previous=load_report(previous) if previous else None,
         language=_language(config, audience),
     )
 

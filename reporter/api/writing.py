@@ -16,6 +16,7 @@ from reporter.api.analyzing import (
     quietly,
 )
 from reporter.api.composing import compose_report
+from reporter.api.requests import user_path
 from reporter.api.write_plan import FormatNames, WritePlan, plan_writing
 from reporter.config.load import load_config
 from reporter.errors import InputError, UnfinishedError
@@ -61,7 +62,8 @@ def write(
 
     `options` are the keys of the configuration file: `title`, `date`, `focus`, `target`, ...
     """
-    merged = load_config(config, as_flags(options), analysis.config)
+    config_path = None if config is None else user_path(config)
+    merged = load_config(config_path, as_flags(options), analysis.config)
     check_same_figures(analysis.config.options(), merged.options(), "Give it to analyze instead.")
     plan = plan_writing(out, audience, formats, previous, merged, analysis.input_paths)
     with _pdf_worker(plan) as pdf:

@@ -12,6 +12,7 @@ from matplotlib import font_manager
 
 import reporter
 from tests.makers import sweep
+from tests.render.inputs import counts
 
 
 def test_scaled_error_of_numbers_and_of_unsigned_arrays():
@@ -66,3 +67,22 @@ def test_drawing_neither_follows_nor_changes_the_users_matplotlib(tmp_path):
         styled = reporter.build(sweep(), tmp_path / "b", formats="html").paths["html"].read_bytes()
         assert (dict(matplotlib.rcParams), font_manager.fontManager.ttflist) == before
     assert styled == plain
+
+
+def test_a_tilde_is_the_home_folder_in_every_path(tmp_path, monkeypatch):
+    home = tmp_path / "home"
+    home.mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.chdir(tmp_path)
+    (home / "report.toml").write_text('title = "At home"')
+    counts((40, 1200, 12)).to_csv(home / "counts.csv", index=False)
+
+    reporter.build("~/counts.csv", "~/first", config="~/report.toml", formats="json")
+    stored = "~/first/report.json"
+    analysis = reporter.analyze(stored)
+    reporter.write(analysis, "~/second", config="~/report.toml", previous=stored, formats="json")
+
+    assert analysis.config.title == "At home"
+    assert reporter.lookup(stored).count(1200).use == "dependable"
+    assert (home / "second" / "report.json").exists()
+    assert not (tmp_path / "~").exists()
