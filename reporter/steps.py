@@ -5,6 +5,13 @@ Step 0 holds everything below 1, step 1 starts at 1, step 2 at 1.5, and so on.
 
 from bisect import bisect_left, bisect_right
 from itertools import product
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from numpy import int64
+    from numpy.typing import NDArray
+
+Steps = TypeVar("Steps", int, "NDArray[int64]")  # one step, or an array of them
 
 MULTIPLES = (1, 1.5, 2, 3, 5, 7)
 EDGES = tuple(float(f"{multiple}e{power}") for power, multiple in product(range(102), MULTIPLES))
@@ -29,7 +36,7 @@ def high_of(step: int) -> float:
     return EDGES[max(step, BELOW_ONE)]
 
 
-def decade_of(step: int) -> int:
+def decade_of(step: Steps) -> Steps:
     """The power of ten of a step: 0 from 1 to 9, 1 from 10 to 99, and so on; -1 below 1."""
     return (step - 1) // len(MULTIPLES)
 

@@ -11,7 +11,7 @@ from reporter.compat.second_format import THIRD_FIGURES
 from reporter.ingest.vocabulary.roles import ANSWERS, is_statistic
 from reporter.levels import round_float_noise, use_of
 from reporter.record.report import Report, compose
-from reporter.review.verdict import review, worst_of
+from reporter.review.verdict import criteria_rulings, review_of, worst_of
 
 # The figures that release 0.1 did not have, with the value that its reports get for each.
 LATER_FIGURES = THIRD_FIGURES | {
@@ -64,7 +64,7 @@ def as_first_computed(fresh: Report, recorded: Report) -> Report:
     if recorded.format > 1:
         return report
     # Release 0.1 let broken noise pass, and chose its focus among subgroups by another rule.
-    first_review, checks = review(settings, options.criteria, faults={})
+    first_review, checks = review_of(criteria_rulings(settings, options.criteria, faults={}))
     first_focus = recorded.settings[recorded.focus]
     chose_otherwise = first_focus.by or first_review != report.review
     still_exists = any(setting.key_without() == first_focus.key_without() for setting in settings)

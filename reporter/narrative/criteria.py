@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from reporter.analysis.figures.metric import Misses
+from reporter.analysis.figures.metric import WITHIN, Misses
 from reporter.analysis.figures.setting import FIGURES, Setting, grouped
 from reporter.config.options import Audience
 from reporter.language.numbers import ALL_DIGITS, PROSE, digits_to_tell
 from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
-from reporter.review.criteria import WITHIN, Bounds, Criterion
+from reporter.review.criteria import Bounds, Criterion
 from reporter.review.judgement import Judgement, Verdict
 from reporter.review.verdict import SEVERITY, Outcome
 from reporter.tallies.request import Allowance

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from reporter.analysis.figures.metric import WITHIN
 from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.analysis.findings.warnings import Caveat
 from reporter.narrative.cautions import MOST, Cautions, cautions_of
@@ -14,7 +15,7 @@ from reporter.narrative.standing import checks_of_part, outcomes_for_release, st
 from reporter.narrative.verdict import Standing
 from reporter.narrative.warnings import BROKEN_NOISE
 from reporter.record.report import Report
-from reporter.review.criteria import NOISE_RATIO, TOTAL_BUDGET, WITHIN
+from reporter.review.criteria import NOISE_RATIO, TOTAL_BUDGET
 from reporter.review.judgement import Judgement, Verdict
 from reporter.review.verdict import Outcome, worst_of
 

@@ -143,7 +143,7 @@ class Views:
     @property
     def is_counts(self) -> bool:
         """Whether the focus is of published counts, and not of totals, shares, sums or means."""
-        return self.focus.kind == "count" and not self.focus.derived
+        return self.focus.is_published_count
 
     @property
     def has_counts(self) -> bool:

@@ -102,7 +102,7 @@ def _table_data(release: Disclosure, table: PublicTable) -> dict[str, Any]:
     return {
         "rule": asdict(range_rule(table, release.tolerance)),
         "notes": table_notes(table),
-        "leaves_out_groups": bool(table.missing or table.threshold),
+        "leaves_out_groups": table.leaves_out_groups,
         "has_negatives": table.has_negatives or table.kind in ("sum", "mean", "median"),
     }
 

@@ -18,7 +18,7 @@ from pydantic import (
 
 from reporter.analysis.figures.figure import NumberUnit
 from reporter.analysis.figures.identity import SWEPT_FIELDS
-from reporter.analysis.figures.metric import MetricRequest
+from reporter.analysis.figures.metric import WITHIN, MetricRequest
 from reporter.analysis.figures.setting import FIGURES, MEANS
 from reporter.analysis.filters import suggestion
 from reporter.tallies.request import Allowance, GroupFilter, MissKind, Selection
@@ -34,7 +34,6 @@ TOTAL_BUDGET = "total_budget"
 NOISE_RATIO = "noise_ratio"
 # The metrics of the checks that the review makes by itself, each with how a user asks for it.
 BUILT_IN_METRICS = {TOTAL_BUDGET: "give max under [budget]", NOISE_RATIO: "give --declared-noise"}
-WITHIN = "within_tolerance_share"
 # The keys of `where` that select groups, and not settings.
 SIZE_CLASS = "size_class"
 COUNT_KEYS = ("true_count", "published_count")

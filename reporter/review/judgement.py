@@ -5,7 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reporter.analysis.figures.metric import MetricResult, Misses
+from reporter.analysis.figures.metric import WITHIN, MetricResult, Misses
 from reporter.analysis.figures.setting import MEANS, Setting
 from reporter.analysis.figures.setting_tallies import SizeClass
 from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
@@ -13,7 +13,7 @@ from reporter.analysis.statistics.sums import ratio
 from reporter.analysis.statistics.t_tests import Interval, interval_of, t_95
 from reporter.levels import round_float_noise
 from reporter.review.change import Change
-from reporter.review.criteria import WITHIN, Criterion
+from reporter.review.criteria import Criterion
 from reporter.tallies.tables import WorstQuery
 
 Verdict = Literal["pass", "inconclusive", "fail"]

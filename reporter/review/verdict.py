@@ -77,13 +77,6 @@ class Ruling:
 ChecksBySetting = dict[int, list[Check]]  # by index, from the worst setting to the best
 
 
-def review(
-    settings: Sequence[Setting], criteria: Sequence[Criterion], faults: Mapping[int, NoiseFault]
-) -> tuple[Review | None, ChecksBySetting]:
-    """The review by the criteria alone, and the checks on each setting that it judged."""
-    return review_of(criteria_rulings(settings, criteria, faults))
-
-
 def criteria_rulings(
     settings: Sequence[Setting],
     criteria: Sequence[Criterion],

@@ -39,6 +39,11 @@ class Quantity:
         """Whether dropped answers have no error, since nobody takes a missing mean for 0."""
         return self.kind in ("mean", "median", "share")
 
+    @property
+    def is_published_count(self) -> bool:
+        """Whether the answers are counts as they were published, and not totals of those."""
+        return self.kind == "count" and not self.derived
+
     def allowance(self, tolerance: float, count_tolerance: float | None) -> Allowance:
         """How far off an answer may be. `count_tolerance` is absolute, and only for counts."""
         if self.absolute_tolerance:

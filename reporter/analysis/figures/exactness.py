@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from reporter import steps
-from reporter.analysis.figures.setting_tallies import SettingTallies, class_of
+from reporter.analysis.figures.setting_tallies import SettingTallies
 from reporter.analysis.noise.check import ROUNDS_TO_TRUTH
 
 
@@ -20,14 +22,15 @@ def exactness_by_size(tallies: SettingTallies) -> tuple[Exactness, ...] | None:
     """A row for each size class from 1 up that has published answers."""
     if not tallies.true_steps or tallies.key.derived:
         return None
-    answers: dict[int, int] = {}
-    exact: dict[int, int] = {}
-    for rows in tallies.spreads.runs("true_step"):
-        step = int(rows.array("true_step")[0])
-        if step <= steps.BELOW_ONE:
-            continue
-        low, heights = class_of(step), rows.array("answers")
-        rounds_to_truth = rows.array("largest_error") < ROUNDS_TO_TRUTH
-        answers[low] = answers.get(low, 0) + int(heights.sum())
-        exact[low] = exact.get(low, 0) + int(heights[rounds_to_truth].sum())
-    return tuple(Exactness(low, answers[low], exact[low]) for low in answers)
+    rows = tallies.spreads
+    from_one = rows.array("true_step") > steps.BELOW_ONE
+    true_steps, heights = rows.array("true_step")[from_one], rows.array("answers")[from_one]
+    rounds_to_truth = rows.array("largest_error")[from_one] < ROUNDS_TO_TRUTH
+    decades = steps.decade_of(true_steps)
+    answers = np.bincount(decades, heights).tolist()
+    exact = np.bincount(decades, heights * rounds_to_truth).tolist()
+    return tuple(
+        Exactness(10**decade, int(count), int(exact[decade]))
+        for decade, count in enumerate(answers)
+        if count
+    )

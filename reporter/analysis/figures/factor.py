@@ -17,8 +17,8 @@ def find_constant_factor(tallies: SettingTallies) -> float | None:
     rows = tallies.true_steps
     if not rows:
         return None
-    rows = rows.where((rows.array("true_step") != steps.ZERO) & (rows.array("true_total") > 0))
-    rows = rows.where(rows.array("dropped") == 0)
+    is_above_zero = (rows.array("true_step") != steps.ZERO) & (rows.array("true_total") > 0)
+    rows = rows.where(is_above_zero & (rows.array("dropped") == 0))
     if len(rows) < FEWEST_STEPS or rows.total("answers") < FEWEST_ANSWERS * len(tallies.trials):
         return None
     factor = 1 + rows.total("signed_error") / rows.total("true_total")

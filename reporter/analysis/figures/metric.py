@@ -7,6 +7,8 @@ from reporter.signs import SIGNED, OptionalSigned
 from reporter.tallies.request import Selection
 from reporter.tallies.tables import WorstQuery
 
+WITHIN = "within_tolerance_share"  # the metric that most criteria limit
+
 
 @dataclass(frozen=True)
 class MetricRequest:

@@ -148,6 +148,6 @@ def counts_beside(settings: Sequence[Setting], focus: int, parts: Parts | None) 
     if parts:
         indices += parts.settings
     for index in indices:
-        if settings[index].kind == "count" and not settings[index].derived:
+        if settings[index].is_published_count:
             return index
     return None

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reporter import steps
+from reporter.analysis.figures.metric import WITHIN
 from reporter.analysis.figures.setting_tallies import SettingTallies
 from reporter.analysis.forecast.limits import ErrorLimit
 from reporter.analysis.forecast.model import NoiseModel, Rescaled
@@ -18,7 +19,6 @@ from reporter.analysis.statistics.t_tests import t_95
 from reporter.tallies.request import Allowance, GroupFilter
 from reporter.tallies.tables import Floats
 
-WITHIN = "within_tolerance_share"
 # For a limit on a percentile: the share of answers that may exceed it, and its unit.
 PERCENTILES = {
     "median_abs_error": (0.5, "absolute"),

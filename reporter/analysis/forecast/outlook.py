@@ -7,12 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from reporter import steps
-from reporter.analysis.figures.metric import MetricResult
+from reporter.analysis.figures.metric import WITHIN, MetricResult
 from reporter.analysis.figures.setting import Setting
 from reporter.analysis.figures.setting_tallies import SettingTallies
 from reporter.analysis.forecast.chances import (
     SIGNED,
-    WITHIN,
     AverageLimit,
     Chances,
     MissLimit,
@@ -39,6 +38,7 @@ DIGITS = 6  # that are stored, so that the two engines give the same report
 _COARSE = np.geomspace(1 / FURTHEST, FURTHEST, 11)
 _TODAY = 5  # the place of the factor 1 in those
 _CURVE = np.geomspace(1 / 8, 8, 13)
+_CURVE_AS_STORED = [rounded(noise, DIGITS) for noise in _CURVE.tolist()]
 
 
 def with_outlook(
@@ -56,11 +56,10 @@ def with_outlook(
     if not tallies.true_steps:
         return setting
     pattern = pattern_of(tallies, source)
-    has_curve = setting.kind == "count" and not setting.derived
+    has_curve = setting.is_published_count
     model = None
     if pattern.is_plain and setting.budget and (limits or has_curve):
         model = model_of(tallies, pattern)
-    setting = replace(setting, error_pattern=pattern)
 
     forecasts = []
     for limit in limits:
@@ -74,7 +73,7 @@ def with_outlook(
                 forecast = _forecast(forecast, groups, setting, tallies, model, pattern)
             forecasts.append(forecast)
     curve = _curve(tallies, model) if model and has_curve else None
-    return replace(setting, forecasts=tuple(forecasts), budget_curve=curve)
+    return replace(setting, error_pattern=pattern, forecasts=tuple(forecasts), budget_curve=curve)
 
 
 def _by_class(limit: ErrorLimit, setting: Setting) -> Iterator[tuple[int | None, GroupFilter]]:
@@ -231,6 +230,6 @@ def _curve(tallies: SettingTallies, model: NoiseModel) -> tuple[CurvePoint, ...]
     within = 1 - existing.missed(tallies.allowance)
     shares = within @ (groups * (1 - existing.model.dropped_shares)) / groups.sum()
     return tuple(
-        CurvePoint(rounded(noise, DIGITS), round(share, 4))
-        for noise, share in zip(_CURVE.tolist(), shares.tolist(), strict=True)
+        CurvePoint(noise, round(share, 4))
+        for noise, share in zip(_CURVE_AS_STORED, shares.tolist(), strict=True)
     )

@@ -157,11 +157,11 @@ def _by_size(
         mean_above = larger_error / larger
         mean_below = (larger_error[0] - larger_error) / smaller
         bias = larger_signed / larger
-        bias_share = np.nan_to_num(np.abs(bias) / mean_above)
+        bias_share = _zero_for_nan(np.abs(bias) / mean_above)
         evidence = _evidence_of_two_scales(smaller, mean_below, larger, mean_above, unit)
         # This is the mean square of Laplace noise. Gaussian noise has less.
         square = 2 * mean_above**2 + unit * mean_above
-        bias_sigmas = np.nan_to_num(np.abs(bias) * np.sqrt(larger / dependence / square))
+        bias_sigmas = _zero_for_nan(np.abs(bias) * np.sqrt(larger / dependence / square))
         ratio = mean_above / mean_below
     is_apart = ratio > SIZE_RATIO
     if not tallies.key.leaves_out_dropped:  # the means of larger groups have less error by nature
@@ -200,8 +200,12 @@ def _evidence_of_two_scales(
 
     common = misfit((first_count * first_mean + count * mean) / (first_count + count))
     evidence = first_count * (common - misfit(first_mean)) + count * (common - misfit(mean))
-    evidence_or_zero: Floats = np.nan_to_num(evidence).clip(min=0)
-    return evidence_or_zero
+    return _zero_for_nan(evidence)
+
+
+def _zero_for_nan(values: Floats) -> Floats:
+    """The values, with 0 in place of NaN and of any that is below 0."""
+    return np.fmax(values, 0)
 
 
 def _by_trial(tallies: SettingTallies, base: ErrorPattern) -> ErrorPattern | None:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from reporter import steps
+from reporter.analysis.figures.metric import WITHIN
 from reporter.analysis.figures.setting_tallies import SettingTallies
 from reporter.analysis.figures.step_counts import FEWEST_ANSWERS
 from reporter.analysis.figures.thresholds import holds_from
-from reporter.analysis.forecast.chances import PERCENTILES, WITHIN
+from reporter.analysis.forecast.chances import PERCENTILES
 from reporter.analysis.forecast.limits import ErrorLimit, Promise
 from reporter.analysis.statistics.sums import TallyRows
 from reporter.tallies.tables import Floats

@@ -66,7 +66,8 @@ def nearest_rank(answers: NDArray[Any], errors: NDArray[Any], share: Fraction) -
         return None
     order = errors.argsort()
     answers_so_far = answers[order].cumsum()
-    rank = math.ceil(int(answers_so_far[-1]) * share)
+    # The share of all answers, rounded up. Multiplying by a Fraction takes longer than the rest.
+    rank = -(-int(answers_so_far[-1]) * share.numerator // share.denominator)
     return float(errors[order[answers_so_far.searchsorted(rank)]])
 
 

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reporter.analysis.figures.metric import MetricResult
+from reporter.analysis.figures.metric import WITHIN, MetricResult
 from reporter.analysis.figures.setting import FIGURES, Setting
 from reporter.analysis.forecast.chances import AVERAGES
 from reporter.analysis.forecast.limits import ErrorLimit, Forecast
 from reporter.analysis.forecast.outlook import FURTHEST
-from reporter.review.criteria import WITHIN, Criterion
+from reporter.review.criteria import Criterion
 from reporter.review.judgement import Judgement, judge, result_for
 from reporter.tallies.tables import Floats
 

@@ -1,8 +1,9 @@
 """Which criteria limit the error, so that the plan is about them."""
 
+from reporter.analysis.figures.metric import WITHIN
 from reporter.analysis.figures.setting import FIGURES
 from reporter.analysis.forecast.limits import ErrorLimit
-from reporter.review.criteria import WITHIN, Criterion
+from reporter.review.criteria import Criterion
 
 # These count what goes wrong, though they are no measure of how far off a count is.
 _FAULT_METRICS = (

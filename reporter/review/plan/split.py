@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from reporter.analysis.figures.metric import WITHIN
 from reporter.analysis.figures.setting import Setting, grouped
 from reporter.analysis.figures.setting_tallies import SizeClass
 from reporter.review.coverage import Conditions, classes_with_figure, conditions_of, covers
-from reporter.review.criteria import RATIO_TO_PREVIOUS, SIZE_CLASS, WITHIN, Criterion
+from reporter.review.criteria import RATIO_TO_PREVIOUS, SIZE_CLASS, Criterion
 from reporter.review.judgement import judge
 from reporter.review.ledger import Ledger, total_of
 from reporter.review.plan.curves import Curve, curve_of, power_of
@@ -310,7 +311,7 @@ def _promises(settings: Sequence[Setting], part: _Part) -> Iterator[SmallerPromi
         if today.judgement.verdict != "fail" or today.judgement.size_class is not None:
             continue
         totals = []
-        if today.setting.kind == "count" and not today.setting.derived:
+        if today.setting.is_published_count:
             for index in part.members:
                 total = settings[index]
                 is_total = total.derived and total.kind == "count"
