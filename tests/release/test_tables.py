@@ -93,6 +93,12 @@ def test_levels_at_their_own_budgets_count_each_record_once():
     assert listing(report_of(release, LEVELS, by="level"), "scale") == [(900,)] * 3
 
 
+def test_dates_that_share_one_truth_count_each_record_once():
+    truth = pd.DataFrame({"area": ["a", "b"], "count": [100, 400]})
+    days = [off_by(truth, 1, date=date) for date in ("2026-03-01", "2026-03-02", "2026-03-03")]
+    assert listing(report_of(pd.concat(days), truth, by="date"), "scale") == [(500,)] * 3
+
+
 def test_regions_at_their_own_budgets_add_up():
     truth = REGIONS.assign(count=[100, 400, 200, 900])
     release = at_budgets(truth, "region", N=[0.1], S=[0.5])

@@ -43,9 +43,11 @@ def summed_scales(truth: NormalizedScan, counts: FetchedTallies) -> tuple[list[i
     dividing = [by for by, name in subgroup_columns(options).items() if name not in options.tune]
     margins = Margins()
     if not truth.job.asked.as_before_0_3:
+        # Where the truth lacks a column, each of the release's values of it has the whole truth.
+        dividing = [column for column in dividing if column in truth.by]
         levels = _level_columns(counts, dividing)
         dividing = [column for column in dividing if column not in levels]
-        margins = find_margins(truth, [column for column in dividing if column in truth.by])
+        margins = find_margins(truth, dividing)
     wholes = [values_without(values, dividing) for values in counts.settings]
 
     subgroup_totals: dict[Hashable, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
