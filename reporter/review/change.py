@@ -107,7 +107,7 @@ def with_flattery(comparison: Comparison, now: Sequence[Setting]) -> Comparison:
 def _change(index: int, new: Setting, partners: Sequence[Setting], among: int) -> Change:
     """`among` is the number of pairs, which share the chance of a false alarm."""
     old = _median_of(partners)
-    is_of_other_dates = partners[0].by != new.by
+    is_of_other_dates = partners[0].by != new.by and partners[0].by.keys() == new.by.keys()
     direction, ratio = _test(new, _at_scale(old, new.scale), among)
     return Change(
         setting=index,

@@ -15,7 +15,8 @@ FURTHEST_SCALE = 3  # about halfway between the scales of a tenfold sweep
 def find_partners(now: Sequence[Setting], before: Sequence[Setting]) -> dict[int, list[int]]:
     """The indices of each setting's partners in `before`, for those of `now` that have any.
 
-    A setting has one partner, unless it is of a new date: then it has every earlier date.
+    A setting has one partner, unless it is of a new date: then it has every earlier date, or else
+    the same part from a report without dates.
     """
     lone = [field for field in ("dataset", *PART_FIELDS) if _is_lone(field, now, before)]
     partners = {new: [old] for new, old in _pair(now, before, lone).items()}
@@ -46,10 +47,11 @@ def _earlier_dates(
     new: Setting, before: Sequence[Setting], line: list[int], column: str
 ) -> list[int]:
     """One setting of `line` for each date. Where budgets were swept, that of the same budget."""
-    line = [index for index in line if not is_blank(before[index].by.get(column, ""))]
+    dated = [index for index in line if not is_blank(before[index].by.get(column, ""))]
+    line = dated or [index for index in line if column not in before[index].by]
     at_same_budget = [index for index in line if budget_key(before[index]) == budget_key(new)]
     for candidates in (line, at_same_budget):
-        if len({before[index].by[column] for index in candidates}) == len(candidates):
+        if len({before[index].by.get(column) for index in candidates}) == len(candidates):
             return candidates
     return []
 
@@ -123,10 +125,8 @@ def _by_part(
         elif setting.kind != "count":
             ignored.discard("measure")
         names = [field for field in (*LABEL_FIELDS, *PART_FIELDS) if field not in ignored]
-        by: dict[str, str | None] = dict(setting.by)
-        if any_value_of in by:
-            by[any_value_of] = None
-        return *(getattr(setting, field) for field in names), setting.kind, *by.items()
+        by = [(column, value) for column, value in setting.by.items() if column != any_value_of]
+        return *(getattr(setting, field) for field in names), setting.kind, *by
 
     measured = [i for i, setting in enumerate(settings) if setting.mean_abs_error is not None]
     return grouped(measured, key)

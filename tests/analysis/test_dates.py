@@ -91,3 +91,13 @@ def test_a_new_date_is_compared_with_the_earlier_dates_but_not_with_a_blank():
     now = report_of({"Nov 2025": 12}).settings
     partners = {before[index].by["date"] for index in find_partners(now, before)[0]}
     assert partners == {"Sep 2025", "Oct 2025"}
+
+
+def test_each_date_is_compared_with_a_release_that_had_no_dates(tmp_path):
+    approved = reporter.build(counts((40, 1200, 12)), tmp_path / "approved", formats="json")
+    days = together(*(counts((40, 1200, error), date=f"2026-03-0{error}") for error in (3, 9)))
+    options = {"by": "date", "previous": approved.paths["json"], "formats": "json"}
+    today = reporter.build(days, tmp_path / "today", **options).paths["json"]
+    changes = reporter.analyze(today).report.previous.changes
+    found = {change.setting: (change.ratio, change.previous_dates) for change in changes}
+    assert found == {0: (pytest.approx(3 / 12), None), 1: (pytest.approx(9 / 12), None)}
