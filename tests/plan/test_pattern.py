@@ -100,3 +100,19 @@ def test_a_mean_is_plain_only_if_the_counts_that_it_divides_by_are(distort, is_p
 def test_whole_noise_that_is_mostly_zero_is_plain(epsilon):
     frames = [discrete(epsilon, seed).assign(dataset=f"d{seed}") for seed in range(10)]
     assert all(setting.error_pattern.is_plain for setting in report_of(pd.concat(frames)).settings)
+
+
+@pytest.mark.parametrize(("repeated", "least", "most"), [(1, 52, 60), (0, 0, 1)])
+def test_half_of_the_error_repeating_shows_in_four_trials(repeated, least, most):
+    frames = []
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        true = random.integers(100, 1000, 300)
+        fitted = true + repeated * random.laplace(0, 10, 300)
+        for trial in range(4):
+            noisy = fitted + random.laplace(0, 10, 300)
+            labels = {"dataset": f"seed {seed}", "trial": trial, "query": range(300)}
+            frames.append(pd.DataFrame({**labels, "true": true, "noisy": noisy}))
+    settings = report_of(pd.concat(frames), scale=10**6, epsilon=0.1).settings
+    found = sum(setting.error_pattern.departure == "repeats" for setting in settings)
+    assert least <= found <= most

@@ -12,6 +12,7 @@ import numpy as np
 
 from reporter import steps
 from reporter.analysis.figures.metric import WITHIN
+from reporter.analysis.figures.setting import FIGURES, MEANS
 from reporter.analysis.figures.setting_tallies import SettingTallies
 from reporter.analysis.forecast.limits import ErrorLimit
 from reporter.analysis.forecast.model import NoiseModel, Rescaled
@@ -41,14 +42,7 @@ AVERAGES = {
     "mean_relative_error": "each_truth",
     "mean_signed_relative_error": "each_truth",
 }
-SIGNED = (
-    "bias",
-    "bias_released",
-    "relative_bias",
-    "relative_bias_released",
-    "mean_signed_relative_error",
-)
-WITH_INTERVAL = ("mean_abs_error", "mean_scaled_error")
+SIGNED = [metric for metric in AVERAGES if FIGURES[metric].is_signed]
 _NEXT_BELOW = 1 - 1e-9  # makes the excluded top of a step an included one
 
 
@@ -192,7 +186,7 @@ def _chances_of_average(
         # In standard deviations. The root of an average is near normal even if most errors are 0.
         room = 2 * (np.sqrt(form.value * average) - average) / deviation
         room[average == 0] = np.inf
-        if form.metric in WITH_INTERVAL and trials > 1:
+        if form.metric in MEANS and trials > 1:
             # The review passes when the top of its interval does, and that varies too.
             reach = t_95(trials - 1)
             in_review = (room * math.sqrt(trials) - reach) / math.hypot(

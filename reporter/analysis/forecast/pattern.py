@@ -37,6 +37,7 @@ SIZE_RATIO = 1.5  # between the mean errors of larger and smaller counts
 BIAS_SHARE = 0.15  # of the mean absolute error
 REPEATED_SHARE = 0.1  # of the squared error
 SIGMAS = 4  # by which a departure must stand out. Many splits by size are tried, so 3 is too few
+REPEAT_SIGMAS = 3.5  # the same for errors that repeat, which are tested only once
 CORRELATION_ALPHA = 0.001
 
 
@@ -226,12 +227,13 @@ def _by_trial(tallies: SettingTallies, base: ErrorPattern) -> ErrorPattern | Non
     stripe_count = errors.shape[1]
     if stripe_count < 2:
         return None
-    pairs = len(folds) * (len(folds) - 1) / 2
     correlation = float((errors.sum(axis=0) ** 2 - 1).mean()) / (len(folds) - 1)
-    sigmas = correlation * math.sqrt(pairs * stripe_count / base.dependence)
+    # Under plain noise, a stripe's errors point in a random direction, which gives this variance.
+    variance = 2 / ((len(folds) - 1) * (len(folds) + 2))
+    sigmas = correlation * math.sqrt(stripe_count / variance / base.dependence)
     # A fold averages several trials' noise, which makes what repeats look larger than it is.
     per_fold = max(len(tallies.trials) / FOLDS, 1)
     share = correlation / (per_fold - correlation * (per_fold - 1))
-    if share > REPEATED_SHARE and sigmas > SIGMAS:
+    if share > REPEATED_SHARE and sigmas > REPEAT_SIGMAS:
         return replace(base, departure="repeats", repeated_share=min(share, 1))
     return None
