@@ -15,7 +15,7 @@ from reporter.narrative.standing import checks_of_part, outcomes_for_release, st
 from reporter.narrative.verdict import Standing
 from reporter.narrative.warnings import BROKEN_NOISE
 from reporter.record.report import Report
-from reporter.review.criteria import NOISE_RATIO, TOTAL_BUDGET
+from reporter.review.criteria import NOISE_RATIO, RATIO_TO_PREVIOUS, TOTAL_BUDGET
 from reporter.review.judgement import Judgement, Verdict
 from reporter.review.verdict import Outcome, worst_of
 
@@ -67,6 +67,7 @@ class Unmet:
     from_size: float | None = None
     # For "scaled": the measured value and the limit, as errors in records.
     in_records: tuple[float, float] | None = None
+    has_less_error: bool = False  # than the previous release, by more than is allowed
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ class FirstPageView:
     losers_fail: bool  # the review's verdict is worse, for candidates that tuning did not choose
     rows: Cut[UseRow]
     ratings: tuple[Segment, ...]  # for the key to their bars
+    is_about_noise: bool  # no criterion was set, and the noise of every part was checked
     cautions: Cautions
 
     @property
@@ -135,8 +137,15 @@ def first_page_view(report: Report, *, is_tight: bool) -> FirstPageView:
         losers_fail=losers_fail,
         rows=rows,
         ratings=ratings_in([row.part for row in rows.shown]),
+        is_about_noise=_is_about_noise(report),
         cautions=replace(cautions, warnings=other_warnings),
     )
+
+
+def _is_about_noise(report: Report) -> bool:
+    parts = [report.settings[index] for index in report.release]
+    published = [part for part in parts if not part.derived]
+    return not report.options.criteria and all(part.noise_check for part in published)
 
 
 def _mark(case: HeadlineCase, verdict: Standing, bad_news: BadNews | None) -> Verdict | None:
@@ -237,6 +246,8 @@ def _unmet(report: Report, outcome: Outcome) -> Unmet:
         return replace(unmet, from_size=rule.groups.true_min)
     if unmet.case == "scaled" and worst.value is not None:
         return replace(unmet, in_records=(worst.value * setting.scale, rule.high * setting.scale))
+    if rule.metric == RATIO_TO_PREVIOUS and worst.value is not None:
+        return replace(unmet, has_less_error=worst.value < min(rule.min or 0, 1))
     return unmet
 
 

@@ -12,7 +12,7 @@ from reporter.narrative.rows import Cut, cut
 from reporter.record.report import Report
 from reporter.review.ledger import Ledger, NoTotal
 
-Heading = Literal[NoTotal, "total", "over_limit", "single", "not_added"]
+Heading = Literal[NoTotal, "total", "over_limit", "single", "none_declared", "not_added"]
 
 MOST_LINES = 120
 MOST_ON_ONE_PAGE = 20
@@ -67,7 +67,7 @@ def ledger_view(report: Report) -> LedgerView | None:
     lines = _lines(parts, [report.settings[index] for index in sorted(report.release)])
     return LedgerView(
         ledger=ledger,
-        heading=_heading(ledger),
+        heading=_heading(ledger, parts),
         lines=cut(lines, MOST_LINES),
         is_single=len(ledger.rows) == 1,
         is_long=len(lines) > MOST_ON_ONE_PAGE,
@@ -81,11 +81,13 @@ def ledger_view(report: Report) -> LedgerView | None:
     )
 
 
-def _heading(ledger: Ledger) -> Heading:
+def _heading(ledger: Ledger, parts: list[Setting]) -> Heading:
     if ledger.no_total:
         return ledger.no_total
     if ledger.total is not None:
         return "over_limit" if ledger.limit and ledger.total > ledger.limit else "total"
+    if not any(part.budget or part.no_privacy for part in parts):
+        return "none_declared"
     return "single" if len(ledger.rows) == 1 else "not_added"
 
 

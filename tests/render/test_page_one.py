@@ -412,7 +412,8 @@ def _(page, part):
 @claim("No check covers counts under 100(?: in .*)?")
 @claim("The declared budget is ε = 0.1")
 @claim("A zero may not be empty")
-@claim("This is report [0-9a-f]{12}: so begins the SHA-256 of its report.json")
+@claim("This is report [0-9a-f]{12}")
+@claim("The SHA-256 of its report.json starts with those characters")
 def _(page):
     """These repeat what the test declares. The identifier has a test of its own."""
 

@@ -14,3 +14,9 @@ def disjoint_regions_over_the_limit(build):
     views = build(frame, by="region", budget={"max": 1.5, "disjoint": ["region"]}).audit
     assert (views.verdict.badge, views.verdict.judges_others) == ("fail", False)
     assert views.criteria.outcomes[0].outcome.worst.value == 2
+
+
+def regions_without_a_budget(build):
+    frame = together(counts(*FINE, region="North"), counts(*FINE, region="South"))
+    views = build(frame.drop(columns="epsilon"), by="region").audit
+    assert views.ledger.heading == "none_declared"

@@ -26,6 +26,16 @@ def a_new_date_against_the_median(build):
     assert (views.criteria.verdict, views.verdict.badge) == ("pass", "unchecked")
 
 
+def a_day_with_half_the_error(build):
+    views = build(_day("", 2), previous=_day("", 4), criteria=[AS_APPROVED]).audit
+    assert [unmet.has_less_error for unmet in views.first_page.unmet.shown] == [True]
+
+
+def a_day_with_twice_the_error(build):
+    views = build(_day("", 8), previous=_day("", 4), criteria=[AS_APPROVED]).audit
+    assert [unmet.has_less_error for unmet in views.first_page.unmet.shown] == [False]
+
+
 def after_a_release_without_error(build):
     views = build(_day("", 4), previous=_day("", 0), criteria=[AS_APPROVED]).audit
     assert views.criteria.verdict == "fail"

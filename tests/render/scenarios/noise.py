@@ -14,6 +14,7 @@ def noise_as_declared(build):
     views = build(release(TRUE + discrete_laplace(1)), declared_noise="discrete-laplace").audit
     assert (views.noise.first.standing, views.verdict.badge) == ("matches", "unchecked")
     assert np.allclose(views.noise.curve.measured, views.noise.curve.declared, atol=0.03)
+    assert views.first_page.is_about_noise
 
 
 def half_the_declared_noise(build):
